@@ -1,0 +1,64 @@
+//! Mapping a file into memory. Only the binary does it, since a mapped file that shrinks raises a
+//! signal, and a library must not own signal handlers.
+#![allow(unsafe_code)]
+
+use std::fs::File;
+use std::io::{self, Seek};
+
+/// The rest of a regular file, mapped until the process ends. Nothing else can be mapped.
+pub(super) fn map(mut file: &File, name: &str) -> io::Result<Option<&'static [u8]>> {
+    let facts = file.metadata()?;
+    if !facts.is_file() {
+        return Ok(None);
+    }
+    let start = file.stream_position()?;
+    if start >= facts.len() {
+        return Ok(None);
+    }
+    #[cfg(unix)]
+    shrinking::end_with(format!(
+        "tiebreak: cannot read {name}: the file shrank while it was read\n"
+    ));
+    #[cfg(not(unix))]
+    let _ = name;
+    // SAFETY: another process may change the file, which no reader can prevent. Every access to
+    // these bytes is bounds-checked whatever they hold, and a page that is gone ends the process
+    // through the handler above.
+    let map = unsafe { memmap2::MmapOptions::new().offset(start).map(file)? };
+    Ok(Some(Box::leak(Box::new(map))))
+}
+
+#[cfg(unix)]
+mod shrinking {
+    use std::sync::OnceLock;
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    static MESSAGE: OnceLock<String> = OnceLock::new();
+    static ENDING: AtomicBool = AtomicBool::new(false);
+
+    /// From now on, touching a page that the file has lost prints `message` and exits with 2.
+    pub(super) fn end_with(message: String) {
+        MESSAGE.get_or_init(|| message);
+        // SAFETY: the handler uses only atomics and calls that are safe in a signal handler.
+        unsafe {
+            libc::signal(
+                libc::SIGBUS,
+                on_bus_error as *const () as libc::sighandler_t,
+            )
+        };
+    }
+
+    extern "C" fn on_bus_error(_: libc::c_int) {
+        let message = MESSAGE.get().map_or("", String::as_str);
+        // Several threads may fault at once. The first one speaks, and the others wait for the end.
+        while ENDING.swap(true, Ordering::Relaxed) {
+            // SAFETY: `pause` is safe in a signal handler.
+            unsafe { libc::pause() };
+        }
+        // SAFETY: both calls are safe in a signal handler, and the message is never freed.
+        unsafe {
+            libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
+            libc::_exit(2);
+        }
+    }
+}

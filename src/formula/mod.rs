@@ -1,0 +1,1 @@
+//! Formulas: parsing, binding to columns, and exact evaluation.

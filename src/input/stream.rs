@@ -1,0 +1,141 @@
+//! A file or a reader, with the bytes that have been read but not yet handed on.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::ops::Range;
+
+use super::lines::last_edge;
+
+pub(super) enum Reader<'a> {
+    File(File),
+    Other(Box<dyn Read + Send + 'a>),
+}
+
+pub(super) struct Stream<'a> {
+    reader: Reader<'a>,
+    ahead: Vec<u8>,
+    /// How much of `ahead` has been consumed.
+    skipped: usize,
+    /// A terminal reports its end only once, and would wait for more if asked again.
+    ended: bool,
+}
+
+impl<'a> Stream<'a> {
+    pub(super) fn new(reader: Reader<'a>) -> Self {
+        Self {
+            reader,
+            ahead: Vec::new(),
+            skipped: 0,
+            ended: false,
+        }
+    }
+
+    pub(super) fn file(&self) -> Option<&File> {
+        match &self.reader {
+            Reader::File(file) => Some(file),
+            Reader::Other(_) => None,
+        }
+    }
+
+    /// The part of a regular file that is still to be consumed.
+    pub(super) fn span(&self) -> Option<Range<u64>> {
+        let mut file = self.file()?;
+        let size = file.metadata().ok().filter(|facts| facts.is_file())?.len();
+        let ahead = (self.ahead.len() - self.skipped) as u64;
+        let start = file.stream_position().ok()?.checked_sub(ahead)?;
+        (start < size).then_some(start..size)
+    }
+
+    /// At least `count` bytes, unless the stream ends first.
+    pub(super) fn peek(&mut self, count: usize) -> io::Result<&[u8]> {
+        if self.ahead.len() - self.skipped < count && !self.ended {
+            let mut ahead = std::mem::take(&mut self.ahead);
+            ahead.drain(..std::mem::take(&mut self.skipped));
+            let kept = ahead.len();
+            ahead.resize(count.max(1024), 0);
+            let filled = kept + self.fill(&mut ahead[kept..])?;
+            ahead.truncate(filled);
+            self.ahead = ahead;
+        }
+        Ok(&self.ahead[self.skipped..])
+    }
+
+    pub(super) fn skip(&mut self, count: usize) {
+        self.skipped += count;
+    }
+
+    pub(super) fn is_spent(&self) -> bool {
+        self.ended && self.skipped == self.ahead.len()
+    }
+
+    pub(super) fn whole(mut self) -> io::Result<Vec<u8>> {
+        self.ahead.drain(..self.skipped);
+        if !self.ended {
+            match &mut self.reader {
+                Reader::File(file) => file.read_to_end(&mut self.ahead)?,
+                Reader::Other(reader) => reader.read_to_end(&mut self.ahead)?,
+            };
+        }
+        Ok(self.ahead)
+    }
+
+    /// Puts about `size` bytes of whole lines at the start of `buffer`, and says how many: none
+    /// at the end. A line over `longest_line` is cut short somewhere past that length.
+    pub(super) fn next_block(
+        &mut self,
+        buffer: &mut Vec<u8>,
+        mut size: usize,
+        longest_line: usize,
+    ) -> io::Result<usize> {
+        let mut filled = self.ahead.len() - self.skipped;
+        size = size.max(filled);
+        lengthen(buffer, size);
+        buffer[..filled].copy_from_slice(&self.ahead[self.skipped..]);
+        self.ahead.clear();
+        self.skipped = 0;
+        loop {
+            filled += self.fill(&mut buffer[filled..size])?;
+            if self.ended {
+                return Ok(filled);
+            }
+            if let Some(edge) = last_edge(&buffer[..filled]) {
+                self.ahead.extend_from_slice(&buffer[edge..filled]);
+                return Ok(edge);
+            }
+            if filled - 1 > longest_line {
+                self.ended = true;
+                return Ok(filled);
+            }
+            size *= 2;
+            lengthen(buffer, size);
+        }
+    }
+
+    /// Reads until `buffer` is full or the stream ends.
+    fn fill(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let mut filled = 0;
+        while filled < buffer.len() && !self.ended {
+            let read = match &mut self.reader {
+                Reader::File(file) => file.read(&mut buffer[filled..]),
+                Reader::Other(reader) => reader.read(&mut buffer[filled..]),
+            };
+            match read {
+                Ok(0) => self.ended = true,
+                Ok(count) => filled += count,
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(filled)
+    }
+}
+
+/// Makes `buffer` at least `size` long. A new one is zeroed by the allocator, so the pages that a
+/// short input does not reach are never touched.
+pub(super) fn lengthen(buffer: &mut Vec<u8>, size: usize) {
+    if buffer.is_empty() {
+        *buffer = vec![0; size];
+    } else if buffer.len() < size {
+        buffer.resize(size, 0);
+    }
+}

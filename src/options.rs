@@ -1,0 +1,63 @@
+//! How a job runs. No setting here changes a result or an error.
+
+use std::num::NonZeroUsize;
+use std::thread;
+
+use crate::Kernel;
+
+/// Work on fewer blocks than this (4 MiB) is over before a second thread has paid for itself.
+const PARALLEL_FROM_BLOCKS: u64 = 64;
+
+/// Each thread holds buffers of its own, so a mistyped count must not exhaust memory.
+const MOST_THREADS: usize = 256;
+
+/// How a job runs: on how many threads, and with which instructions.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    threads: Option<NonZeroUsize>,
+    pub(crate) kernel: Kernel,
+    /// Small enough to be parsed while still in cache. Tests shrink it to get many block edges.
+    pub(crate) block_bytes: usize,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            threads: None,
+            kernel: Kernel::best(),
+            block_bytes: 64 << 10,
+        }
+    }
+}
+
+impl Options {
+    /// Sets the number of threads for large inputs, up to 256. The default is one for each core.
+    #[must_use]
+    pub fn threads(mut self, threads: NonZeroUsize) -> Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Sets the parsing kernel. The default is [`Kernel::best`].
+    #[must_use]
+    pub fn kernel(mut self, kernel: Kernel) -> Self {
+        self.kernel = kernel;
+        self
+    }
+
+    /// The size from which work is shared between threads.
+    pub(crate) fn parallel_from(&self) -> u64 {
+        PARALLEL_FROM_BLOCKS * self.block_bytes as u64
+    }
+
+    /// How many threads to use for work that is like parsing `bytes` of input.
+    pub(crate) fn threads_for(&self, bytes: u64) -> usize {
+        if bytes < self.parallel_from() {
+            return 1;
+        }
+        let threads = self
+            .threads
+            .or_else(|| thread::available_parallelism().ok());
+        threads.map_or(1, |threads| threads.get().min(MOST_THREADS))
+    }
+}

@@ -1,0 +1,261 @@
+//! Sharing work between rayon's threads while results stay in order.
+//!
+//! Every pool is the caller's own and lasts for one call, so the library leaves rayon's global
+//! pool alone. Where threads cannot be started, the calling thread does all the work.
+
+use std::collections::BTreeMap;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// How far one thread may run ahead of the commits. This is what bounds memory.
+const SLOTS_A_THREAD: usize = 4;
+
+fn pool(threads: usize) -> Option<ThreadPool> {
+    ThreadPoolBuilder::new().num_threads(threads).build().ok()
+}
+
+/// Maps `items` on up to `threads` threads, and returns the results in order.
+pub(crate) fn map<T: Send, R: Send>(
+    threads: usize,
+    items: impl IntoIterator<Item = T>,
+    work: impl Fn(T) -> R + Send + Sync,
+) -> Vec<R> {
+    match (threads > 1).then(|| pool(threads)).flatten() {
+        Some(pool) => {
+            let items: Vec<T> = items.into_iter().collect();
+            pool.install(|| items.into_par_iter().map(work).collect())
+        }
+        None => items.into_iter().map(work).collect(),
+    }
+}
+
+/// Sorts by comparison on up to `threads` threads. Equal items may change places.
+pub(crate) fn sort_by<T: Send>(
+    threads: usize,
+    items: &mut [T],
+    compare: impl Fn(&T, &T) -> std::cmp::Ordering + Send + Sync,
+) {
+    match (threads > 1).then(|| pool(threads)).flatten() {
+        Some(pool) => pool.install(|| items.par_sort_unstable_by(compare)),
+        None => items.sort_unstable_by(compare),
+    }
+}
+
+/// Runs a stream of jobs through reused slots, with one thread for each of `workers`.
+///
+/// `produce` puts the next job in a slot, one call at a time, and says `false` when there is none.
+/// `work` does the job, on any thread. `commit` takes the results on the calling thread, in the
+/// order they were produced. The first error in that order ends the run and is returned.
+pub(crate) fn ordered<W: Send, S: Default + Send, E: Send>(
+    workers: &mut [W],
+    produce: impl FnMut(&mut S) -> Result<bool, E> + Send,
+    work: impl Fn(&mut W, &mut S) + Sync,
+    mut commit: impl FnMut(&mut S) -> Result<(), E>,
+) -> Result<(), E> {
+    let threads = workers.len();
+    let Some((leader, others)) = workers.split_first_mut() else {
+        return Ok(());
+    };
+    let Some(pool) = (threads > 1).then(|| pool(threads - 1)).flatten() else {
+        let (mut produce, mut slot) = (produce, S::default());
+        while produce(&mut slot)? {
+            work(leader, &mut slot);
+            commit(&mut slot)?;
+        }
+        return Ok(());
+    };
+    let line = Line::new(threads, produce);
+    pool.in_place_scope(|scope| {
+        for (owner, worker) in (1..).zip(others) {
+            let (line, work) = (&line, &work);
+            scope.spawn(move |_| line.follow(owner, |slot| work(worker, slot)));
+        }
+        line.lead(|slot| work(leader, slot), commit)
+    })
+}
+
+/// The assembly line behind [`ordered`].
+struct Line<P, S, E> {
+    source: Mutex<Source<P>>,
+    shelves: Mutex<Shelves<S, E>>,
+    changed: Condvar,
+}
+
+struct Source<P> {
+    /// Gone once it has ended or failed.
+    produce: Option<P>,
+    next_job: u64,
+}
+
+struct Shelves<S, E> {
+    /// Each thread reuses its own slots, which are in its own cache.
+    free: Vec<Vec<S>>,
+    /// By job number: the slot's owner and the slot, or why there is no such job.
+    done: BTreeMap<u64, Result<Option<(usize, S)>, E>>,
+    drained: bool,
+    stopped: bool,
+    /// Waking costs a system call, which is skipped when nobody sleeps.
+    sleepers: usize,
+}
+
+/// A panic is passed on by rayon's scope, so a poisoned lock needs no second report.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<P: FnMut(&mut S) -> Result<bool, E>, S: Default, E> Line<P, S, E> {
+    fn new(threads: usize, produce: P) -> Self {
+        let slots = |_| (0..SLOTS_A_THREAD).map(|_| S::default()).collect();
+        Self {
+            source: Mutex::new(Source {
+                produce: Some(produce),
+                next_job: 0,
+            }),
+            shelves: Mutex::new(Shelves {
+                free: (0..threads).map(slots).collect(),
+                done: BTreeMap::new(),
+                drained: false,
+                stopped: false,
+                sleepers: 0,
+            }),
+            changed: Condvar::new(),
+        }
+    }
+
+    /// The calling thread commits whatever is ready, and works in between.
+    fn lead(
+        &self,
+        mut work: impl FnMut(&mut S),
+        mut commit: impl FnMut(&mut S) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let _stop = OnDrop(|| self.change(|shelves| shelves.stopped = true));
+        let mut next_job = 0;
+        let mut shelves = lock(&self.shelves);
+        while !shelves.stopped {
+            if let Some(job) = shelves.done.remove(&next_job) {
+                drop(shelves);
+                let Some((owner, mut slot)) = job? else { break };
+                commit(&mut slot)?;
+                next_job += 1;
+                self.change(|shelves| shelves.free[owner].push(slot));
+                shelves = lock(&self.shelves);
+            } else {
+                shelves = self.work_or_sleep(shelves, 0, &mut work);
+            }
+        }
+        Ok(())
+    }
+
+    fn follow(&self, owner: usize, mut work: impl FnMut(&mut S)) {
+        // The leader would wait for ever for the job of a thread that panicked.
+        let _stop = OnDrop(|| self.change(|shelves| shelves.stopped |= std::thread::panicking()));
+        let mut shelves = lock(&self.shelves);
+        while !shelves.stopped && !shelves.drained {
+            shelves = self.work_or_sleep(shelves, owner, &mut work);
+        }
+    }
+
+    fn work_or_sleep<'a>(
+        &'a self,
+        mut shelves: MutexGuard<'a, Shelves<S, E>>,
+        owner: usize,
+        work: &mut impl FnMut(&mut S),
+    ) -> MutexGuard<'a, Shelves<S, E>> {
+        if !shelves.drained
+            && let Some(slot) = shelves.free[owner].pop()
+        {
+            drop(shelves);
+            self.do_next_job(owner, slot, work);
+            return lock(&self.shelves);
+        }
+        shelves.sleepers += 1;
+        shelves = (self.changed.wait(shelves)).unwrap_or_else(PoisonError::into_inner);
+        shelves.sleepers -= 1;
+        shelves
+    }
+
+    fn do_next_job(&self, owner: usize, mut slot: S, work: &mut impl FnMut(&mut S)) {
+        let mut source = lock(&self.source);
+        let produced = (source.produce.as_mut()).map_or(Ok(false), |produce| produce(&mut slot));
+        let drained = !matches!(produced, Ok(true));
+        if drained {
+            source.produce = None;
+        }
+        let job = source.next_job;
+        source.next_job += 1;
+        drop(source);
+        if !drained {
+            work(&mut slot);
+        }
+        self.change(|shelves| {
+            shelves.drained |= drained;
+            let outcome = produced.map(|more| more.then_some((owner, slot)));
+            shelves.done.insert(job, outcome);
+        });
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Shelves<S, E>)) {
+        let mut shelves = lock(&self.shelves);
+        change(&mut shelves);
+        let wake = shelves.sleepers > 0;
+        drop(shelves);
+        if wake {
+            self.changed.notify_all();
+        }
+    }
+}
+
+struct OnDrop<F: FnMut()>(F);
+
+impl<F: FnMut()> Drop for OnDrop<F> {
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ordered;
+
+    /// Doubles 0..500 on `threads` threads, with faults planted at the given jobs.
+    fn run(threads: usize, bad_job: u32, bad_commit: u32) -> (Result<(), u32>, Vec<u32>) {
+        let (mut jobs, mut committed) = (0..500, Vec::new());
+        let outcome = ordered(
+            &mut vec![(); threads],
+            |slot: &mut u32| match jobs.next() {
+                Some(job) if job == bad_job => Err(job),
+                job => Ok(job.map(|job| *slot = job).is_some()),
+            },
+            |(), slot| *slot *= 2,
+            |slot| {
+                if *slot / 2 == bad_commit {
+                    return Err(bad_commit);
+                }
+                committed.push(*slot);
+                Ok(())
+            },
+        );
+        (outcome, committed)
+    }
+
+    #[test]
+    fn results_and_the_first_error_come_in_order() {
+        let doubles = |count: u32| (0..count).map(|job| 2 * job).collect::<Vec<_>>();
+        for threads in [1, 2, 7] {
+            assert_eq!(run(threads, 999, 999), (Ok(()), doubles(500)));
+            assert_eq!(run(threads, 300, 999), (Err(300), doubles(300)));
+            assert_eq!(run(threads, 300, 299), (Err(299), doubles(299)));
+        }
+    }
+
+    #[test]
+    #[should_panic(expected = "planted")]
+    fn a_panic_on_any_thread_reaches_the_caller() {
+        let mut jobs = 0..500;
+        let produce = |slot: &mut u32| Ok::<_, ()>(jobs.next().map(|job| *slot = job).is_some());
+        let work = |(): &mut (), slot: &mut u32| assert!(*slot != 250, "planted");
+        let _ = ordered(&mut [(); 3], produce, work, |_| Ok(()));
+    }
+}

@@ -1,0 +1,1 @@
+//! Ranks any score sheet by its own rules.

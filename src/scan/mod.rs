@@ -1,0 +1,3 @@
+//! Turning blocks into rows.
+
+pub(crate) mod vector;

@@ -1,0 +1,1 @@
+//! Score sheets in, and tables out.

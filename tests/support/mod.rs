@@ -1,0 +1,117 @@
+//! Runs the real binary, and files of cases through it.
+// Each test crate uses its own part of this.
+#![allow(dead_code, unreachable_pub)]
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+/// The binary, started in the repository's root.
+pub fn tiebreak<S: AsRef<std::ffi::OsStr>>(args: impl IntoIterator<Item = S>) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_tiebreak"));
+    command.args(args).current_dir(env!("CARGO_MANIFEST_DIR"));
+    command.stdin(Stdio::null());
+    command
+}
+
+/// How a run ended.
+#[derive(Debug, PartialEq)]
+pub struct Ran {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        Self {
+            status: output.status.code(),
+            stdout: String::from_utf8_lossy(&output.stdout).into(),
+            stderr: String::from_utf8_lossy(&output.stderr).into(),
+        }
+    }
+}
+
+/// Runs `command` with `input` on a pipe.
+pub fn pipe(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
+    std::thread::scope(|scope| {
+        // A run that refuses its input stops reading, and the write then fails.
+        scope.spawn(move || stdin.write_all(input));
+        child.wait_with_output().unwrap().into()
+    })
+}
+
+/// Runs `tiebreak ARGS`, split as a shell would, with `input` on a pipe.
+pub fn run(args: &str, input: impl AsRef<[u8]>) -> Ran {
+    pipe(&mut tiebreak(shell_words::split(args).unwrap()), input)
+}
+
+/// Settings for a property test that tries the same `cases` on every run.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
+#[derive(serde::Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    args: String,
+    input: String,
+    /// What the input is saved in; UTF-8 if left out.
+    encoding: Option<String>,
+    #[serde(default)]
+    output: String,
+    #[serde(default)]
+    status: i32,
+    /// Words that standard error must have, in any letter case.
+    #[serde(default)]
+    says: Vec<String>,
+}
+
+impl Case {
+    fn saved(&self) -> Vec<u8> {
+        match self.encoding.as_deref() {
+            None => self.input.clone().into(),
+            Some("utf-16") => {
+                let marked = format!("\u{FEFF}{}", self.input);
+                marked.encode_utf16().flat_map(u16::to_le_bytes).collect()
+            }
+            Some(label) => {
+                let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap();
+                encoding.encode(&self.input).0.into()
+            }
+        }
+    }
+
+    fn holds(&self, ran: &Ran) -> bool {
+        let said = ran.stderr.to_lowercase();
+        ran.status == Some(self.status)
+            && ran.stdout == self.output
+            && self.says.iter().all(|words| said.contains(&words.to_lowercase()))
+    }
+}
+
+/// Tries each case of a TOML text, from a file and from a pipe.
+pub fn assert_cases_hold(cases: &str) {
+    let cases: std::collections::BTreeMap<String, Case> = toml::from_str(cases).unwrap();
+    assert!(!cases.is_empty());
+    let mut faults = Vec::new();
+    for (name, case) in &cases {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&file, case.saved()).unwrap();
+        let mut on_file = tiebreak(shell_words::split(&case.args).unwrap());
+        let from_file = on_file.arg(file.path()).output().unwrap().into();
+        for (way, ran) in [("file", from_file), ("pipe", run(&case.args, case.saved()))] {
+            if !case.holds(&ran) {
+                faults.push(format!("{name}, from a {way}: {ran:?}"));
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
