@@ -1,11 +1,38 @@
 //! Turns scores into standings, exactly and fast.
+//!
+//! [`rank`] ranks any score sheet by its own rules. [`fame`], [`virtue`] and [`trampoline`] each
+//! solve a judge problem. All take an [`Input`], which is bytes, a file or a reader, and give
+//! standings to inspect or write, or an [`Error`] that knows its line.
+//!
+//! ```
+//! use tiebreak::{Input, Options, fame};
+//!
+//! let options = Options::default();
+//! let standings = fame::solve("3 80 2\nbob 91\ncy 70\nann 91\n", &options)?;
+//! assert_eq!(standings.vouchers(), 120);
+//! assert_eq!(standings.hall().next().unwrap().account, b"ann");
+//!
+//! let mut report = Vec::new();
+//! standings.write_to(&mut report)?;
+//! assert_eq!(report, b"120\n1 ann 91\n1 bob 91\n");
+//!
+//! let reader = std::io::Cursor::new("1 80 1\nann 101\n");
+//! let error = fame::solve(Input::reader(reader), &options).unwrap_err();
+//! assert_eq!(error.line(), Some(2));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! The library prints nothing, never exits and sets no allocator. Without the default feature
+//! `cli`, it builds none of the command's dependencies.
 
 mod error;
 mod formula;
 mod input;
 mod options;
+mod order;
 mod output;
 mod parallel;
+mod problems;
 pub mod rank;
 mod scan;
 mod sheet;
@@ -13,6 +40,7 @@ mod sheet;
 pub use error::{Error, ErrorKind};
 pub use input::Input;
 pub use options::Options;
+pub use problems::{Answer, Problem, fame, trampoline, virtue};
 pub use scan::vector::Kernel;
 
 /// Settings for a property test that tries the same `cases` on every run.

@@ -10,7 +10,7 @@ use tiebreak::{Input, Options};
 use super::failure::Failure;
 use super::mapping;
 
-/// What to read.
+// What to read. A doc comment here would replace the help of each subcommand that has these.
 #[derive(clap::Args, Default)]
 pub(crate) struct Source {
     /// The input; standard input when left out or `-`
@@ -21,7 +21,7 @@ pub(crate) struct Source {
     encoding: Option<String>,
 }
 
-/// How to read it.
+// How to read it.
 #[derive(clap::Args, Default)]
 pub(crate) struct Tuning {
     /// Map a file into memory, or read it into reused buffers; a pipe is always read

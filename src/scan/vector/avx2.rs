@@ -87,3 +87,10 @@ impl Vector for Register {
         unsafe { _mm256_movemask_epi8(self.0) as u32 }
     }
 }
+
+/// Asks for the cache line of `place`.
+#[inline(always)]
+pub(super) fn prefetch<T>(place: &T) {
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast()) };
+}

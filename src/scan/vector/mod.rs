@@ -84,6 +84,15 @@ pub(crate) trait Vector: Copy {
     }
 }
 
+/// Hints that `place` will be read soon, on the targets where stable Rust can.
+#[inline(always)]
+pub(crate) fn prefetch<T>(place: &T) {
+    #[cfg(target_arch = "x86_64")]
+    avx2::prefetch(place);
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = place;
+}
+
 /// Work that is written once for every instruction set.
 pub(crate) trait Job {
     type Output;
