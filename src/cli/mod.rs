@@ -34,6 +34,9 @@ enum Command {
 }
 
 pub(crate) fn run() -> Result<(), Failure> {
+    if let Some(command) = solve::Command::without_options(std::env::args_os().skip(1)) {
+        return command.run();
+    }
     match Command::parse() {
         Command::Solve(command) => command.run(),
         Command::Rank(command) => command.run(),

@@ -1,5 +1,7 @@
 //! `tiebreak fame`, `tiebreak virtue` and `tiebreak trampoline`.
 
+use std::ffi::OsString;
+
 use tiebreak::{Error, Input, Options, fame, trampoline, virtue};
 
 use super::destination::write_to;
@@ -52,7 +54,7 @@ pub(super) enum Command {
     },
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub(super) struct Job {
     #[command(flatten)]
     source: Source,
@@ -75,6 +77,24 @@ impl Job {
 }
 
 impl Command {
+    /// `PROBLEM` or `PROBLEM FILE`, read as clap would. Setting clap up takes a tenth as long as
+    /// solving the judge's largest input.
+    pub(super) fn without_options(mut args: impl Iterator<Item = OsString>) -> Option<Self> {
+        let (name, file) = (args.next()?, args.next());
+        let is_option = |file: &OsString| matches!(file.as_encoded_bytes(), [] | [b'-', ..]);
+        if args.next().is_some() || file.as_ref().is_some_and(is_option) {
+            return None;
+        }
+        let (mut job, spell) = (Job::default(), false);
+        job.source.file = file.map(Into::into);
+        match name.to_str()? {
+            "fame" => Some(Self::Fame { job, spell }),
+            "virtue" => Some(Self::Virtue { job, spell }),
+            "trampoline" => Some(Self::Trampoline { job }),
+            _ => None,
+        }
+    }
+
     pub(super) fn run(self) -> Result<(), Failure> {
         match self {
             Self::Fame { job, spell } => {

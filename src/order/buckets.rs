@@ -5,20 +5,15 @@
 //! memory follows what is kept and not what has passed through.
 #![allow(unsafe_code)]
 
-use std::alloc::Layout;
 use std::ptr::{self, NonNull};
 
-use bumpalo::Bump;
-
-const SMALLEST_CHUNK: usize = 128;
-const CHUNK_SIZES: usize = 4;
+use super::chunks::{CHUNK_SIZES, ChunkStore, SMALLEST_CHUNK};
+use crate::scan::vector::prefetch;
 
 /// Growable lists of `K`, a plain value of 1, 2, 4, 8 or 16 bytes.
 pub(crate) struct Buckets<K> {
-    arena: Bump,
+    store: ChunkStore,
     tails: Vec<Tail<K>>,
-    /// The starts of chunks that belong to no bucket, by size.
-    spare: [Vec<NonNull<u8>>; CHUNK_SIZES],
 }
 
 /// A bucket's last chunk. It is filled up to `next`, and its footer is at `end`. Both are null for
@@ -39,7 +34,7 @@ struct Footer {
     earlier: usize,
 }
 
-// SAFETY: every pointer leads into `arena`, which moves along.
+// SAFETY: every pointer leads into the arena of `store`, which moves along.
 unsafe impl<K: Send> Send for Buckets<K> {}
 // SAFETY: a shared reference only reads chunks; it neither writes one nor uses the arena.
 unsafe impl<K: Sync> Sync for Buckets<K> {}
@@ -53,9 +48,8 @@ impl<K: Copy> Buckets<K> {
     pub(crate) fn new(count: usize) -> Self {
         const { assert!(size_of::<Footer>().is_multiple_of(size_of::<K>()) && size_of::<K>() > 0) };
         Self {
-            arena: Bump::new(),
+            store: ChunkStore::default(),
             tails: vec![Self::EMPTY; count],
-            spare: Default::default(),
         }
     }
 
@@ -68,21 +62,32 @@ impl<K: Copy> Buckets<K> {
 
     #[inline(always)]
     pub(crate) fn push(&mut self, bucket: usize, key: K) {
-        let tail = &mut self.tails[bucket];
-        if tail.next == tail.end {
-            *tail = Self::new_chunk(*tail, &self.arena, &mut self.spare);
-        }
-        // SAFETY: `next` is before `end` in a chunk of this bucket's own.
-        unsafe {
-            tail.next.write(key);
-            tail.next = tail.next.add(1);
-        }
+        self.scatter([(bucket, key)]);
     }
 
     pub(crate) fn extend(&mut self, bucket: usize, keys: &[K]) {
-        keys.iter().for_each(|&key| self.push(bucket, key));
+        self.scatter(keys.iter().map(|&key| (bucket, key)));
     }
 
+    /// Adds each key to its bucket.
+    #[inline(always)]
+    pub(crate) fn scatter(&mut self, keys: impl IntoIterator<Item = (usize, K)>) {
+        let tails = &mut self.tails[..];
+        for (bucket, key) in keys {
+            let tail = &mut tails[bucket];
+            if tail.next == tail.end {
+                *tail = Self::new_chunk(*tail, &mut self.store);
+            }
+            let next = tail.next;
+            // SAFETY: `next` is before `end` in a chunk of this bucket's own.
+            unsafe { next.write(key) };
+            tail.next = next.wrapping_add(1);
+            // The CPU cannot follow so many streams of writes by itself.
+            prefetch(next.wrapping_byte_add(64));
+        }
+    }
+
+    #[inline]
     pub(crate) fn len(&self, bucket: usize) -> usize {
         let mut chunks = self.chain(self.tails[bucket]);
         chunks
@@ -102,8 +107,7 @@ impl<K: Copy> Buckets<K> {
     /// Moves each key of `bucket` to the bucket that `destination` gives for it.
     pub(crate) fn regroup(&mut self, bucket: usize, destination: impl Fn(K) -> usize) {
         self.drain(bucket, |buckets, keys| {
-            keys.iter()
-                .for_each(|&key| buckets.push(destination(key), key));
+            buckets.scatter(keys.iter().map(|&key| (destination(key), key)));
         });
     }
 
@@ -113,7 +117,7 @@ impl<K: Copy> Buckets<K> {
         while let Some((keys, earlier)) = unsafe { Self::pop_chunk(&mut tail) } {
             // SAFETY: the keys are filled in, and their chunk becomes spare only afterwards.
             take(self, unsafe { keys.as_ref() });
-            self.spare[Self::size_class(earlier)].push(keys.cast());
+            self.store.give_back(Self::size_class(earlier), keys.cast());
         }
     }
 
@@ -137,26 +141,18 @@ impl<K: Copy> Buckets<K> {
             let start = end.sub(Self::capacity(earlier));
             let length = tail.next.offset_from_unsigned(start.as_ptr());
             (tail.next, tail.end) = (previous.cast(), previous.cast());
+            prefetch(previous);
             Some((NonNull::slice_from_raw_parts(start, length), earlier))
         }
     }
 
     /// The chunk that follows the `full` one.
     #[inline(never)]
-    fn new_chunk(
-        full: Tail<K>,
-        arena: &Bump,
-        spare: &mut [Vec<NonNull<u8>>; CHUNK_SIZES],
-    ) -> Tail<K> {
+    fn new_chunk(full: Tail<K>, store: &mut ChunkStore) -> Tail<K> {
         // SAFETY: `full` is a bucket's tail.
         let last = unsafe { Self::pop_chunk(&mut { full }) };
         let earlier = last.map_or(0, |(keys, earlier)| earlier + keys.len());
-        let class = Self::size_class(earlier);
-        let layout =
-            Layout::from_size_align(SMALLEST_CHUNK << class, 64).expect("a chunk is small");
-        let start = spare[class]
-            .pop()
-            .unwrap_or_else(|| arena.alloc_layout(layout));
+        let start = store.take(Self::size_class(earlier));
         let (next, previous) = (start.cast::<K>().as_ptr(), full.end.cast());
         // SAFETY: the chunk is unused, and has room for its keys and then an aligned footer.
         unsafe {
@@ -225,7 +221,7 @@ mod tests {
         let mut sizes = (0..50).map(|bucket| {
             (0..10_000u32).for_each(|key| buckets.push(bucket, key));
             buckets.clear(bucket);
-            buckets.arena.allocated_bytes()
+            buckets.store.carved_bytes()
         });
         assert_eq!(sizes.next(), sizes.last());
     }

@@ -1,6 +1,7 @@
 //! Putting rows in order without sorting them all by comparison.
 
 mod buckets;
+mod chunks;
 pub(crate) mod radix;
 mod runs;
 mod top;

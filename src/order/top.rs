@@ -41,6 +41,23 @@ impl<S: Ord + Clone, R> Top<S, R> {
         }
     }
 
+    /// Considers many rows, and looks the cutoff up only when it may have moved.
+    #[inline(always)]
+    pub(crate) fn extend(&mut self, rows: impl Iterator<Item = (S, R)>) {
+        let mut cutoff = self.cutoff().cloned();
+        for (score, row) in rows {
+            match &cutoff {
+                Some(cutoff) if score == *cutoff => self.tied.push(row),
+                Some(cutoff) if score < *cutoff => {}
+                _ => {
+                    self.admit(score, row);
+                    cutoff = self.cutoff().cloned();
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
     fn admit(&mut self, score: S, row: R) {
         self.heap.push(Reverse(Entry(score, row)));
         if self.heap.len() > self.places

@@ -23,6 +23,7 @@ pub(crate) fn write_pieces<Scratch: Default + Send>(
         |(piece, _): &mut (usize, Vec<u8>)| Ok(pieces.next().map(|next| *piece = next).is_some()),
         |scratch, (piece, buffer)| {
             buffer.clear();
+            buffer.reserve(2 * PIECE_BYTES);
             format(scratch, *piece, buffer);
         },
         |(_, buffer)| out.write_all(buffer),

@@ -4,13 +4,18 @@ use memchr::memrchr;
 
 use super::fields::{Fault, Fields, LONGEST_LINE, is_row, without_ctrl_z};
 use super::header::Header;
-use super::vector::{Job, LANES, Simd};
+use super::vector::{Job, LANES, Simd, prefetch};
 use crate::error::excerpt;
 use crate::input::{Block, first_line, lines};
 use crate::{Error, Kernel, Options};
 
-/// The most that a kernel takes at once. It is under 256 vectors, so a lane can count in a byte.
-pub(crate) const STRETCH_BYTES: usize = 254 * LANES;
+/// The most that a kernel takes at once, and so what one row that is not plain costs.
+pub(crate) const STRETCH_BYTES: usize = 8000;
+
+/// How far a kernel may load before and after its stretch. The few rows that are nearer than this
+/// to a block's edge go to the careful parser, so no input needs padding.
+const BEFORE: usize = 8;
+const AFTER: usize = 2 * LANES;
 
 /// What one thread keeps of the rows it sees. It sees them in no particular order.
 pub(crate) trait Rows: Send {
@@ -35,8 +40,8 @@ pub(crate) trait Rows: Send {
     fn settle(&mut self) {}
 }
 
-/// The whole lines `bytes[start..end]`, of which the last ends with LF. `bytes` reaches at least a
-/// vector further on both sides, so that a kernel can load around any row without padding.
+/// The whole lines `bytes[start..end]`, of which the last ends with LF. `bytes` has a margin of
+/// [`BEFORE`] and [`AFTER`] around them.
 #[derive(Clone, Copy)]
 pub(crate) struct Stretch<'a> {
     pub(crate) bytes: &'a [u8],
@@ -44,6 +49,15 @@ pub(crate) struct Stretch<'a> {
     pub(crate) end: usize,
     /// The position of `bytes[0]`.
     pub(crate) offset: u64,
+}
+
+impl Stretch<'_> {
+    /// Asks for the bytes that the next stretch has in the same `place`. For a mapped file this
+    /// hides the wait for memory behind the parsing.
+    #[inline(always)]
+    pub(crate) fn prefetch_after(place: *const u8) {
+        prefetch(place.wrapping_add(STRETCH_BYTES));
+    }
 }
 
 /// What the threads kept.
@@ -132,11 +146,11 @@ impl Tally {
         kernel: Kernel,
     ) -> Result<(), Fault> {
         let (bytes, offset) = (without_ctrl_z(block.bytes), block.offset);
-        let mut start = self.scan_carefully(rows, bytes, offset, 0, LANES)?;
+        let mut start = self.scan_carefully(rows, bytes, offset, 0, BEFORE)?;
         while start < bytes.len() {
             let limit = bytes
                 .len()
-                .saturating_sub(LANES)
+                .saturating_sub(AFTER)
                 .clamp(start, start + STRETCH_BYTES);
             let end = memrchr(b'\n', &bytes[start..limit]).map(|last| start + last + 1);
             let taken = end.filter(|_| !kernel.is_careful()).and_then(|end| {
@@ -153,7 +167,7 @@ impl Tally {
                 self.lines += count;
                 end
             } else {
-                let until = end.unwrap_or(limit.max(start + LANES));
+                let until = end.unwrap_or(limit.max(start + AFTER));
                 self.scan_carefully(rows, bytes, offset, start, until)?
             };
             rows.settle();

@@ -3,6 +3,9 @@
 //! Where a row's separators are picks its shape from a table. The shape gives each column's lowest
 //! byte and span, so one subtraction checks the whole row, and it gives the row's length. That
 //! makes each row wait for the one before, so four parts of a stretch are walked side by side.
+#![allow(unsafe_code)]
+
+use std::marker::PhantomData;
 
 use memchr::memchr;
 
@@ -77,8 +80,8 @@ struct Hash {
 
 impl Hash {
     #[inline(always)]
-    const fn slot<const SLOTS: usize>(self, separators: u32) -> usize {
-        ((separators & self.window).wrapping_mul(self.multiplier) >> (32 - SLOTS.ilog2())) as usize
+    const fn slot<const SLOTS: usize>(self, printable: u32) -> usize {
+        ((printable & self.window).wrapping_mul(self.multiplier) >> (32 - SLOTS.ilog2())) as usize
     }
 }
 
@@ -93,7 +96,7 @@ impl<T: Copy, const SLOTS: usize> Shapes<T, SLOTS> {
         let (mut slots, mut taken) = ([shapes[0]; SLOTS], [false; SLOTS]);
         let mut index = 0;
         while index < shapes.len() {
-            let slot = hash.slot::<SLOTS>(shapes[index].separators());
+            let slot = hash.slot::<SLOTS>(!shapes[index].separators());
             assert!(
                 !taken[slot],
                 "two shapes share a slot: try another multiplier"
@@ -104,15 +107,15 @@ impl<T: Copy, const SLOTS: usize> Shapes<T, SLOTS> {
         Self { slots, hash }
     }
 
-    /// Shows `visit` each row's place, bytes and shape, in no particular order, and counts the
+    /// Shows `visit` each row's bytes and shape, in no particular order, and counts the
     /// rows if every one fits its shape. If not, `visit` has seen nonsense, though never more of it
     /// than one row for each shortest shape in the stretch, and four.
     #[inline(always)]
-    pub(crate) fn walk<S: Simd>(
+    pub(crate) fn walk<'a, S: Simd>(
         &self,
         simd: S,
-        stretch: Stretch<'_>,
-        mut visit: impl FnMut(usize, &[u8; LANES], &Shape<T>),
+        stretch: Stretch<'a>,
+        mut visit: impl FnMut(&'a [u8; LANES], &Shape<T>),
     ) -> Option<u64> {
         let Stretch {
             bytes, start, end, ..
@@ -121,44 +124,75 @@ impl<T: Copy, const SLOTS: usize> Shapes<T, SLOTS> {
             let near = start + (end - start) * quarters / 4;
             memchr(b'\n', &bytes[near..end]).map_or(end, |found| near + found + 1)
         };
-        let last_load = bytes.len().checked_sub(LANES)?;
-        let ends = [edge(1), edge(2), edge(3), end].map(|end| end.min(last_load));
-        let mut places = [start, ends[0], ends[1], ends[2]];
+        let edges = [start, edge(1), edge(2), edge(3), end];
+        let mut parts =
+            [0, 1, 2, 3].map(|part| Part::new(&bytes[edges[part]..edges[part + 1] + LANES]));
         let (mut misfit, mut rows) = (simd.splat(0), 0);
 
         // A macro, as a closure would not inherit the instruction set's features.
         macro_rules! step {
-            ($part:expr) => {{
-                let place = places[$part];
-                let row: &[u8; LANES] = bytes[place..place + LANES].try_into().ok()?;
-                let vector = simd.load(row);
-                let separators = vector.less(simd.splat(b' ' + 1)).mask();
-                let shape = &self.slots[self.hash.slot::<SLOTS>(separators)];
+            ($part:literal, $row:expr) => {{
+                Stretch::prefetch_after($row.as_ptr());
+                let vector = simd.load($row);
+                let printable = simd.splat(b' ').less(vector).mask();
+                let shape = &self.slots[self.hash.slot::<SLOTS>(printable)];
                 let above = vector.sub(simd.load(&shape.lowest));
                 misfit = misfit.or(above.excess(simd.load(&shape.span)));
-                visit(place, row, shape);
-                places[$part] += usize::from(shape.length);
+                visit($row, shape);
+                parts[$part].advance(shape.length);
                 rows += 1;
             }};
         }
         macro_rules! finish {
             ($($part:literal)*) => {$(
-                while places[$part] < ends[$part] {
-                    step!($part);
+                while let Some(row) = parts[$part].row() {
+                    step!($part, row);
                 }
             )*};
         }
-        while places[0] < ends[0]
-            && places[1] < ends[1]
-            && places[2] < ends[2]
-            && places[3] < ends[3]
+        while let Some(first) = parts[0].row()
+            && let Some(second) = parts[1].row()
+            && let Some(third) = parts[2].row()
+            && let Some(fourth) = parts[3].row()
         {
-            step!(0);
-            step!(1);
-            step!(2);
-            step!(3);
+            step!(0, first);
+            step!(1, second);
+            step!(2, third);
+            step!(3, fourth);
         }
         finish!(0 1 2 3);
         misfit.is_zero().then_some(rows)
+    }
+}
+
+/// What is left of a part of a stretch. One comparison both ends the walk and guards the load.
+struct Part<'a> {
+    next: *const u8,
+    /// A vector before the end of the bytes.
+    end: *const u8,
+    bytes: PhantomData<&'a [u8]>,
+}
+
+impl<'a> Part<'a> {
+    /// The rows that start in `bytes`, but for its last vector.
+    #[inline(always)]
+    fn new(bytes: &'a [u8]) -> Self {
+        Self {
+            next: bytes.as_ptr(),
+            end: bytes[bytes.len().saturating_sub(LANES)..].as_ptr(),
+            bytes: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    fn row(&self) -> Option<&'a [u8; LANES]> {
+        // SAFETY: `next` starts at the bytes and stops within 255 of `end`, since `walk` advances
+        // only past a row. Before `end` it has a whole vector of the bytes ahead of it.
+        (self.next < self.end).then(|| unsafe { &*self.next.cast() })
+    }
+
+    #[inline(always)]
+    fn advance(&mut self, length: u8) {
+        self.next = self.next.wrapping_add(length.into());
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::order::Buckets;
+use crate::scan::vector::{Simd, Vector};
 use crate::{Options, parallel};
 
 /// An account's first 15 bytes, padded with zeros, and then its length, or 16 for any longer one.
@@ -11,7 +12,7 @@ pub(super) type Account = u128;
 
 pub(super) const LONGEST_KEYED: usize = 15;
 
-pub(super) fn key(account: &[u8]) -> Account {
+fn key(account: &[u8]) -> Account {
     let mut bytes = [0; 16];
     let start = &account[..account.len().min(LONGEST_KEYED)];
     bytes[..start.len()].copy_from_slice(start);
@@ -19,24 +20,34 @@ pub(super) fn key(account: &[u8]) -> Account {
     Account::from_be_bytes(bytes)
 }
 
-/// The key of the first `length` bytes of `text`, where `length` is 1 to 15.
+/// The key of the first `length` bytes of `text`, where `length` is at most 15.
 #[inline(always)]
-pub(super) fn short_key(text: [u8; 16], length: usize) -> Account {
-    const KEPT: [u128; 16] = {
-        let (mut masks, mut length) = ([0; 16], 0);
-        while length < 16 {
-            masks[length] = !(u128::MAX >> (8 * length));
-            length += 1;
+pub(super) fn short_key<S: Simd>(simd: S, text: S::Vector, length: usize) -> Account {
+    /// For each length, the picks that put its bytes in reverse at the top of a key.
+    const REVERSED: [[u8; 16]; 16] = {
+        let (mut picks, mut cell) = ([[0x80; 16]; 16], 0);
+        while cell < 16 * 16 {
+            let (length, place) = (cell / 16, cell % 16);
+            if place < length {
+                picks[length][15 - place] = place as u8;
+            }
+            cell += 1;
         }
-        masks
+        picks
     };
-    Account::from_be_bytes(text) & KEPT[length % 16] | length as u128
+    let key = text.pick(simd.load_twice(REVERSED[length]));
+    let key = key.or(simd.load_twice((length as u128).to_le_bytes()));
+    Account::from_le_bytes(bytemuck::cast::<_, [[u8; 16]; 2]>(key.bytes())[0])
 }
 
-/// Adds an account to the text of its score's long ones. No account has a space in it.
-pub(super) fn keep_long(text: &mut Buckets<u8>, score: u8, account: &[u8]) {
-    text.extend(score.into(), account);
-    text.push(score.into(), b' ');
+/// Keeps an account's key, and its text too if that is long. No account has a space in it.
+#[inline(never)]
+pub(super) fn keep(keys: &mut Buckets<Account>, long: &mut Buckets<u8>, account: &[u8], score: u8) {
+    keys.push(score.into(), key(account));
+    if account.len() > LONGEST_KEYED {
+        long.extend(score.into(), account);
+        long.push(score.into(), b' ');
+    }
 }
 
 /// The long accounts of each score in the hall, in order.

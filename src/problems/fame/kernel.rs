@@ -1,39 +1,36 @@
 //! The fast path for rows of printable ASCII, one space and a score of up to three digits.
 //!
-//! The same bytes are loaded at five offsets, and every lane works out the score that would end
-//! there if it held a line end. Vouchers and the cutoff are then comparisons of whole vectors, and
-//! only the rows that reach the cutoff are visited.
+//! It lists the last four bytes of every row, and turns those into scores eight at a time. Vouchers
+//! and the cutoff are then comparisons of 32 scores at once, and only the rows that reach the
+//! cutoff are visited.
+
+use std::array::from_fn;
 
 use super::{Hall, LARGE_VOUCHER, PASS_MARK, SMALL_VOUCHER, TOP_SCORE, accounts};
+use crate::order::Buckets;
 use crate::scan::vector::{LANES, Simd, Vector};
 use crate::scan::{STRETCH_BYTES, Stretch};
 
-/// Rounded up to a power of two, which lets the compiler see that indices are in range.
-const VECTORS: usize = (STRETCH_BYTES / LANES).next_power_of_two();
+/// The bytes that are searched for line ends at once.
+const WORD: usize = 2 * LANES;
 
-/// A bit for each byte of a stretch, set at the line ends of the rows that reach the cutoff.
-pub(super) struct Marks([u32; VECTORS]);
+/// How far a tail can reach back from its word: over ` 100` and a CR.
+const BEHIND: usize = 5;
 
-impl Marks {
-    pub(super) fn new() -> Self {
-        Self([0; VECTORS])
-    }
-}
+/// How many rows are listed at once, whether the word has that many or not. That is cheaper than a
+/// branch that cannot be predicted.
+const BATCH: usize = 5;
 
-/// Counts by lane, and the lanes that saw anything but a plain row.
-struct Census<V> {
-    rows: V,
-    separators: V,
-    large_vouchers: V,
-    vouchers: V,
-    misfit: V,
-}
+const MOST_ROWS: usize = STRETCH_BYTES / "a 0\n".len();
+const ROOM: usize = MOST_ROWS + 2 * LANES;
 
-/// The scores that matter, in every lane.
-struct Lines<V> {
-    large_voucher: V,
-    any_voucher: V,
-    cutoff: V,
+/// The rows of a stretch.
+pub(super) struct Listing {
+    /// Where the LF before each row is, which for the first is at -1.
+    ends: Box<[u16; ROOM]>,
+    /// At first each row's last four bytes, and later one more than its score and three zeros. That
+    /// leaves 0 to stand for no row.
+    tails: Box<[[u8; 4]; ROOM]>,
 }
 
 #[inline(always)]
@@ -42,135 +39,187 @@ pub(super) fn take<S: Simd, const CRLF: bool>(
     simd: S,
     stretch: Stretch<'_>,
 ) -> Option<u64> {
-    let Stretch {
-        bytes, start, end, ..
-    } = stretch;
-    // The lanes check that no row starts with a separator only after an LF.
-    if bytes[start] as i8 <= b' ' as i8 {
-        return None;
-    }
-    let zero = simd.splat(0);
-    let mut census = Census {
-        rows: zero,
-        separators: zero,
-        large_vouchers: zero,
-        vouchers: zero,
-        misfit: zero,
-    };
-    let lines = Lines {
-        large_voucher: simd.splat(hall.good),
-        any_voucher: simd.splat(hall.good.min(PASS_MARK)),
-        cutoff: simd.splat(hall.cutoff),
-    };
-    let whole = (end - start) / LANES;
-    let mut windows = bytes[start - BEHIND..].array_windows().step_by(LANES);
-    let (marks, last_marks) = hall.marks.0.split_at_mut(whole);
-    for (marks, window) in marks.iter_mut().zip(&mut windows) {
-        *marks = census.add::<S, CRLF>(simd, window, simd.splat(0xFF), &lines);
-    }
-    let lanes = simd.load(&std::array::from_fn(|lane| lane as u8));
-    let inside = lanes.less(simd.splat(((end - start) % LANES) as u8));
-    last_marks[0] = census.add::<S, CRLF>(simd, windows.next()?, inside, &lines);
-    last_marks[1] = 0;
+    let rows = hall.listing.list::<S, CRLF>(simd, stretch)?;
+    hall.listing.score(simd, rows)?;
 
-    // Each row has its space and its line end, so with this many there are no others.
-    let rows = census.rows.sum();
-    if !census.misfit.is_zero() || census.separators.sum() != rows * (2 + u32::from(CRLF)) {
-        return None;
-    }
-    let large = u64::from(census.large_vouchers.sum());
-    hall.vouchers +=
-        LARGE_VOUCHER * large + SMALL_VOUCHER * (u64::from(census.vouchers.sum()) - large);
-
-    for pair in 0..=whole / 2 {
-        let mut marks =
-            u64::from(hall.marks.0[2 * pair]) | u64::from(hall.marks.0[2 * pair + 1]) << 32;
-        while marks != 0 {
-            let line_end = start + 2 * LANES * pair + marks.trailing_zeros() as usize;
-            keep(hall, simd, stretch, line_end - usize::from(CRLF));
-            marks &= marks - 1;
+    let Listing { ends, tails } = &hall.listing;
+    let (good, pass) = (simd.splat(hall.good), simd.splat(hall.good.min(PASS_MARK)));
+    let (cutoff, text) = (simd.splat(hall.cutoff), &stretch.bytes[stretch.start..]);
+    let (mut large, mut any) = (simd.splat(0), simd.splat(0));
+    let groups = tails
+        .as_chunks::<LANES>()
+        .0
+        .iter()
+        .zip(ends.as_chunks::<LANES>().0);
+    for (tails, ends) in groups.take(rows.div_ceil(LANES)) {
+        // Each eight scores fill the gaps between the others: lane 4a + b is row 8b + a.
+        let bytes = tails.as_flattened();
+        let scores = (simd.load_at(bytes, 0).or(simd.load_at(bytes, LANES - 1))).or(simd
+            .load_at(bytes, 2 * LANES - 2)
+            .or(simd.load_at(bytes, 3 * LANES - 3)));
+        large = large.sub(good.less(scores));
+        any = any.sub(pass.less(scores));
+        let mut kept = cutoff.less(scores).mask();
+        while kept != 0 {
+            let lane = kept.trailing_zeros() as usize;
+            let row = lane % 4 * 8 + lane / 4;
+            let text = &text[usize::from(ends[row].wrapping_add(1))..];
+            keep(
+                simd,
+                &mut hall.accounts,
+                &mut hall.long_accounts,
+                text,
+                tails[row][0] - 1,
+            );
+            kept &= kept - 1;
         }
     }
-    Some(rows.into())
+    let (large, any) = (u64::from(large.sum()), u64::from(any.sum()));
+    hall.vouchers += LARGE_VOUCHER * large + SMALL_VOUCHER * (any - large);
+    Some(rows as u64)
 }
 
-/// How far a lane looks back: over ` 100` and a CR.
-const BEHIND: usize = 5;
+/// Keeps the plain row that `text` starts with.
+#[inline(always)]
+fn keep<S: Simd>(
+    simd: S,
+    keys: &mut Buckets<accounts::Account>,
+    long: &mut Buckets<u8>,
+    text: &[u8],
+    score: u8,
+) {
+    let start = simd.load_at(text, 0);
+    match start.eq(simd.splat(b' ')).mask().trailing_zeros() as usize {
+        length @ ..=accounts::LONGEST_KEYED => {
+            keys.push(score.into(), accounts::short_key(simd, start, length))
+        }
+        _ => accounts::keep(
+            keys,
+            long,
+            &text[..memchr::memchr(b' ', text).unwrap_or(0)],
+            score,
+        ),
+    }
+}
 
-impl<V: Vector> Census<V> {
-    /// Takes in the vector at the end of `window`, as far as its lanes are `inside` the stretch,
-    /// and gives the lanes where a row ends that reaches the cutoff.
+/// A [`Listing`] in the making. Its masks have a bit for each byte of a word.
+struct Lister<'a> {
+    ends: &'a mut [u16; ROOM],
+    tails: &'a mut [[u8; 4]; ROOM],
+    rows: usize,
+    separators: usize,
+    /// Where a row started with a separator, in any word.
+    no_account: u64,
+    /// Whether the next word starts with a row.
+    row_starts: u64,
+}
+
+impl Lister<'_> {
+    /// Adds the word at `offset` in the stretch, but for its bytes that are `outside`.
     #[inline(always)]
-    fn add<S: Simd<Vector = V>, const CRLF: bool>(
+    fn add<S: Simd, const CRLF: bool>(
         &mut self,
         simd: S,
-        window: &[u8; BEHIND + LANES],
-        inside: V,
-        lines: &Lines<V>,
-    ) -> u32 {
-        let (here, previous) = (
-            simd.load_at(window, BEHIND),
-            simd.load_at(window, BEHIND - 1),
-        );
-        let last = BEHIND - 1 - usize::from(CRLF);
-        let (first, second) = (simd.load_at(window, last), simd.load_at(window, last - 1));
-        let (third, fourth) = (
-            simd.load_at(window, last - 2),
-            simd.load_at(window, last - 3),
-        );
-        let (newline, space) = (simd.splat(b'\n'), simd.splat(b' '));
-
-        let row_end = here.eq(newline).and(inside);
-        let separator = here.less(simd.splat(b' ' + 1)).and(inside);
-        let one_digit = second.eq(space);
-        let short = one_digit.or(third.eq(space));
-        let units = first.sub(simd.splat(b'0'));
-        let tens = second.sub(simd.splat(b'0')).and_not(one_digit);
-        let digits = units.max(tens);
-        let not_hundred = digits.or(third.xor(simd.splat(b'1'))).or(fourth.xor(space));
-        let mut misfit = digits.excess(simd.splat(9)).or(not_hundred.and_not(short));
-        if CRLF {
-            misfit = misfit.or(previous.xor(simd.splat(b'\r')));
+        window: &[u8; BEHIND + WORD],
+        offset: usize,
+        outside: u64,
+    ) -> Option<()> {
+        Stretch::prefetch_after(window.as_ptr());
+        let (mut ends, mut printable) = (0, outside);
+        for half in [0, LANES] {
+            let here = simd.load_at(window, BEHIND + half);
+            let mut end = here.eq(simd.splat(b'\n'));
+            if CRLF {
+                end = end.and(
+                    simd.load_at(window, BEHIND + half - 1)
+                        .eq(simd.splat(b'\r')),
+                );
+            }
+            ends |= (u64::from(end.mask()) << half) & !outside;
+            printable |= u64::from(simd.splat(b' ').less(here).mask()) << half;
         }
-        let no_account = previous.eq(newline).and(separator);
-        self.misfit = self.misfit.or(misfit.and(row_end)).or(no_account);
+        self.separators += printable.count_zeros() as usize;
+        self.no_account |= (self.row_starts | ends << 1) & !printable;
+        self.row_starts = ends >> (WORD - 1);
 
-        // One more than the score, so that 0 stands for no row and `less` for "reaches".
-        let times_ten = simd.load_twice([1, 11, 21, 31, 41, 51, 61, 71, 81, 91, 0, 0, 0, 0, 0, 0]);
-        let hundred = simd.splat(TOP_SCORE).and_not(short);
-        let score = times_ten.pick(tens).add(units).add(hundred).and(row_end);
-        self.rows = self.rows.sub(row_end);
-        self.separators = self.separators.sub(separator);
-        self.large_vouchers = self.large_vouchers.sub(lines.large_voucher.less(score));
-        self.vouchers = self.vouchers.sub(lines.any_voucher.less(score));
-        lines.cutoff.less(score).mask()
+        let mut next = self.rows;
+        self.rows += ends.count_ones() as usize;
+        while next <= MOST_ROWS {
+            for row in next..next + BATCH {
+                let end = ends.trailing_zeros() as usize;
+                self.tails[row] = *window[end + 1 - usize::from(CRLF)..].first_chunk()?;
+                self.ends[row + 1] = (offset + end) as u16;
+                ends &= ends.wrapping_sub(1);
+            }
+            if ends == 0 {
+                return Some(());
+            }
+            next += BATCH;
+        }
+        None
     }
 }
 
-/// Keeps the plain row whose score ends before `end`.
-#[inline(always)]
-fn keep<S: Simd>(hall: &mut Hall, simd: S, stretch: Stretch<'_>, end: usize) {
-    let bytes = stretch.bytes;
-    let before: &[u8; LANES] = bytes[..end].last_chunk().expect("a stretch has a margin");
-    let mut separators = simd.load(before).less(simd.splat(b' ' + 1)).mask();
-    let digits = separators.leading_zeros() as usize;
-    // `7`, `07` and `100` all end as their last two bytes say, as a space's low bits are zero.
-    let score =
-        10 * (before[LANES - 2] & 15) + (before[LANES - 1] & 15) + 100 * u8::from(digits == 3);
-    let space = end - digits - 1;
-    separators <<= digits + 1;
-    let length = separators.leading_zeros() as usize;
-    if length <= accounts::LONGEST_KEYED {
-        let text = bytes[space - length..]
-            .first_chunk()
-            .expect("a stretch has a margin");
-        hall.accounts
-            .push(score.into(), accounts::short_key(*text, length));
-    } else {
-        let row = &bytes[stretch.start..space];
-        hall.keep(
-            &row[memchr::memrchr(b'\n', row).map_or(0, |end| end + 1)..],
-            score,
-        );
+impl Listing {
+    pub(super) fn new() -> Self {
+        let mut ends: Box<[u16; ROOM]> = bytemuck::zeroed_box();
+        ends[0] = u16::MAX;
+        let tails = bytemuck::zeroed_box();
+        Self { ends, tails }
+    }
+
+    /// Lists and counts the rows, if none starts with a separator and there is one separator for
+    /// each besides the line ends. A separator is any byte but printable ASCII.
+    #[inline(always)]
+    fn list<S: Simd, const CRLF: bool>(&mut self, simd: S, stretch: Stretch<'_>) -> Option<usize> {
+        let length = stretch.end - stretch.start;
+        let bytes = &stretch.bytes[stretch.start - BEHIND..];
+        let mut lister = Lister {
+            ends: &mut self.ends,
+            tails: &mut self.tails,
+            rows: 0,
+            separators: 0,
+            no_account: 0,
+            row_starts: 1,
+        };
+        let mut offset = 0;
+        while offset + WORD <= length {
+            lister.add::<S, CRLF>(simd, bytes[offset..].first_chunk()?, offset, 0)?;
+            offset += WORD;
+        }
+        let outside = u64::MAX << (length - offset);
+        lister.add::<S, CRLF>(simd, bytes[offset..].first_chunk()?, offset, outside)?;
+        let plain = lister.separators == lister.rows * (2 + usize::from(CRLF));
+        (plain && lister.no_account == 0).then_some(lister.rows)
+    }
+
+    /// Turns the tails into scores, if each ends with a space and then 0 to 99 or 100. That space
+    /// is the row's one separator, so all before it is the account.
+    #[inline(always)]
+    fn score<S: Simd>(&mut self, simd: S, rows: usize) -> Option<()> {
+        self.tails[rows..][..8].fill(*b"aa 0");
+        let (space, zero) = (simd.splat(b' '), simd.splat(b'0'));
+        let firsts = simd.load(&from_fn(|lane| if lane % 4 == 0 { 0xFF } else { 0 }));
+        let ten_times_and_one = simd.load_twice(from_fn(|digit| 10 * digit as u8 + 1));
+        let mut misfit = simd.splat(0);
+        for eight in 0..rows.div_ceil(8) {
+            let tails: &mut [u8; LANES + 3] =
+                self.tails.as_flattened_mut()[LANES * eight..].first_chunk_mut()?;
+            let (a, b) = (simd.load_at(tails, 0), simd.load_at(tails, 1));
+            let (c, d) = (simd.load_at(tails, 2), simd.load_at(tails, 3));
+            let one_digit = c.eq(space);
+            let short = one_digit.or(b.eq(space));
+            let (tens, units) = (c.sub(zero).and_not(one_digit), d.sub(zero));
+            let digits = tens.max(units);
+            let not_hundred = a.xor(space).or(b.xor(simd.splat(b'1'))).or(digits);
+            misfit = misfit
+                .or(digits.excess(simd.splat(9)))
+                .or(not_hundred.and_not(short));
+            let hundred = simd.splat(TOP_SCORE).and_not(short);
+            let scores = ten_times_and_one.pick(tens).add(units).add(hundred);
+            tails[..LANES].copy_from_slice(&scores.and(firsts).bytes());
+        }
+        self.tails[rows..][..LANES].fill([0; 4]);
+        misfit.and(firsts).is_zero().then_some(())
     }
 }

@@ -68,7 +68,7 @@ pub(super) fn scan(input: Input<'_>, options: &Options) -> Result<Scanned<Hall>,
         cutoff: 0,
         accounts: Buckets::new(SCORES),
         long_accounts: Buckets::new(SCORES),
-        marks: kernel::Marks::new(),
+        listing: kernel::Listing::new(),
     })
 }
 
@@ -82,16 +82,7 @@ pub(super) struct Hall {
     accounts: Buckets<Account>,
     /// The text of the accounts that are too long for their keys.
     long_accounts: Buckets<u8>,
-    marks: kernel::Marks,
-}
-
-impl Hall {
-    fn keep(&mut self, account: &[u8], score: u8) {
-        self.accounts.push(score.into(), accounts::key(account));
-        if account.len() > accounts::LONGEST_KEYED {
-            accounts::keep_long(&mut self.long_accounts, score, account);
-        }
-    }
+    listing: kernel::Listing,
 }
 
 impl Rows for Hall {
@@ -111,7 +102,7 @@ impl Rows for Hall {
             self.vouchers += SMALL_VOUCHER;
         }
         if score >= self.cutoff {
-            self.keep(account, score);
+            accounts::keep(&mut self.accounts, &mut self.long_accounts, account, score);
         }
         Ok(())
     }

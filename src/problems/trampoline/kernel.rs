@@ -4,7 +4,10 @@
 //! P and the shape bound a row's score, so most rows are only checked. The others are scored four
 //! at a time.
 
-use super::{CODE_LETTERS, Code, MARKS, MOST_PROBLEMS, POINTS_A_PROBLEM, Podium, TOP_MARK, Team};
+use super::{
+    CODE_LETTERS, Code, MARKS, MEDALS, MOST_PROBLEMS, PODIUM, POINTS_A_PROBLEM, TOP_MARK, Team,
+};
+use crate::order::Top;
 use crate::scan::vector::{LANES, Simd, Vector};
 use crate::scan::{STRETCH_BYTES, Shape, Shapes, Stretch};
 
@@ -18,7 +21,7 @@ struct Facts {
     /// What to take from each mark's first byte to get its value.
     zeros: [u8; 16],
     /// The most that the marks can score.
-    best: u8,
+    best: u32,
 }
 
 const fn shapes(line_end: &[u8], multiplier: u32) -> Shapes<Facts, 128> {
@@ -55,74 +58,92 @@ const fn shapes(line_end: &[u8], multiplier: u32) -> Shapes<Facts, 128> {
     Shapes::new(&all, 0xFFFF << 9, multiplier)
 }
 
-static LF_SHAPES: Shapes<Facts, 128> = shapes(b"\n", 0x52_70D6);
-static CRLF_SHAPES: Shapes<Facts, 128> = shapes(b"\r\n", 0x2F_CAF1);
+static LF_SHAPES: Shapes<Facts, 128> = shapes(b"\n", 0x5D_424B);
+static CRLF_SHAPES: Shapes<Facts, 128> = shapes(b"\r\n", 0x0B_525A);
 
 /// Rounded up to a power of two, which lets the compiler see that indices are in range.
 const MOST_ROWS: usize = (STRETCH_BYTES / "ABCDE 0 0 0 0 0 0 0\n".len() + 4).next_power_of_two();
 
-/// The rows of a stretch that may reach the cutoff.
+/// The plain rows that may still win. They are kept apart from the others, as being all of one
+/// size they can be forgotten at no cost.
 pub(super) struct Contenders {
-    places: Box<[usize; MOST_ROWS]>,
+    /// Each team's position, and the first eight bytes of its row.
+    top: Top<u8, (u64, u64)>,
+    /// The rows of one stretch that may reach the cutoff: their addresses, and their marks.
+    addresses: Box<[usize; MOST_ROWS]>,
     marks: Box<[[u8; 8]; MOST_ROWS]>,
 }
 
 impl Contenders {
     pub(super) fn new() -> Self {
         Self {
-            places: bytemuck::zeroed_box(),
+            top: Top::new(PODIUM, MEDALS),
+            addresses: bytemuck::zeroed_box(),
             marks: bytemuck::zeroed_box(),
         }
     }
-}
 
-#[inline(always)]
-fn problem_points(row: &[u8; LANES]) -> usize {
-    // The digit's low bits, as a row that has not been checked yet may hold anything.
-    usize::from(POINTS_A_PROBLEM) * usize::from(row[PROBLEMS_COLUMN] & 15)
-}
-
-#[inline(always)]
-pub(super) fn take<S: Simd, const CRLF: bool>(
-    podium: &mut Podium,
-    simd: S,
-    stretch: Stretch<'_>,
-) -> Option<u64> {
-    let Contenders { places, marks } = &mut podium.contenders;
-    let cutoff = podium.top.cutoff().map_or(0, |&cutoff| usize::from(cutoff));
-    let mut count = 0;
-    let rows = (if CRLF { &CRLF_SHAPES } else { &LF_SHAPES }).walk(
-        simd,
-        stretch,
-        #[inline(always)]
-        |place, row, shape| {
-            if problem_points(row) + usize::from(shape.facts.best) >= cutoff {
-                let text = simd.load_twice(std::array::from_fn(|at| row[FIRST_MARK_COLUMN + at]));
-                let firsts = text.pick(simd.load_twice(shape.facts.picks));
-                let values: [[u8; 8]; 4] =
-                    bytemuck::cast(firsts.sub(simd.load_twice(shape.facts.zeros)).bytes());
-                (places[count % MOST_ROWS], marks[count % MOST_ROWS]) = (place, values[0]);
-                count += 1;
-            }
-        },
-    )?;
-
-    let vectors = marks.as_flattened_mut().as_chunks_mut::<LANES>().0;
-    for four_rows in &mut vectors[..count.div_ceil(4)] {
-        *four_rows = middle_sums(simd, simd.load(four_rows)).bytes();
+    pub(super) fn into_teams(self) -> impl Iterator<Item = (u8, Team)> {
+        self.top.into_rows().map(|(score, (position, start))| {
+            let code = Code::new(&start.to_le_bytes()[..CODE_LETTERS]);
+            (score, Team { position, code })
+        })
     }
-    for (&place, sums) in places[..count].iter().zip(marks.iter()) {
-        let row = stretch.bytes[place..]
-            .first_chunk()
-            .expect("a stretch has a margin");
-        podium
-            .top
-            .offer(problem_points(row) as u8 + sums[0], || Team {
-                position: stretch.offset + place as u64,
-                code: Code::new(&row[..CODE_LETTERS]),
-            });
+
+    #[inline(always)]
+    pub(super) fn take<S: Simd, const CRLF: bool>(
+        &mut self,
+        simd: S,
+        stretch: Stretch<'_>,
+    ) -> Option<u64> {
+        let Self {
+            top,
+            addresses,
+            marks,
+        } = self;
+        // P's digit is compared as it stands, with the cutoff raised by what `0` would score.
+        let points = |problems: u8| u32::from(POINTS_A_PROBLEM) * u32::from(problems);
+        let cutoff = points(b'0') + top.cutoff().map_or(0, |&cutoff| cutoff.into());
+        let mut count = 0;
+        let rows = (if CRLF { &CRLF_SHAPES } else { &LF_SHAPES }).walk(
+            simd,
+            stretch,
+            #[inline(always)]
+            |row, shape| {
+                if points(row[PROBLEMS_COLUMN]) + shape.facts.best >= cutoff {
+                    let text =
+                        simd.load_twice(std::array::from_fn(|at| row[FIRST_MARK_COLUMN + at]));
+                    let firsts = text.pick(simd.load_twice(shape.facts.picks));
+                    let values = firsts.sub(simd.load_twice(shape.facts.zeros)).bytes();
+                    marks[count % MOST_ROWS] = bytemuck::cast::<_, [[u8; 8]; 4]>(values)[0];
+                    addresses[count % MOST_ROWS] = row.as_ptr().addr();
+                    count += 1;
+                }
+            },
+        )?;
+
+        let vectors = marks.as_flattened_mut().as_chunks_mut::<LANES>().0;
+        for four_rows in &mut vectors[..count.div_ceil(4)] {
+            *four_rows = middle_sums(simd, simd.load(four_rows)).bytes();
+        }
+        top.extend(
+            addresses[..count]
+                .iter()
+                .zip(marks.iter())
+                .map(|(address, sums)| {
+                    let place = address - stretch.bytes.as_ptr().addr();
+                    let start: [u8; 8] = *stretch.bytes[place..]
+                        .first_chunk()
+                        .expect("a row is longer");
+                    let score = POINTS_A_PROBLEM * (start[PROBLEMS_COLUMN] - b'0') + sums[0];
+                    (
+                        score,
+                        (stretch.offset + place as u64, u64::from_le_bytes(start)),
+                    )
+                }),
+        );
+        Some(rows)
     }
-    Some(rows)
 }
 
 /// Takes six marks at the start of every eight lanes, and leaves their sum without the highest and

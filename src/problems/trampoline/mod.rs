@@ -58,7 +58,7 @@ enum Code {
 }
 
 impl Code {
-    const SHORT: usize = 22;
+    const SHORT: usize = 7;
 
     #[inline]
     fn new(text: &[u8]) -> Self {
@@ -91,13 +91,14 @@ pub fn solve<'a>(input: impl Into<Input<'a>>, options: &Options) -> Result<Stand
 pub(super) fn scan(input: Input<'_>, options: &Options) -> Result<Scanned<Podium>, Error> {
     let (header, ()) = Header::read(input, "N", |_| Ok(()))?;
     header.scan(options, || Podium {
-        top: Top::new(PODIUM, MEDALS),
+        top: Top::new(PODIUM, 0),
         contenders: kernel::Contenders::new(),
     })
 }
 
 /// What one thread keeps: the teams that may still win a medal.
 pub(super) struct Podium {
+    /// The rows of the careful parser.
     top: Top<u8, Team>,
     contenders: kernel::Contenders,
 }
@@ -123,16 +124,15 @@ impl Rows for Podium {
 
     #[inline(always)]
     fn stretch<S: Simd, const CRLF: bool>(&mut self, simd: S, stretch: Stretch<'_>) -> Option<u64> {
-        kernel::take::<S, CRLF>(self, simd, stretch)
+        self.contenders.take::<S, CRLF>(simd, stretch)
     }
 }
 
 impl Standings {
     fn new(shares: Vec<Podium>, options: &Options) -> Self {
-        let mut shares = shares.into_iter().map(|share| share.top);
-        let mut top = shares.next().unwrap_or_else(|| Top::new(PODIUM, 0));
-        for (score, team) in shares.flat_map(Top::into_rows) {
-            top.offer(score, || team);
+        let mut top = Top::new(PODIUM, 0);
+        for share in shares {
+            top.extend(share.top.into_rows().chain(share.contenders.into_teams()));
         }
         let mut medallists: Vec<_> = top.into_rows().collect();
         let threads = options.threads_for(2 * size_of_val(&medallists[..]) as u64);

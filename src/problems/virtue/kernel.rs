@@ -31,7 +31,7 @@ const fn shapes(line_end: &[u8]) -> Shapes<Picks, 16> {
         all[index].text(line_end);
         index += 1;
     }
-    Shapes::new(&all, 0xFF << 9, 0x26_CF16)
+    Shapes::new(&all, 0xFF << 9, 0x49_3A60)
 }
 
 const fn add_score(shape: &mut Shape<Picks>, pair: usize, digits: usize) {
@@ -73,7 +73,7 @@ pub(super) fn take<S: Simd, const CRLF: bool>(
         simd,
         stretch,
         #[inline(always)]
-        |_, row, shape| {
+        |row, shape| {
             let digits = simd.load(row).sub(simd.splat(b'0'));
             let picked: [[u8; 8]; 4] =
                 bytemuck::cast(digits.pick(simd.load_twice(shape.facts)).bytes());
@@ -107,11 +107,12 @@ pub(super) fn take<S: Simd, const CRLF: bool>(
         lows[admitted % MOST_ROWS] = *row;
         admitted += usize::from(u64::from_le_bytes(*row) & 0x8080_0000_0000 == 0);
     }
-    for &[a, b, c, d, virtue, talent, ..] in &lows[..admitted] {
-        admissions.ids.push(
+    let keep = |&[a, b, c, d, virtue, talent, ..]: &[u8; 8]| {
+        (
             pairs.bucket(virtue, talent),
             u32::from_le_bytes([a, b, c, d]),
-        );
-    }
+        )
+    };
+    admissions.ids.scatter(lows[..admitted].iter().map(keep));
     Some(rows as u64)
 }

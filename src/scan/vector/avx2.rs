@@ -90,7 +90,7 @@ impl Vector for Register {
 
 /// Asks for the cache line of `place`.
 #[inline(always)]
-pub(super) fn prefetch<T>(place: &T) {
-    // SAFETY: every x86-64 CPU has SSE, and a prefetch changes nothing.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(place).cast()) };
+pub(super) fn prefetch<T>(place: *const T) {
+    // SAFETY: every x86-64 CPU has SSE, and a prefetch neither faults nor changes anything.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(place.cast()) };
 }

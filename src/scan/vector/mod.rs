@@ -84,9 +84,9 @@ pub(crate) trait Vector: Copy {
     }
 }
 
-/// Hints that `place` will be read soon, on the targets where stable Rust can.
+/// Hints that `place`, which may be any address, will be used soon, on the targets where stable Rust can.
 #[inline(always)]
-pub(crate) fn prefetch<T>(place: &T) {
+pub(crate) fn prefetch<T>(place: *const T) {
     #[cfg(target_arch = "x86_64")]
     avx2::prefetch(place);
     #[cfg(not(target_arch = "x86_64"))]
