@@ -1,0 +1,263 @@
+//! Spells a stored value as the text that a person would have typed for it.
+
+use std::fmt::Write;
+
+use calamine::{Data, ExcelDateTime};
+use jiff::civil::{DateTime, Time, date};
+use jiff::{SignedDuration, Span, SpanRelativeTo};
+
+const MILLISECONDS_A_DAY: f64 = 86_400_000.0;
+
+/// What a number format says of a value's meaning. Its rounding is of no account.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Format {
+    percent: bool,
+    /// The fewest digits before the point: 5 for `00000`.
+    digits: usize,
+    /// It shows a time and no date.
+    clock: bool,
+}
+
+impl Format {
+    pub(super) fn new(code: &str) -> Self {
+        let code = symbols(code);
+        let whole = code.split(['.', 'e', '/', '?']).next().unwrap_or_default();
+        Self {
+            percent: code.contains('%'),
+            digits: whole.matches('0').count(),
+            clock: code.contains(['h', 's']) && !code.contains(['d', 'y']),
+        }
+    }
+}
+
+/// A format's section for positive numbers, in lower case, without literal text, colours or locales.
+fn symbols(code: &str) -> String {
+    let mut symbols = String::new();
+    let mut rest = code.chars();
+    while let Some(symbol) = rest.next() {
+        match symbol {
+            ';' => break,
+            '"' => _ = rest.find(|&closing| closing == '"'),
+            '[' => _ = rest.find(|&closing| closing == ']'),
+            '\\' | '_' | '*' => _ = rest.next(),
+            _ => symbols.push(symbol.to_ascii_lowercase()),
+        }
+    }
+    symbols
+}
+
+/// Spells the cells of one workbook, through one buffer.
+pub(super) struct Speller {
+    text: String,
+    from_1904: bool,
+}
+
+impl Speller {
+    pub(super) fn new(from_1904: bool) -> Self {
+        let text = String::new();
+        Self { text, from_1904 }
+    }
+
+    pub(super) fn spell<'a>(&'a mut self, value: &'a Data, format: Format) -> &'a str {
+        self.text.clear();
+        match value {
+            Data::Empty => {}
+            Data::String(text) => return text,
+            Data::Bool(holds) => self.push(holds),
+            Data::Error(error) => self.push(error),
+            Data::Int(number) => self.number(*number as f64, format),
+            Data::Float(number) => self.number(*number, format),
+            Data::DateTime(serial) => self.serial(serial, format),
+            Data::DateTimeIso(text) => match text.parse() {
+                Ok(moment) if !has_offset(text) => self.date(moment),
+                _ => return text,
+            },
+            Data::DurationIso(text) => match iso_duration(text) {
+                Ok(time) => self.duration((time.as_secs_f64() * 1e3).round() as i64),
+                Err(_) => return text,
+            },
+        }
+        &self.text
+    }
+
+    fn push(&mut self, text: impl std::fmt::Display) {
+        // A String takes whatever is written to it.
+        _ = write!(self.text, "{text}");
+    }
+
+    fn number(&mut self, stored: f64, format: Format) {
+        let number = at_15_digits(stored.abs(), format.percent);
+        if !number.is_finite() {
+            return self.push("#NUM!");
+        }
+        if number.fract() == 0.0 && number < 1e15 {
+            self.text
+                .push_str(itoa::Buffer::new().format(number as u64));
+        } else {
+            self.push(number);
+        }
+        let digits = self.text.find('.').unwrap_or(self.text.len());
+        self.text
+            .insert_str(0, &"0".repeat(format.digits.saturating_sub(digits)));
+        if stored < 0.0 {
+            self.text.insert(0, '-');
+        }
+        if format.percent {
+            self.text.push('%');
+        }
+    }
+
+    /// A count of days, which is a duration or a date as its format says.
+    fn serial(&mut self, serial: &ExcelDateTime, format: Format) {
+        let days = serial.as_f64();
+        // Spreadsheets keep time to the millisecond. Anything finer is noise from their division.
+        let milliseconds = (days * MILLISECONDS_A_DAY).round() as i64;
+        // A clock format on a value of over a year hides a date.
+        let longest = if format.clock { 366.0 } else { 1.0 };
+        if days.abs() < longest || serial.is_duration() && days.abs() < 1e9 {
+            return self.duration(milliseconds);
+        }
+        let epoch = match days {
+            _ if self.from_1904 => date(1904, 1, 1),
+            // Excel counts a 29 February 1900, as day 60.
+            1.0..60.0 => date(1899, 12, 31),
+            _ => date(1899, 12, 30),
+        };
+        match DateTime::from(epoch).checked_add(SignedDuration::from_millis(milliseconds)) {
+            Ok(moment) if days.is_finite() && moment.year() > 0 => self.date(moment),
+            _ => self.number(days, Format::default()),
+        }
+    }
+
+    fn date(&mut self, moment: DateTime) {
+        if moment.time() == Time::midnight() {
+            self.push(moment.date());
+        } else {
+            self.push(moment);
+        }
+    }
+
+    fn duration(&mut self, milliseconds: i64) {
+        let sign = if milliseconds < 0 { "-" } else { "" };
+        let (whole, part) = (
+            milliseconds.unsigned_abs() / 1000,
+            milliseconds.unsigned_abs() % 1000,
+        );
+        let (hours, minutes, seconds) = (whole / 3600, whole / 60 % 60, whole % 60);
+        self.push(format_args!("{sign}{hours}:{minutes:02}:{seconds:02}"));
+        if part > 0 {
+            self.push(format!(".{part:03}").trim_end_matches('0'));
+        }
+    }
+}
+
+/// `number` rounded to 15 significant digits, and then times 100 if it is a percentage. A decimal
+/// that short is the shortest spelling of its nearest double, so the result prints as that decimal.
+fn at_15_digits(number: f64, percent: bool) -> f64 {
+    // Most marks have at most two places, and need no trip through text.
+    let hundredths = (number * 100.0).round();
+    if hundredths < 1e15 && hundredths / 100.0 == number {
+        return if percent { hundredths } else { number };
+    }
+    let rounded = format!("{number:.14e}");
+    let shifted = rounded.split_once('e').and_then(|(digits, exponent)| {
+        let exponent = exponent.parse::<i32>().ok()? + if percent { 2 } else { 0 };
+        format!("{digits}e{exponent}").parse().ok()
+    });
+    shifted.unwrap_or(f64::NAN)
+}
+
+fn has_offset(moment: &str) -> bool {
+    moment
+        .split_once('T')
+        .is_some_and(|(_, time)| time.contains(['+', '-', 'Z']))
+}
+
+fn iso_duration(text: &str) -> Result<SignedDuration, jiff::Error> {
+    text.parse::<Span>()?
+        .to_duration(SpanRelativeTo::days_are_24_hours())
+}
+
+#[cfg(test)]
+mod tests {
+    use calamine::ExcelDateTimeType::{DateTime, TimeDelta};
+    use proptest::prelude::*;
+
+    use super::*;
+
+    fn spelt(value: Data, code: &str) -> String {
+        Speller::new(false).spell(&value, Format::new(code)).into()
+    }
+
+    #[test]
+    fn a_number_is_its_stored_value_at_15_digits() {
+        for (number, code, text) in [
+            (0.1 + 0.2, "General", "0.3"),
+            (84.449, "0.0", "84.449"),
+            (2.0 / 3.0, "0.00", "0.666666666666667"),
+            (-0.0, "General", "0"),
+            (1e-7, "0.00E+00", "0.0000001"),
+            (1234567890123456789.0, "0", "1234567890123460000"),
+            (1234.5, "#,##0.00", "1234.5"),
+            (0.07, "0%", "7%"),
+            (-0.5755, "[Red]0.0%;(0.0%)", "-57.55%"),
+            (85.0, "0\"%\"", "85"),
+            (85.0, "0\\%", "85"),
+            (85.0, "0_%", "85"),
+            (7.0, "00000", "00007"),
+            (-7.5, "000.00", "-007.5"),
+            (7.0, "\"No. 00\"0;000", "7"),
+            (f64::NAN, "General", "#NUM!"),
+            (f64::INFINITY, "0%", "#NUM!"),
+        ] {
+            assert_eq!(spelt(Data::Float(number), code), text, "{number} as {code}");
+        }
+    }
+
+    #[test]
+    fn a_count_of_days_is_a_date_or_a_duration() {
+        for (days, kind, code, text) in [
+            (45322.0, DateTime, "d/m/yy", "2024-01-31"),
+            (45322.4375, DateTime, "d/m/yy", "2024-01-31T10:30:00"),
+            (45322.4375, DateTime, "h:mm", "2024-01-31T10:30:00"),
+            (45322.9999999999, DateTime, "d/m/yy h:mm", "2024-02-01"),
+            (59.0, DateTime, "d/m/yy", "1900-02-28"),
+            (61.0, DateTime, "d/m/yy", "1900-03-01"),
+            (-364.0, DateTime, "d/m/yy", "1898-12-31"),
+            (1e300, DateTime, "d/m/yy", &format!("1{}", "0".repeat(300))),
+            (276.11 / 86400.0, DateTime, "mm:ss.00", "0:04:36.11"),
+            (1.25, DateTime, "h:mm", "30:00:00"),
+            (-1.25, TimeDelta, "[h]:mm", "-30:00:00"),
+        ] {
+            let value = Data::DateTime(ExcelDateTime::new(days, kind, false));
+            assert_eq!(spelt(value, code), text, "{days} as {code}");
+        }
+    }
+
+    #[test]
+    fn iso_text_is_spelt_like_any_other_time() {
+        let duration = |text: &str| spelt(Data::DurationIso(text.into()), "");
+        assert_eq!(duration("PT00H04M36.109999999S"), "0:04:36.11");
+        assert_eq!(duration("-P1DT2H"), "-26:00:00");
+        let date = |text: &str| spelt(Data::DateTimeIso(text.into()), "");
+        assert_eq!(date("2024-01-31T00:00:00"), "2024-01-31");
+        assert_eq!(
+            date("2024-01-31T10:30:00+02:00"),
+            "2024-01-31T10:30:00+02:00"
+        );
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn what_was_typed_comes_back(digits in 1..1_000_000_000_000_000_u64, cut in 0..15_u32, places in 0..18_i32) {
+            let digits = (digits / 10_u64.pow(cut)).max(1);
+            let typed: f64 = format!("{digits}e-{places}").parse().unwrap();
+            prop_assert_eq!(spelt(Data::Float(typed), "0"), typed.to_string());
+            prop_assert_eq!(spelt(Data::Float(typed.next_up()), "0"), typed.to_string());
+            let stored = format!("{digits}e-{}", places + 2).parse().unwrap();
+            prop_assert_eq!(spelt(Data::Float(stored), "0%"), format!("{typed}%"));
+        }
+    }
+}
