@@ -1,4 +1,4 @@
-//! Mapping a file into memory. Only the binary does it, since a mapped file that shrinks raises a
+//! Asking the system for faster input. Only the binary maps a file, since a mapped file that shrinks raises a
 //! signal, and a library must not own signal handlers.
 #![allow(unsafe_code)]
 
@@ -26,6 +26,19 @@ pub(super) fn map(mut file: &File, name: &str) -> io::Result<Option<&'static [u8
     // through the handler above.
     let map = unsafe { memmap2::MmapOptions::new().offset(start).map(file)? };
     Ok(Some(Box::leak(Box::new(map))))
+}
+
+/// Lets whoever writes to a pipe run 1 MiB ahead, so that the two ends seldom wait for each other.
+#[cfg(target_os = "linux")]
+pub(super) fn widen_pipe(file: &File) {
+    // SAFETY: the descriptor is open. For anything but a pipe this fails and changes nothing.
+    unsafe {
+        libc::fcntl(
+            std::os::fd::AsRawFd::as_raw_fd(file),
+            libc::F_SETPIPE_SZ,
+            1 << 20,
+        )
+    };
 }
 
 #[cfg(unix)]

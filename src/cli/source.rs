@@ -24,7 +24,7 @@ pub(crate) struct Source {
 // How to read it.
 #[derive(clap::Args, Default)]
 pub(crate) struct Tuning {
-    /// Map a file into memory, or read it into reused buffers; a pipe is always read
+    /// Map a file into memory, or read it into reused buffers; auto maps whatever can be mapped
     #[arg(
         long,
         value_enum,
@@ -80,9 +80,12 @@ impl Source {
     /// Opens the input. A mapped file stays mapped until the process ends.
     pub(crate) fn open(&self, io: Io) -> Result<Input<'static>, Failure> {
         let file = self.open_file().map_err(|error| self.blame(error))?;
+        #[cfg(target_os = "linux")]
+        mapping::widen_pipe(&file);
         let mapped = match io {
+            Io::Auto => mapping::map(&file, &self.name()).unwrap_or(None),
             Io::Mmap => mapping::map(&file, &self.name()).map_err(|error| self.blame(error))?,
-            Io::Auto | Io::Read => None,
+            Io::Read => None,
         };
         let input = mapped.map_or_else(|| Input::file(file), Input::bytes);
         match &self.encoding {

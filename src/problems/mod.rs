@@ -5,6 +5,9 @@ pub mod trampoline;
 pub mod virtue;
 mod words;
 
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
 use std::io::{self, Write};
 use std::str::FromStr;

@@ -129,11 +129,13 @@ fn places(
     lowest: u8,
     students: impl Fn(usize) -> usize,
 ) -> impl Iterator<Item = Place> {
-    (lowest..=TOP_SCORE).rev().scan(1, move |next_rank, score| {
-        let rank = *next_rank;
-        *next_rank += students(score.into()) as u64;
-        (rank <= ranks).then_some(Place { rank, score })
-    })
+    (lowest..TOP_SCORE + 1)
+        .rev()
+        .scan(1, move |next_rank, score| {
+            let rank = *next_rank;
+            *next_rank += students(score.into()) as u64;
+            (rank <= ranks).then_some(Place { rank, score })
+        })
 }
 
 impl Standings {

@@ -6,7 +6,6 @@
 mod id;
 mod kernel;
 
-use std::cmp::Reverse;
 use std::fmt;
 use std::io::{self, Write};
 
@@ -15,7 +14,7 @@ use crate::order::{Buckets, Runs};
 use crate::output::push_digits;
 use crate::scan::vector::Simd;
 use crate::scan::{Fault, Fields, Header, Rows, Scanned, Stretch};
-use crate::{Error, Input, Options};
+use crate::{Error, Input, Kernel, Options};
 use id::Id;
 
 const TOP_SCORE: u8 = 100;
@@ -24,6 +23,7 @@ const TOP_SCORE: u8 = 100;
 pub struct Standings {
     admitted: Runs<Id, Scores>,
     high: u8,
+    kernel: Kernel,
 }
 
 /// An admitted candidate.
@@ -131,25 +131,26 @@ impl Rows for Admissions {
 impl Standings {
     fn new(shares: Vec<Admissions>, options: &Options) -> Self {
         let (pairs, high) = (shares[0].pairs, shares[0].high);
-        let admitted = pairs.low..=TOP_SCORE;
-        let mut order: Vec<Scores> = (admitted.clone())
-            .flat_map(|virtue| {
-                admitted
-                    .clone()
-                    .map(move |talent| Scores { virtue, talent })
-            })
-            .collect();
-        order.sort_by_key(|pair| {
-            (
-                pair.class(high),
-                Reverse((pair.virtue + pair.talent, pair.virtue)),
-            )
-        });
-        let bucket = |pair: Scores| pairs.bucket(pair.virtue - pairs.low, pair.talent - pairs.low);
-        let order = order.into_iter().map(|pair| (bucket(pair), pair));
+        let low = pairs.low;
+        let mut classes: [Vec<(usize, Scores)>; 4] = Default::default();
+        for total in (2 * low..=2 * TOP_SCORE).rev() {
+            let least = total.saturating_sub(TOP_SCORE).max(low);
+            for virtue in (least..=total - least).rev() {
+                let scores = Scores {
+                    virtue,
+                    talent: total - virtue,
+                };
+                let bucket = pairs.bucket(virtue - low, scores.talent - low);
+                classes[usize::from(scores.class(high) - 1)].push((bucket, scores));
+            }
+        }
         let ids = shares.into_iter().map(|share| share.ids).collect();
-        let admitted = Runs::new(ids, order, options);
-        Self { admitted, high }
+        let admitted = Runs::new(ids, classes.into_iter().flatten(), options);
+        Self {
+            admitted,
+            high,
+            kernel: options.kernel,
+        }
     }
 
     /// The number of admitted candidates.
@@ -192,21 +193,13 @@ impl Standings {
     fn write(&self, out: &mut dyn Write, numerals: Numerals) -> io::Result<()> {
         let count = numerals.between("", self.count(), "\n");
         self.admitted.write(out, &count, 16, |scores, ids, buffer| {
-            // A run's lines differ only in their ids, so one is written, repeated and filled in.
             let start = buffer.len();
             buffer.extend_from_slice(b"00000000 ");
             push_digits(buffer, scores.virtue);
             buffer.push(b' ');
             push_digits(buffer, scores.talent);
             buffer.push(b'\n');
-            let length = buffer.len() - start;
-            let end = start + length * ids.len();
-            while buffer.len() < end {
-                buffer.extend_from_within(start..buffer.len().min(start + end - buffer.len()));
-            }
-            for (line, &id) in buffer[start..].chunks_exact_mut(length).zip(ids) {
-                line[..id::DIGITS].copy_from_slice(&id::text(id));
-            }
+            self.kernel.run(id::Lines { buffer, start, ids });
         })
     }
 }

@@ -1,0 +1,7 @@
+//! The kernels of `trampoline` against the careful parser.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| tiebreak_fuzz::compare(
+    tiebreak::Problem::Trampoline,
+    data
+));

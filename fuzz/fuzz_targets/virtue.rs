@@ -1,0 +1,4 @@
+//! The kernels of `virtue` against the careful parser.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| tiebreak_fuzz::compare(tiebreak::Problem::Virtue, data));
