@@ -53,6 +53,10 @@ impl<K: Copy> Buckets<K> {
         }
     }
 
+    pub(crate) fn count(&self) -> usize {
+        self.tails.len()
+    }
+
     /// Adds `count` empty buckets, and gives the number of the first.
     pub(crate) fn add_buckets(&mut self, count: usize) -> usize {
         let first = self.tails.len();

@@ -42,8 +42,8 @@ impl ChunkStore {
 
     /// Slabs grow with the store, so that only a small share of it is mapped in vain.
     fn new_slab(&mut self) -> (NonNull<u8>, usize) {
-        let size = (self.carved / 4)
-            .clamp(4 * PAGE, 64 * PAGE)
+        let size = (self.carved / 8)
+            .clamp(8 * PAGE, 64 * PAGE)
             .next_multiple_of(PAGE);
         if self.carved == 0 {
             self.arena = Bump::with_capacity(1 << 20);

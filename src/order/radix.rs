@@ -102,6 +102,7 @@ impl<K: Key> Job for ByDigits<'_, K> {
         match keys.len() {
             ..=600 => sort_by_digits::<K, 256, 2>(keys, spare),
             601..=8000 => sort_by_digits::<K, 1024, 2>(keys, spare),
+            _ if size_of::<K>() <= 4 => sort_by_digits::<K, 2048, 3>(keys, spare),
             _ => sort_by_digits::<K, 1024, 3>(keys, spare),
         }
     }
@@ -114,9 +115,11 @@ fn sort_by_digits<K: Key, const RADIX: usize, const DIGITS: usize>(
     spare: &mut [K],
 ) -> u32 {
     let width = RADIX.ilog2();
-    let shift = varying(keys[0], keys)
-        .bit_length()
-        .saturating_sub(width * DIGITS as u32);
+    let covered = width * DIGITS as u32;
+    let shift = match K::MAX.bit_length() <= covered {
+        true => 0,
+        false => varying(keys[0], keys).bit_length().saturating_sub(covered),
+    };
     let digit = |key: K, place: usize| key.bits_from(shift + width * place as u32) as usize % RADIX;
 
     let mut starts = [[0u32; RADIX]; DIGITS];

@@ -38,6 +38,14 @@ struct Scratch<K> {
     spare: Vec<K>,
 }
 
+impl<K> Scratch<K> {
+    fn reserve(&mut self, keys: usize) {
+        for room in [&mut self.keys, &mut self.spare] {
+            room.reserve(keys.saturating_sub(room.len()));
+        }
+    }
+}
+
 /// Sorting and formatting a key takes about as long as parsing this much input.
 const BYTES_A_KEY: usize = 48;
 
@@ -48,9 +56,9 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
         order: impl IntoIterator<Item = (usize, L)>,
         options: &Options,
     ) -> Self {
-        let runs: Vec<_> = (order.into_iter())
-            .filter_map(|(bucket, label)| Self::run(&shares, bucket, label))
-            .collect();
+        let mut runs = Vec::with_capacity(shares.first().map_or(0, Buckets::count));
+        let filled = |(bucket, label)| Self::run(&shares, bucket, label);
+        runs.extend(order.into_iter().filter_map(filled));
         let mut whole = Self {
             shares,
             runs,
@@ -173,15 +181,24 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
         format: impl Fn(L, &[K], &mut Vec<u8>) + Sync,
     ) -> io::Result<()> {
         let pieces = self.pieces(PIECE_BYTES / line_bytes);
-        write_pieces(out, self.threads, pieces.len(), |scratch, piece, buffer| {
-            if piece == 0 {
-                buffer.extend_from_slice(head);
-            }
-            for run in &self.runs[pieces[piece].clone()] {
-                self.sort(run, scratch);
-                format(run.label, &scratch.keys, buffer);
-            }
-        })
+        let longest = self.runs.iter().map(|run| run.len).max().unwrap_or(0);
+        write_pieces(
+            out,
+            self.threads,
+            pieces.len(),
+            |scratch: &mut Scratch<K>, piece, buffer| {
+                // Room that is not used costs nothing, while a buffer that moves faults in new pages.
+                buffer.reserve(2 * longest * line_bytes);
+                scratch.reserve(longest);
+                if piece == 0 {
+                    buffer.extend_from_slice(head);
+                }
+                for run in &self.runs[pieces[piece].clone()] {
+                    self.sort(run, scratch);
+                    format(run.label, &scratch.keys, buffer);
+                }
+            },
+        )
     }
 
     /// Groups the runs into at least one piece, each of up to `most` keys or of a single run.

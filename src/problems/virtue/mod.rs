@@ -132,7 +132,7 @@ impl Standings {
     fn new(shares: Vec<Admissions>, options: &Options) -> Self {
         let (pairs, high) = (shares[0].pairs, shares[0].high);
         let low = pairs.low;
-        let mut classes: [Vec<(usize, Scores)>; 4] = Default::default();
+        let mut classes: [Vec<Scores>; 4] = Default::default();
         for total in (2 * low..=2 * TOP_SCORE).rev() {
             let least = total.saturating_sub(TOP_SCORE).max(low);
             for virtue in (least..=total - least).rev() {
@@ -140,12 +140,16 @@ impl Standings {
                     virtue,
                     talent: total - virtue,
                 };
-                let bucket = pairs.bucket(virtue - low, scores.talent - low);
-                classes[usize::from(scores.class(high) - 1)].push((bucket, scores));
+                classes[usize::from(scores.class(high) - 1)].push(scores);
             }
         }
+        let bucket = |pair: Scores| pairs.bucket(pair.virtue - low, pair.talent - low);
+        let order = classes
+            .into_iter()
+            .flatten()
+            .map(|pair| (bucket(pair), pair));
         let ids = shares.into_iter().map(|share| share.ids).collect();
-        let admitted = Runs::new(ids, classes.into_iter().flatten(), options);
+        let admitted = Runs::new(ids, order, options);
         Self {
             admitted,
             high,
