@@ -1,0 +1,141 @@
+//! The inputs that a solution is tried on, in order.
+
+use rand_xoshiro::SplitMix64;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+use tiebreak_data_gen::{Recipe, Shape};
+
+use super::{Case, Judge};
+
+/// Trials run stage by stage, so that the first failure is small and is one that a judge can test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Stage {
+    Sample,
+    Edge,
+    Random,
+    Largest,
+    /// Inputs that the statement neither promises nor rules out.
+    Open,
+}
+
+impl Stage {
+    pub(crate) fn label(self) -> &'static str {
+        match self {
+            Self::Sample => "sample",
+            Self::Edge => "edge",
+            Self::Random => "random",
+            Self::Largest => "largest",
+            Self::Open => "open",
+        }
+    }
+}
+
+pub(crate) struct Trial {
+    pub(crate) stage: Stage,
+    pub(crate) name: String,
+    pub(crate) rows: u64,
+    source: Source,
+}
+
+enum Source {
+    Built(Case),
+    Generated(Recipe),
+}
+
+impl Trial {
+    pub(super) fn built(stage: Stage, name: impl Into<String>, case: Case) -> Self {
+        let rows = case.rows.len() as u64;
+        Self {
+            stage,
+            name: name.into(),
+            rows,
+            source: Source::Built(case),
+        }
+    }
+
+    pub(crate) fn text(&self) -> Vec<u8> {
+        match &self.source {
+            Source::Built(case) => case.text(),
+            Source::Generated(recipe) => recipe.to_vec(),
+        }
+    }
+}
+
+/// The size, shape and fixed header values of a generated trial.
+pub(super) struct Outline<'a> {
+    pub(super) rows: u64,
+    pub(super) shape: Shape,
+    pub(super) header: &'a [(&'a str, u64)],
+}
+
+impl Outline<'_> {
+    pub(super) fn trial(&self, judge: &dyn Judge, stage: Stage, name: &str, seed: u64) -> Trial {
+        let Self {
+            rows,
+            shape,
+            header,
+        } = *self;
+        let set = |recipe: Recipe, &(name, value): &(&str, u64)| recipe.set(name, value);
+        let recipe = Recipe::new(judge.generator(), rows)
+            .and_then(|recipe| header.iter().try_fold(recipe.shape(shape).seed(seed), set))
+            .expect("trials stay within the judge's limits");
+        let stage = if judge.leaves_open(shape) {
+            Stage::Open
+        } else {
+            stage
+        };
+        Trial {
+            stage,
+            name: name.to_owned(),
+            rows,
+            source: Source::Generated(recipe),
+        }
+    }
+}
+
+/// Every trial of `judge`, of which `random` are small random inputs.
+pub(crate) fn plan(judge: &'static dyn Judge, seed: u64, random: usize) -> Vec<Trial> {
+    let mut dice = SplitMix64::seed_from_u64(seed);
+    let mut trials = judge.aimed_trials(dice.next_u64());
+    let rows = judge.most_rows();
+    let header = &judge.usual_header(rows);
+    for &shape in Shape::ALL {
+        let outline = Outline {
+            rows,
+            shape,
+            header,
+        };
+        trials.push(outline.trial(judge, Stage::Largest, shape.name(), dice.next_u64()));
+    }
+    // Ties and boundaries find the most, so they come up twice as often.
+    let again = [
+        Shape::Ties,
+        Shape::Close,
+        Shape::CutoffTies,
+        Shape::Boundaries,
+        Shape::Uniform,
+    ];
+    let fewest = *judge.generator().judge_rows().start();
+    for (index, &shape) in (0..random).zip(again.iter().chain(Shape::ALL).cycle()) {
+        let (low, high) = match index * 100 / random {
+            ..25 => (fewest, 6),
+            25..50 => (4, 16),
+            50..80 => (17, 70),
+            80..95 => (71, 300),
+            _ => (301, 3000),
+        };
+        let rows = low + dice.next_u64() % (high - low + 1);
+        let outline = Outline {
+            rows,
+            shape,
+            header: &[],
+        };
+        trials.push(outline.trial(judge, Stage::Random, shape.name(), dice.next_u64()));
+    }
+    trials.sort_by_key(|trial| {
+        (
+            trial.stage,
+            trial.stage == Stage::Open && trial.rows == rows,
+        )
+    });
+    trials
+}

@@ -1,0 +1,172 @@
+//! The calling side of a run: start a launcher, feed the input, and drain the outputs.
+//!
+//! A socket joins the two. The launcher sends its report on it, and takes the end of the caller's
+//! stream, which the caller's death also brings, as the order to stop.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::net::Shutdown;
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Report, interrupt, system};
+use crate::lab::process::{Ending, Feed, Job, LAUNCHER, Output, Run};
+
+const ERROR_BYTES_KEPT: usize = 4096;
+const PIPE_BYTES: usize = 64 * 1024;
+/// How soon Ctrl-C is noticed.
+const PATIENCE: Duration = Duration::from_millis(25);
+
+pub(crate) fn run(job: &Job<'_>) -> io::Result<Run> {
+    let _deferred = interrupt::defer();
+    let (control, launchers_end) = UnixStream::pair()?;
+    let mut launcher = start_launcher(job, launchers_end)?;
+    let collected = collect(job, &mut launcher, control);
+    launcher.wait()?;
+    let [report, output, errors] = collected?;
+    let mut usage = serde_json::from_slice::<Report>(&report.kept)
+        .map_err(|_| io::Error::other("its launcher ended without a report"))?
+        .map_err(io::Error::other)?;
+    if output.total > job.limits.output {
+        usage.ending = Ending::TooMuchOutput;
+    }
+    Ok(Run {
+        usage,
+        output: output.kept,
+        errors: errors.kept,
+    })
+}
+
+fn start_launcher(job: &Job<'_>, control: UnixStream) -> io::Result<Child> {
+    let mut command = Command::new(std::env::current_exe()?);
+    command.arg(LAUNCHER).arg(control.as_raw_fd().to_string());
+    command.arg(job.limits.time.as_micros().to_string());
+    command.args(job.limits.memory.map(|bytes| bytes.to_string()));
+    command.arg("--").args(job.program.words());
+    command.stdin(match job.feed {
+        Feed::File => job.input.rewound()?.into(),
+        Feed::Pipe => Stdio::piped(),
+    });
+    command.stdout(match job.output {
+        Output::Discarded => Stdio::null(),
+        Output::Kept | Output::Drained => Stdio::piped(),
+    });
+    // Outside the terminal's process group, the launcher outlives Ctrl-C and can clean up.
+    command.stderr(Stdio::piped()).process_group(0);
+    system::pass_on(&mut command, control.into());
+    command.spawn()
+}
+
+/// Reads the report and both outputs until the launcher is done.
+fn collect(job: &Job<'_>, launcher: &mut Child, control: UnixStream) -> io::Result<[Stream; 3]> {
+    if let Some(pipe) = launcher.stdin.take() {
+        let input = Arc::clone(&job.input.0);
+        // A program need not read its input. The write then fails, and the thread ends.
+        std::thread::Builder::new().spawn(move || feed(&input, pipe))?;
+    }
+    let output_kept = if job.output == Output::Kept {
+        job.limits.output
+    } else {
+        0
+    };
+    let mut streams = [
+        Stream::new(Some(control.try_clone()?), Keep::First(usize::MAX)),
+        Stream::new(launcher.stdout.take(), Keep::First(output_kept)),
+        Stream::new(launcher.stderr.take(), Keep::Last(ERROR_BYTES_KEPT)),
+    ];
+    let mut buffer = vec![0; PIPE_BYTES];
+    while streams[0].source.is_some() {
+        read_ready(&mut streams, &mut buffer, PATIENCE)?;
+        if streams[1].total > job.limits.output || interrupt::is_pending() {
+            // This fails only if the launcher has gone already.
+            let _ = control.shutdown(Shutdown::Write);
+        }
+    }
+    // The pipes may hold a last piece. Waiting for their ends could hang on a process that escaped.
+    for _ in 0..64 {
+        if !read_ready(&mut streams, &mut buffer, Duration::ZERO)? {
+            break;
+        }
+    }
+    Ok(streams)
+}
+
+fn feed(input: &File, mut pipe: ChildStdin) -> io::Result<()> {
+    let (mut buffer, mut offset) = (vec![0; PIPE_BYTES], 0);
+    loop {
+        let count = input.read_at(&mut buffer, offset)?;
+        if count == 0 {
+            return Ok(());
+        }
+        pipe.write_all(&buffer[..count])?;
+        offset += count as u64;
+    }
+}
+
+/// Reads once from each stream that has something within `patience`, and says whether any had.
+fn read_ready(
+    streams: &mut [Stream; 3],
+    buffer: &mut [u8],
+    patience: Duration,
+) -> io::Result<bool> {
+    let ready = system::readable(
+        streams.each_ref().map(|stream| stream.source.as_ref()),
+        patience,
+    )?;
+    for (stream, _) in streams.iter_mut().zip(ready).filter(|&(_, ready)| ready) {
+        stream.read(buffer)?;
+    }
+    Ok(ready.contains(&true))
+}
+
+enum Keep {
+    First(usize),
+    Last(usize),
+}
+
+/// A stream of which a bounded part is kept.
+struct Stream {
+    /// `None` once it has ended.
+    source: Option<File>,
+    keep: Keep,
+    kept: Vec<u8>,
+    total: usize,
+}
+
+impl Stream {
+    fn new(source: Option<impl Into<OwnedFd>>, keep: Keep) -> Self {
+        let source = source.map(|source| File::from(source.into()));
+        Self {
+            source,
+            keep,
+            kept: Vec::new(),
+            total: 0,
+        }
+    }
+
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<()> {
+        let count = self
+            .source
+            .as_mut()
+            .map_or(Ok(0), |source| source.read(buffer))?;
+        if count == 0 {
+            self.source = None;
+        }
+        self.total = self.total.saturating_add(count);
+        match self.keep {
+            Keep::First(most) => self
+                .kept
+                .extend(&buffer[..count.min(most - self.kept.len())]),
+            Keep::Last(most) => {
+                self.kept.extend(&buffer[..count]);
+                self.kept.drain(..self.kept.len().saturating_sub(most));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! The launcher: starts one program on its own standard streams, holds it to its limits, ends all
+//! that it leaves behind, and reports.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use super::{Report, descendants, system};
+use crate::lab::process::{Ending, Usage};
+
+const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(10);
+
+/// Runs `words` and reports on the socket whose descriptor is `control`.
+pub(crate) fn launch(
+    control: i32,
+    time: Duration,
+    memory: Option<u64>,
+    words: &[OsString],
+) -> io::Result<()> {
+    let mut control = system::inherited_socket(control)?;
+    let watch = Arc::new(Watch {
+        time,
+        memory,
+        started: OnceLock::new(),
+        exceeded: OnceLock::new(),
+    });
+    // The thread starts first, so that starting it takes no time from the program.
+    let (watcher, orders) = (Arc::clone(&watch), control.try_clone()?);
+    std::thread::Builder::new().spawn(move || watcher.keep(orders))?;
+    let report: Report = supervise(words, &watch).map_err(|error| explain(&error));
+    control.write_all(&serde_json::to_vec(&report)?)
+}
+
+fn supervise(words: &[OsString], watch: &Watch) -> io::Result<Usage> {
+    system::adopt_orphans();
+    let (mut child, start) = system::start_timed(&locate(&words[0])?, words)?;
+    watch.started.get_or_init(|| (child.id(), start));
+    system::await_exit(child.id())?;
+    let wall = start.elapsed();
+
+    // Until the child is reaped, nothing else can have its group's number.
+    system::kill_group(child.id());
+    let status = child.wait()?;
+    descendants::end_all();
+
+    let (cpu, peak_memory) = system::usage_of_children();
+    let ending = match (watch.exceeded.get(), status.code()) {
+        (Some(&limit), _) => limit,
+        _ if watch.memory.is_some_and(|limit| peak_memory > limit) => Ending::OutOfMemory,
+        _ if wall > watch.time => Ending::OutOfTime,
+        (_, Some(code)) => Ending::Status(code),
+        (_, None) => Ending::Signal(status.signal().unwrap_or_default()),
+    };
+    Ok(Usage {
+        ending,
+        wall,
+        cpu,
+        peak_memory,
+    })
+}
+
+/// The limits, and what the two threads tell each other.
+struct Watch {
+    time: Duration,
+    memory: Option<u64>,
+    /// The program's process id, and when it started.
+    started: OnceLock<(u32, Instant)>,
+    exceeded: OnceLock<Ending>,
+}
+
+impl Watch {
+    /// Kills the program when it passes a limit or the caller hangs up.
+    fn keep(&self, mut orders: UnixStream) {
+        loop {
+            let used = self
+                .started
+                .get()
+                .map_or(Duration::ZERO, |(_, start)| start.elapsed());
+            let left = self.time.saturating_sub(used);
+            if left.is_zero() {
+                self.exceeded.get_or_init(|| Ending::OutOfTime);
+                break;
+            }
+            let nap = self
+                .memory
+                .map_or(left, |_| left.min(MEMORY_CHECK_INTERVAL));
+            let heard = orders
+                .set_read_timeout(Some(nap))
+                .and_then(|()| orders.read(&mut [0]));
+            let quiet = [
+                ErrorKind::WouldBlock,
+                ErrorKind::TimedOut,
+                ErrorKind::Interrupted,
+            ];
+            if !heard.is_err_and(|error| quiet.contains(&error.kind())) {
+                break;
+            }
+            if self.memory.is_some_and(descendants::hold_more_than) {
+                self.exceeded.get_or_init(|| Ending::OutOfMemory);
+                break;
+            }
+        }
+        let &(program, _) = self.started.wait();
+        system::kill_group(program);
+        // In case it has moved to another group.
+        system::kill(program);
+    }
+}
+
+/// The file that `name` runs, found as a shell would find it.
+fn locate(name: &OsStr) -> io::Result<PathBuf> {
+    if name.as_encoded_bytes().contains(&b'/') {
+        return Ok(name.into());
+    }
+    let runnable = |path: &PathBuf| {
+        path.metadata()
+            .is_ok_and(|facts| facts.is_file() && facts.permissions().mode() & 0o111 != 0)
+    };
+    let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
+    let found = std::env::split_paths(&folders)
+        .map(|folder| folder.join(name))
+        .find(runnable);
+    found.ok_or_else(|| {
+        io::Error::other(match Path::new(name).is_file() {
+            true => "it is not on the PATH; for a file in this folder, put ./ before its name",
+            false => "there is no such program on the PATH",
+        })
+    })
+}
+
+fn explain(error: &io::Error) -> String {
+    match error.raw_os_error() {
+        Some(libc::EACCES | libc::ENOEXEC) => {
+            format!(
+                "{error}; compile a source file first, or name its interpreter, as in `python3 a.py`"
+            )
+        }
+        _ => error.to_string(),
+    }
+}

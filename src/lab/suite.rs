@@ -1,0 +1,43 @@
+//! A problem's test data, as the `data/` folder of a Kattis problem package.
+
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use super::judge::Judge;
+use super::judge::trials::{Stage, plan};
+
+/// Writes every aimed and largest trial with its answer, and gives the number of pairs.
+///
+/// A file that is already there with other contents stops this before anything is written.
+pub(crate) fn write(judge: &'static dyn Judge, seed: u64, folder: &Path) -> io::Result<usize> {
+    let files = files(judge, seed, &folder.join("data"));
+    for (path, contents) in &files {
+        if fs::read(path).is_ok_and(|earlier| earlier != *contents) {
+            let cause = format!("{} holds other data; choose a new folder", path.display());
+            return Err(io::Error::new(ErrorKind::AlreadyExists, cause));
+        }
+    }
+    for (path, contents) in &files {
+        fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        fs::write(path, contents).inspect_err(|_| {
+            // Half an input would pass for test data. The write's own error is the one to report.
+            let _ = fs::remove_file(path);
+        })?;
+    }
+    Ok(files.len() / 2)
+}
+
+fn files(judge: &'static dyn Judge, seed: u64, data: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let mut files = Vec::new();
+    for (trial, number) in plan(judge, seed, 0).iter().zip(1..) {
+        let stem = match trial.stage {
+            Stage::Sample => format!("sample/{number:02}-{}", trial.name),
+            stage => format!("secret/{number:02}-{}-{}", stage.label(), trial.name),
+        };
+        let input = trial.text();
+        files.push((data.join(format!("{stem}.ans")), judge.answer(&input)));
+        files.push((data.join(format!("{stem}.in")), input));
+    }
+    files
+}

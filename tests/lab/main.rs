@@ -1,0 +1,20 @@
+//! `gen`, `check`, `stress` and `bench`, through the real binary.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod check;
+mod generate;
+
+#[cfg(unix)]
+mod misbehaving;
+#[cfg(unix)]
+mod other_problems;
+#[cfg(unix)]
+mod programs;
+#[cfg(unix)]
+mod references;
+#[cfg(unix)]
+mod stress;
+#[cfg(unix)]
+mod wrong_solutions;
