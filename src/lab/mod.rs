@@ -4,6 +4,7 @@ pub(crate) mod difference;
 pub(crate) mod judge;
 pub(crate) mod process;
 pub(crate) mod progress;
+pub(crate) mod race;
 pub(crate) mod stress;
 pub(crate) mod suite;
 pub(crate) mod text;

@@ -7,6 +7,8 @@ mod check;
 mod generate;
 
 #[cfg(unix)]
+mod bench;
+#[cfg(unix)]
 mod misbehaving;
 #[cfg(unix)]
 mod other_problems;

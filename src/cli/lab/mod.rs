@@ -1,5 +1,6 @@
 //! The subcommands that make test data and try other programs on it.
 
+mod bench;
 mod check;
 mod generate;
 mod launch;
@@ -21,6 +22,8 @@ pub(crate) enum Command {
     Check(check::Options),
     #[command(about = stress::ABOUT)]
     Stress(Box<stress::Options>),
+    #[command(about = bench::ABOUT)]
+    Bench(Box<bench::Options>),
     #[command(name = crate::lab::process::LAUNCHER, hide = true)]
     Launch(launch::Options),
 }
@@ -31,6 +34,7 @@ impl Command {
             Self::Gen(options) => options.run(),
             Self::Check(options) => options.run(),
             Self::Stress(options) => options.run(),
+            Self::Bench(options) => options.run(),
             Self::Launch(options) => options.run(),
         }
     }
