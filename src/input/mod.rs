@@ -2,6 +2,7 @@
 
 mod blocks;
 mod decode;
+mod head;
 mod lines;
 mod stream;
 
@@ -11,6 +12,7 @@ use std::fs::File;
 use std::io::{self, Read};
 
 pub(crate) use blocks::Block;
+pub(crate) use head::Head;
 pub(crate) use lines::{first_line, lines};
 use stream::{Reader, Stream};
 

@@ -2,10 +2,14 @@
 
 mod buckets;
 mod chunks;
+mod narrow;
 pub(crate) mod radix;
 mod runs;
+mod spread;
 mod top;
 
 pub(crate) use buckets::Buckets;
+pub(crate) use narrow::Narrow;
 pub(crate) use runs::Runs;
+pub(crate) use spread::sort_words;
 pub(crate) use top::Top;

@@ -1,1 +1,86 @@
-//! Ranks any score sheet by its own rules.
+//! Ranks the rows of a score sheet by its own [`Rules`], exactly.
+//!
+//! ```
+//! use tiebreak::Options;
+//! use tiebreak::rank::{Rules, rank};
+//!
+//! let sheet = "name,vault,beam\nAda,7.1,8.2\nBo,9,5\nCy,7.0,8.3\n";
+//! let rules = Rules::new().derive("total", "vault + beam").by("total");
+//! let standings = rank(sheet, &rules, &Options::default())?;
+//!
+//! let first = standings.rows().next().unwrap();
+//! assert!(first.is_tied());
+//! assert_eq!(first.cells()[4].text(), "15.3");
+//!
+//! let mut csv = Vec::new();
+//! standings.write_to(&mut csv)?;
+//! assert!(csv.ends_with(b"1,Cy,7.0,8.3,15.3\n3,Bo,9,5,14\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod codes;
+mod explain;
+mod field;
+mod groups;
+mod keys;
+mod late;
+mod notes;
+mod page;
+mod placing;
+mod plan;
+mod rows;
+mod rule_file;
+mod rules;
+mod settings;
+mod sift;
+mod sort;
+mod standings;
+mod store;
+mod tally;
+mod verdicts;
+
+pub use notes::Note;
+pub(crate) use notes::counted;
+pub(crate) use page::{Page, Ranking, Scratch};
+pub(crate) use placing::{Seat, Selection};
+pub(crate) use plan::Content;
+pub use rows::{Cell, Column, Role, Row, Value};
+pub use rules::Rules;
+pub use settings::{AtCutoff, Format, TieStyle};
+pub(crate) use standings::Group;
+pub use standings::{Standings, Total};
+
+pub use crate::formula::Number;
+use crate::sheet::Sheet;
+use crate::{Error, ErrorKind, Input, Options};
+
+/// Reads a sheet, which is delimited text or a workbook, and ranks its rows.
+///
+/// # Errors
+///
+/// The rules are wrong or do not fit the sheet's header, the data is refused, or the input cannot
+/// be read. All of these show here: standings that exist can be written.
+pub fn rank<'a>(
+    input: impl Into<Input<'a>>,
+    rules: &Rules,
+    options: &Options,
+) -> Result<Standings, Error> {
+    let sheet = Sheet::open(input.into(), &rules.sheet)?;
+    // A fault in a workbook may come of reading the wrong sheet, which its notes name.
+    let notes = sheet.notes.clone();
+    Standings::of(sheet, rules, options).map_err(|error| with_notes(error, &notes))
+}
+
+fn with_notes(error: Error, notes: &[String]) -> Error {
+    let line = error.line();
+    let opening = line
+        .map(|line| format!("line {line}: "))
+        .unwrap_or_default();
+    let mut message = error.to_string().split_off(opening.len());
+    message.extend(notes.iter().map(|note| format!("\n{}", Note::new(note))));
+    match error.kind() {
+        ErrorKind::Data => Error::data(line, message),
+        ErrorKind::Rules => Error::rules(message),
+        ErrorKind::Io => error,
+    }
+}

@@ -1,0 +1,464 @@
+//! Binding a formula's names to a sheet's columns, and catching what is wrong before any row is read.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+
+use super::expr::{Comparison, Expr, Formula, Frame, Program, TextTest, Type};
+use super::names::{Unfound, as_typed};
+use super::syntax::{Node, Syntax, parse};
+use super::{Kind, Names, Rounding, RowEvaluator, Scalar, Source, Target, Value};
+use crate::Error;
+use crate::sheet::{CellReader, Records};
+
+/// Evaluation recurses through derived columns too, so their depths add up.
+const DEEPEST_IN_ALL: usize = 1000;
+
+pub(crate) struct Binder<'a> {
+    pub(crate) names: Names,
+    pub(crate) program: Program,
+    pub(crate) warnings: Vec<String>,
+    pub(super) reader: &'a CellReader,
+    parameters: Vec<String>,
+    /// Skip slots, by the operand's debug text.
+    pub(super) slots: HashMap<String, usize>,
+    /// The slots of the formula that is being bound.
+    pub(super) open_slots: Vec<usize>,
+}
+
+/// A bound part of a formula.
+pub(super) struct Term {
+    pub(super) expr: Expr,
+    pub(super) gives: Type,
+    pub(super) span: Range<usize>,
+    pub(super) reach: Reach,
+}
+
+/// What a term depends on.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Reach {
+    pub(super) reads_row: bool,
+    pub(super) is_late: bool,
+    depth: usize,
+}
+
+/// One node while it is bound: where it was written, and what its parts have depended on so far.
+pub(super) struct Site<'s> {
+    pub(super) source: Source<'s>,
+    pub(super) span: Range<usize>,
+    pub(super) reach: Reach,
+}
+
+impl Site<'_> {
+    pub(super) fn fault(&self, message: impl std::fmt::Display) -> Error {
+        self.source.fault(self.span.clone(), message)
+    }
+
+    pub(super) fn unfound(&self, unfound: Unfound) -> Error {
+        unfound.at(self.source, self.span.clone())
+    }
+
+    pub(super) fn take(&mut self, term: Term) -> Expr {
+        self.reach.reads_row |= term.reach.reads_row;
+        self.reach.is_late |= term.reach.is_late;
+        self.reach.depth = self.reach.depth.max(term.reach.depth + 1);
+        term.expr
+    }
+}
+
+impl Unfound {
+    pub(crate) fn at(self, source: Source<'_>, span: Range<usize>) -> Error {
+        match self {
+            Self::Name(message) => source.fault(span, message),
+            Self::Header(error) => error,
+        }
+    }
+}
+
+impl<'a> Binder<'a> {
+    pub(crate) fn new(names: Names, reader: &'a CellReader) -> Self {
+        let program = Program {
+            read_columns: vec![false; names.columns().len()],
+            used_columns: vec![false; names.columns().len()],
+            ..Program::default()
+        };
+        Self {
+            names,
+            program,
+            warnings: Vec::new(),
+            reader,
+            parameters: Vec::new(),
+            slots: HashMap::default(),
+            open_slots: Vec::new(),
+        }
+    }
+
+    pub(crate) fn set(&mut self, name: &str, value: &str) -> Result<(), Error> {
+        if self.names.exactly(name).is_some() {
+            let name = as_typed(name);
+            let message = format!("--set {name}: the sheet has a column of that name");
+            return Err(Error::rules(message));
+        }
+        self.names.push_parameter(name);
+        self.parameters.push(value.into());
+        Ok(())
+    }
+
+    /// Adds a derived column, which replaces an input column of the same name.
+    pub(crate) fn derive(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        let shown = as_typed(name);
+        let option = format!("--let {shown} =");
+        let source = Source {
+            option: &option,
+            text,
+        };
+        if self.names.parameter(name).is_some() {
+            return Err(Error::rules(format!(
+                "--let {shown}: --set has that name too"
+            )));
+        }
+        let replaced = self.names.exactly(name);
+        if replaced.is_some_and(|column| self.program.used_columns.get(column) == Some(&true)) {
+            (self.warnings).push(format!(
+                "a --let before the one that replaces {shown} reads the input's {shown}"
+            ));
+        }
+        let mut formula = self.formula(source)?;
+        formula.text = format!("{name} = {}", formula.text);
+        let target = Target::Derived(self.program.derived.len());
+        self.program.derived.push(formula);
+        match replaced.map(|_| self.names.place(name)) {
+            Some(place) => {
+                let place = place.map_err(|unfound| unfound.at(source, 0..0))?;
+                self.names.replace(place, target);
+            }
+            None => self.names.push(name, target),
+        }
+        Ok(())
+    }
+
+    /// A whole option, in which a name that is no formula is still understood.
+    pub(crate) fn formula(&mut self, source: Source<'_>) -> Result<Formula, Error> {
+        let term = self.whole_term(source)?;
+        self.finish(source, term)
+    }
+
+    pub(crate) fn condition(&mut self, source: Source<'_>) -> Result<Formula, Error> {
+        let term = self.whole_term(source)?;
+        let term = self.as_truth(source, term)?;
+        self.finish(source, term)
+    }
+
+    pub(crate) fn quantity(&mut self, source: Source<'_>) -> Result<Formula, Error> {
+        let term = self.whole_term(source)?;
+        let term = self.as_quantity(source, term)?;
+        self.finish(source, term)
+    }
+
+    /// An item of a list, which is a name if it can be.
+    pub(crate) fn item(
+        &mut self,
+        source: Source<'_>,
+        span: Range<usize>,
+    ) -> Result<Formula, Error> {
+        let syntax = match self.whole_name(source, span.clone()) {
+            Some(name) => name,
+            None => parse(source, span)?,
+        };
+        let term = self.term(source, syntax)?;
+        self.finish(source, term)
+    }
+
+    fn whole_name(&self, source: Source<'_>, span: Range<usize>) -> Option<Syntax> {
+        let name = &source.text[span.clone()];
+        let node = Node::Name(name.into());
+        self.names.knows(name).then_some(Syntax { node, span })
+    }
+
+    fn whole_term(&mut self, source: Source<'_>) -> Result<Term, Error> {
+        let parsed = parse(source, source.whole());
+        let bound = parsed.and_then(|syntax| self.term(source, syntax));
+        bound.or_else(|error| {
+            let name = self.whole_name(source, source.whole()).ok_or(error)?;
+            self.term(source, name)
+        })
+    }
+
+    pub(super) fn finish(&mut self, source: Source<'_>, term: Term) -> Result<Formula, Error> {
+        if term.reach.depth > DEEPEST_IN_ALL {
+            let message = "with the columns that it uses, the formula is nested over 1,000 deep";
+            return Err(source.fault(term.span, message));
+        }
+        for slot in self.open_slots.drain(..) {
+            self.program.late_skips[slot] &= term.reach.is_late;
+        }
+        Ok(Formula {
+            places: self.places(&term.expr),
+            expr: term.expr,
+            gives: term.gives,
+            text: source.text[term.span].into(),
+            reads_row: term.reach.reads_row,
+            is_late: term.reach.is_late,
+            depth: term.reach.depth,
+        })
+    }
+
+    fn places(&self, expr: &Expr) -> Option<u32> {
+        match expr {
+            Expr::Derived(derived) => self.program.derived[*derived].places,
+            Expr::Round(Rounding::HalfAwayFromZero, parts) => match &parts[1] {
+                Expr::Constant(places) => places.amount.to_i64()?.try_into().ok(),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    pub(super) fn term(&mut self, source: Source<'_>, syntax: Syntax) -> Result<Term, Error> {
+        let (span, reach) = (syntax.span, Reach::default());
+        let mut site = Site {
+            source,
+            span,
+            reach,
+        };
+        let bound = match syntax.node {
+            Node::Call(name, arguments) => self.call(&mut site, &name, arguments),
+            Node::Compare(comparison, sides) => self.comparison(&mut site, comparison, *sides),
+            node @ (Node::Negate(_) | Node::Arithmetic(..)) => self.arithmetic(&mut site, node),
+            node @ (Node::Not(_) | Node::Logic(..)) => self.logic(&mut site, node),
+            node => self.leaf(&mut site, node),
+        };
+        bound.map(|(expr, gives)| self.folded(site, expr, gives))
+    }
+
+    /// Works out what is the same for every row. A fault is left for the first row to meet.
+    fn folded(&self, site: Site<'_>, mut expr: Expr, gives: Type) -> Term {
+        let Site { span, reach, .. } = site;
+        if !reach.reads_row && !reach.is_late && matches!(gives, Type::Quantity | Type::Truth) {
+            let frame = Frame {
+                program: &self.program,
+                reader: self.reader,
+                records: &Records::NONE,
+                places: &[],
+            };
+            if let Ok(Value::Scalar(scalar)) = RowEvaluator::new(frame).evaluate(&expr) {
+                expr = Expr::Constant(scalar);
+            }
+        }
+        Term {
+            expr,
+            gives,
+            span,
+            reach,
+        }
+    }
+
+    fn leaf(&mut self, site: &mut Site<'_>, node: Node) -> Result<(Expr, Type), Error> {
+        match node {
+            Node::Number(number) => {
+                let written = &site.source.text[site.span.clone()];
+                if self.names.exactly(written).is_some() {
+                    self.warnings.push(format!(
+                        "{written} in {} is read as a number: write `{written}` for the column",
+                        site.source.option.trim_end_matches(" =")
+                    ));
+                }
+                Ok((Expr::Constant(Scalar::number(number)), Type::Quantity))
+            }
+            Node::Truth(holds) => Ok((Expr::Constant(Scalar::truth(holds)), Type::Truth)),
+            Node::Text(text) => Ok((Expr::Text(text), Type::Text)),
+            Node::Name(name) => {
+                if let Some(at) = self.names.parameter(&name) {
+                    return Ok((Expr::Parameter(self.parameters[at].clone()), Type::Cell));
+                }
+                let target = self.names.find(&name).map_err(|why| site.unfound(why))?.1;
+                let term = self.target(target, site.span.clone());
+                let gives = term.gives;
+                Ok((site.take(term), gives))
+            }
+            _ => Err(site.fault("a range goes in a function of several values, such as sum()")),
+        }
+    }
+
+    pub(super) fn target(&mut self, target: Target, span: Range<usize>) -> Term {
+        let mut reach = Reach::default();
+        let (expr, gives) = match target {
+            Target::Input(column) => {
+                self.program.used_columns[column] = true;
+                reach.reads_row = true;
+                (Expr::Column(column), Type::Cell)
+            }
+            Target::Derived(at) => {
+                let formula = &self.program.derived[at];
+                (reach.reads_row, reach.is_late) = (formula.reads_row, formula.is_late);
+                reach.depth = formula.depth;
+                (Expr::Derived(at), formula.gives)
+            }
+        };
+        Term {
+            expr,
+            gives,
+            span,
+            reach,
+        }
+    }
+
+    fn arithmetic(&mut self, site: &mut Site<'_>, node: Node) -> Result<(Expr, Type), Error> {
+        let expr = match node {
+            Node::Arithmetic(first, rest) => {
+                let first = self.quantity_part(site, *first)?;
+                let mut steps = Vec::new();
+                for (operator, operand) in rest {
+                    steps.push((operator, self.quantity_part(site, operand)?));
+                }
+                Expr::Arithmetic(first.into(), steps)
+            }
+            Node::Negate(operand) => Expr::Negate(self.quantity_part(site, *operand)?.into()),
+            other => return self.leaf(site, other),
+        };
+        Ok((expr, Type::Quantity))
+    }
+
+    fn logic(&mut self, site: &mut Site<'_>, node: Node) -> Result<(Expr, Type), Error> {
+        let expr = match node {
+            Node::Logic(connective, terms) => {
+                let mut bound = Vec::new();
+                for term in terms {
+                    bound.push(self.truth_part(site, term)?);
+                }
+                Expr::Logic(connective, bound)
+            }
+            Node::Not(operand) => Expr::Not(self.truth_part(site, *operand)?.into()),
+            other => return self.leaf(site, other),
+        };
+        Ok((expr, Type::Truth))
+    }
+
+    fn comparison(
+        &mut self,
+        site: &mut Site<'_>,
+        comparison: Comparison,
+        [left, right]: [Syntax; 2],
+    ) -> Result<(Expr, Type), Error> {
+        let sides = [
+            self.term(site.source, left)?,
+            self.term(site.source, right)?,
+        ];
+        Ok((self.compared(site, comparison, sides)?, Type::Truth))
+    }
+
+    fn compared(
+        &mut self,
+        site: &mut Site<'_>,
+        comparison: Comparison,
+        sides: [Term; 2],
+    ) -> Result<Expr, Error> {
+        let has = |gives: Type| sides.iter().any(|side| side.gives == gives);
+        let as_written = !has(Type::Quantity) && !has(Type::Truth);
+        if comparison.is_ordering() || !(as_written || has(Type::Mixed)) {
+            let are_truths = has(Type::Truth) && !comparison.is_ordering();
+            let read = if are_truths {
+                Self::as_truth
+            } else {
+                Self::as_quantity
+            };
+            let [left, right] = sides.map(|side| read(self, site.source, side));
+            let sides = [site.take(left?), site.take(right?)];
+            return Ok(Expr::Compare(comparison, sides.into()));
+        }
+        let is_word = |side: &Term| matches!(&side.expr, Expr::Parameter(text) if self.reader.read(None, text).is_err());
+        let is_text = !has(Type::Mixed) && (has(Type::Text) || sides.iter().any(is_word));
+        let sides = sides.map(|side| site.take(side));
+        let equal = if is_text {
+            Expr::Test(TextTest::Equals, sides.into())
+        } else {
+            sides.iter().for_each(|side| self.will_read(side));
+            Expr::Same(sides.into())
+        };
+        Ok(match comparison {
+            Comparison::Equal => equal,
+            _ => Expr::Not(equal.into()),
+        })
+    }
+
+    pub(super) fn quantity_part(
+        &mut self,
+        site: &mut Site<'_>,
+        part: Syntax,
+    ) -> Result<Expr, Error> {
+        let term = self.term(site.source, part)?;
+        Ok(site.take(self.as_quantity(site.source, term)?))
+    }
+
+    pub(super) fn truth_part(&mut self, site: &mut Site<'_>, part: Syntax) -> Result<Expr, Error> {
+        let term = self.term(site.source, part)?;
+        Ok(site.take(self.as_truth(site.source, term)?))
+    }
+
+    pub(super) fn as_quantity(&mut self, source: Source<'_>, term: Term) -> Result<Term, Error> {
+        let term = self.as_scalar(source, term)?;
+        let message = "expected a number, but this is true or false: if(..., 1, 0) counts it";
+        match term.gives {
+            Type::Truth => Err(source.fault(term.span, message)),
+            _ => Ok(term),
+        }
+    }
+
+    pub(super) fn as_truth(&mut self, source: Source<'_>, term: Term) -> Result<Term, Error> {
+        let term = self.as_scalar(source, term)?;
+        let message = "expected a condition, such as score >= 60";
+        match term.gives {
+            Type::Quantity => Err(source.fault(term.span, message)),
+            _ => Ok(term),
+        }
+    }
+
+    /// Reads quoted text and parameters now, and notes the columns that will be read.
+    fn as_scalar(&mut self, source: Source<'_>, mut term: Term) -> Result<Term, Error> {
+        if let Expr::Text(text) | Expr::Parameter(text) = &term.expr {
+            let reading = self.reader.read(None, text).map_err(|why| {
+                source.fault(
+                    term.span.clone(),
+                    why.explained(text, "a number, a duration or a date"),
+                )
+            });
+            if let Ok(scalar) = reading? {
+                let is_truth = scalar.kind == Kind::Truth;
+                term.gives = if is_truth {
+                    Type::Truth
+                } else {
+                    Type::Quantity
+                };
+                term.expr = Expr::Constant(scalar);
+            }
+        }
+        self.will_read(&term.expr);
+        Ok(term)
+    }
+
+    /// Notes that the cells which `expr` can give are read as numbers or conditions.
+    pub(crate) fn will_read(&mut self, expr: &Expr) {
+        let Program {
+            derived,
+            read_columns,
+            ..
+        } = &mut self.program;
+        let mut seen = Vec::new();
+        let mut pending = vec![expr];
+        while let Some(expr) = pending.pop() {
+            match expr {
+                Expr::Column(column) => read_columns[*column] = true,
+                Expr::Derived(at) if !seen.contains(at) => {
+                    seen.push(*at);
+                    pending.push(&derived[*at].expr);
+                }
+                Expr::If(cases, otherwise) => {
+                    pending.extend(cases.iter().map(|[_, value]| value));
+                    pending.push(otherwise);
+                }
+                Expr::Coalesce(values) => pending.extend(values),
+                _ => {}
+            }
+        }
+    }
+}

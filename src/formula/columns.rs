@@ -1,0 +1,369 @@
+//! Evaluating formulas for all rows of a batch at once, node by node.
+//!
+//! Every branch is worked out for every row. That raises no error, as whatever might be one only
+//! declines the row, and only if the row's own branch is the one at fault.
+
+use std::borrow::Cow;
+use std::rc::Rc;
+
+use super::expr::{Aggregate, Connective, Expr, Frame, Operator, TextTest};
+use super::lanes::{DECLINED, Denominators, Lanes, PRESENT, checked_lcm};
+use super::{Absence, Kind, Number};
+use crate::Kernel;
+use crate::sheet::{Sighting, read_column};
+
+/// `None` declines every row.
+type Found = Option<Rc<Lanes>>;
+
+pub(crate) struct ColumnEvaluator<'a> {
+    frame: Frame<'a>,
+    kernel: Kernel,
+    columns: Vec<Option<Found>>,
+    derived: Vec<Option<Found>>,
+    /// Whether the node at hand is needed by only some rows.
+    in_branch: bool,
+    /// By skip slot: the operand, if a function skipped its missing lanes.
+    pub(crate) skipped: Vec<Found>,
+    /// How the cells of the columns read so far were spelled.
+    pub(crate) sightings: Vec<Sighting>,
+}
+
+impl<'a> ColumnEvaluator<'a> {
+    pub(crate) fn new(frame: Frame<'a>, kernel: Kernel) -> Self {
+        Self {
+            frame,
+            kernel,
+            columns: vec![None; frame.program.read_columns.len()],
+            derived: vec![None; frame.program.derived.len()],
+            in_branch: false,
+            skipped: vec![None; frame.program.late_skips.len()],
+            sightings: Vec::new(),
+        }
+    }
+
+    fn rows(&self) -> usize {
+        self.frame.records.len()
+    }
+
+    pub(crate) fn column(&mut self, column: usize) -> Found {
+        let Frame {
+            records, reader, ..
+        } = self.frame;
+        let read =
+            || read_column(records, column, reader, self.kernel, &mut self.sightings).map(Rc::new);
+        self.columns[column].get_or_insert_with(read).clone()
+    }
+
+    /// The derived column, read as a scalar.
+    pub(crate) fn derived(&mut self, at: usize) -> Found {
+        if self.derived[at].is_none() {
+            // Every row that stays works out every derived column, whoever asked first.
+            let in_branch = std::mem::take(&mut self.in_branch);
+            self.derived[at] = Some(self.lanes(&self.frame.program.derived[at].expr));
+            self.in_branch = in_branch;
+        }
+        self.derived[at].clone().flatten()
+    }
+
+    /// The expression's values, read as scalars.
+    pub(crate) fn lanes(&mut self, expr: &'a Expr) -> Found {
+        if self.kernel.is_careful() {
+            return None;
+        }
+        let lanes = match expr {
+            Expr::Column(column) => return self.column(*column),
+            Expr::Derived(at) => return self.derived(*at),
+            Expr::Settle(cell) => return self.lanes(cell),
+            Expr::Arithmetic(first, steps) => return self.arithmetic(first, steps),
+            Expr::If(cases, otherwise) => self.choose(cases, otherwise),
+            Expr::Coalesce(values) => self.coalesce(values),
+            Expr::Logic(connective, terms) => self.logic(*connective, terms),
+            Expr::Aggregate(aggregate) => self.aggregate(aggregate),
+            Expr::Test(test, parts) => self.test(*test, parts),
+            other => self.simple(other),
+        };
+        lanes.map(Rc::new)
+    }
+
+    fn simple(&mut self, expr: &'a Expr) -> Option<Lanes> {
+        let (frame, rows) = (self.frame, self.rows());
+        match expr {
+            Expr::Constant(scalar) => Lanes::repeated(&Ok(scalar.clone()), rows),
+            Expr::Text(text) | Expr::Parameter(text) => {
+                Lanes::repeated(&frame.reader.read(None, text).ok()?, rows)
+            }
+            Expr::Negate(operand) => Some(self.amounts(operand)?.mapped(|it| -it)),
+            Expr::Abs(operand) => Some(self.amounts(operand)?.mapped(i64::abs)),
+            Expr::Round(rounding, parts) => match &**parts {
+                [value, Expr::Constant(places)] => {
+                    self.amounts(value)?.rounded(*rounding, places.as_places()?)
+                }
+                _ => None,
+            },
+            Expr::Compare(comparison, sides) => {
+                (self.lanes(&sides[0])?).compared(*comparison, &*self.lanes(&sides[1])?)
+            }
+            Expr::Not(operand) => Some(self.truths(operand)?.mapped(|it| 1 - it)),
+            Expr::CountPresent(values) => self.count_present(values),
+            Expr::IsMissing(value) => {
+                let present = self
+                    .count_present(std::slice::from_ref(value))?
+                    .mapped(|it| 1 - it);
+                Some(Lanes::truths(present.numerators, present.states))
+            }
+            Expr::RowNumber => Lanes::gathered(Kind::Number, rows, |row| {
+                Ok((frame.records.origin(row).row as i64, 1))
+            }),
+            Expr::Standing(standing) => Lanes::gathered(Kind::Number, rows, |row| {
+                (frame.place(row).map(|place| place.terms(*standing))).ok_or(Absence::NO_VALUE.0)
+            }),
+            _ => None,
+        }
+    }
+
+    /// Ones and zeros.
+    pub(crate) fn truths(&mut self, expr: &'a Expr) -> Found {
+        self.lanes(expr).filter(|lanes| lanes.kind == Kind::Truth)
+    }
+
+    fn amounts(&mut self, expr: &'a Expr) -> Found {
+        self.lanes(expr).filter(|lanes| lanes.kind.is_amount())
+    }
+
+    fn branch<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let in_branch = std::mem::replace(&mut self.in_branch, true);
+        let result = work(self);
+        self.in_branch = in_branch;
+        result
+    }
+
+    fn arithmetic(&mut self, first: &'a Expr, mut steps: &'a [(Operator, Expr)]) -> Found {
+        let scaled = |lanes: Rc<Lanes>, operator, constant: &super::Scalar| {
+            let factor = match operator {
+                Operator::Divide => Number::whole(1).over(&constant.amount).ok()?,
+                _ => constant.amount.clone(),
+            };
+            lanes.scaled(
+                lanes.kind.after(operator, constant.kind)?,
+                factor.lowest_terms()?,
+            )
+        };
+        let mut result = match (first, steps) {
+            (Expr::Constant(factor), [(Operator::Multiply, operand), rest @ ..]) => {
+                steps = rest;
+                Rc::new(scaled(self.lanes(operand)?, Operator::Multiply, factor)?)
+            }
+            _ => self.lanes(first)?,
+        };
+        for (operator, operand) in steps {
+            result = Rc::new(match (operator, operand) {
+                (Operator::Multiply | Operator::Divide, Expr::Constant(factor)) => {
+                    scaled(result, *operator, factor)?
+                }
+                _ => result.apply(*operator, &*self.lanes(operand)?)?,
+            });
+        }
+        Some(result)
+    }
+
+    fn logic(&mut self, connective: Connective, terms: &'a [Expr]) -> Option<Lanes> {
+        let (first, rest) = terms.split_first()?;
+        let mut result = Rc::unwrap_or_clone(self.truths(first)?);
+        let decider = i64::from(connective.decider());
+        for term in rest {
+            let term = self.branch(|it| it.truths(term))?;
+            if result.states.is_empty() && term.states.is_empty() {
+                let pairs = result.numerators.iter_mut().zip(&term.numerators);
+                pairs.for_each(|(a, b)| *a = (*a + b + decider) >> 1);
+                continue;
+            }
+            result.states.resize(self.rows(), PRESENT);
+            for (row, (holds, state)) in result
+                .numerators
+                .iter_mut()
+                .zip(&mut result.states)
+                .enumerate()
+            {
+                match (*state, term.lane(row)) {
+                    (DECLINED, _) => {}
+                    (PRESENT, _) if *holds == decider => {}
+                    (_, Ok((next, _))) if next == decider => (*holds, *state) = (decider, PRESENT),
+                    _ => *state = term.state(row).max(*state),
+                }
+            }
+        }
+        Some(result)
+    }
+
+    /// For each row, the number of the case that it takes, or the state that stops it.
+    fn cases_taken(&mut self, cases: &'a [[Expr; 2]]) -> Option<Vec<Result<u16, u8>>> {
+        let open = Ok(u16::try_from(cases.len()).ok()?);
+        let mut taken = vec![open; self.rows()];
+        for (case, [condition, _]) in (0..).zip(cases) {
+            let condition = match case {
+                0 => self.truths(condition),
+                _ => self.branch(|it| it.truths(condition)),
+            }?;
+            for (row, taken) in taken.iter_mut().enumerate() {
+                let lane = condition.lane(row);
+                let next = lane.map(|(holds, _)| [cases.len() as u16, case][holds as usize & 1]);
+                *taken = if *taken == open { next } else { *taken };
+            }
+        }
+        Some(taken)
+    }
+
+    fn choose(&mut self, cases: &'a [[Expr; 2]], otherwise: &'a Expr) -> Option<Lanes> {
+        let taken = self.cases_taken(cases)?;
+        let values = cases.iter().map(|[_, value]| value).chain([otherwise]);
+        let values: Vec<Found> = self.branch(|it| values.map(|value| it.lanes(value)).collect());
+        select(&values, self.rows(), |row| taken[row].map(usize::from))
+    }
+
+    fn coalesce(&mut self, values: &'a [Expr]) -> Option<Lanes> {
+        let (first, rest) = values.split_first()?;
+        let mut values = vec![self.lanes(first)];
+        self.branch(|it| values.extend(rest.iter().map(|value| it.lanes(value))));
+        select(&values, self.rows(), |row| {
+            let stops = |value: &Found| {
+                value
+                    .as_ref()
+                    .is_none_or(|it| matches!(it.state(row), PRESENT | DECLINED))
+            };
+            Ok(values.iter().position(stops).unwrap_or(rest.len()))
+        })
+    }
+
+    fn count_present(&mut self, values: &'a [Expr]) -> Option<Lanes> {
+        let values: Vec<_> = values
+            .iter()
+            .map(|it| self.lanes(it))
+            .collect::<Option<_>>()?;
+        Lanes::gathered(Kind::Number, self.rows(), |row| {
+            values
+                .iter()
+                .try_fold((0, 1), |(count, one), value| match value.state(row) {
+                    DECLINED => Err(DECLINED),
+                    state => Ok((count + i64::from(state == PRESENT), one)),
+                })
+        })
+    }
+
+    fn aggregate(&mut self, aggregate: &'a Aggregate) -> Option<Lanes> {
+        let mut counts = [0; 2];
+        for (count, expr) in counts.iter_mut().zip(&aggregate.counts) {
+            let Expr::Constant(constant) = expr else {
+                return None;
+            };
+            *count = constant.as_count()?;
+        }
+        let mut operands = Vec::new();
+        for operand in &aggregate.operands {
+            let mut lanes = self.lanes(&operand.expr)?;
+            match operand.skip_slot.filter(|_| !lanes.states.is_empty()) {
+                // Only the row evaluator can tell whether the skip is reached, and so counts.
+                Some(_) if self.in_branch => {
+                    let states = Rc::make_mut(&mut lanes).states.iter_mut();
+                    states
+                        .filter(|state| **state != PRESENT)
+                        .for_each(|state| *state = DECLINED);
+                }
+                Some(slot) => self.skipped[slot] = Some(lanes.clone()),
+                None => {}
+            }
+            operands.push((lanes, operand.skip_slot.is_some()));
+        }
+        let operands: Vec<_> = operands.iter().map(|(it, skips)| (&**it, *skips)).collect();
+        Lanes::summarised(aggregate.summary, counts, &operands)
+    }
+
+    fn test(&mut self, test: TextTest, [text, part]: &'a [Expr; 2]) -> Option<Lanes> {
+        let holds = |row| {
+            Some(i64::from(
+                test.holds(&self.text(text, row)?, &self.text(part, row)?),
+            ))
+        };
+        Some(Lanes::truths(
+            (0..self.rows()).map(holds).collect::<Option<_>>()?,
+            Vec::new(),
+        ))
+    }
+
+    #[inline]
+    fn text(&self, expr: &'a Expr, row: usize) -> Option<Cow<'a, str>> {
+        match expr {
+            Expr::Column(column) => Some(self.frame.records.cell(row, *column)),
+            Expr::Text(text) | Expr::Parameter(text) => Some(text.into()),
+            Expr::Derived(at) => self.text(&self.frame.program.derived[*at].expr, row),
+            Expr::Lower(text) => Some(self.text(text, row)?.to_lowercase().into()),
+            _ => None,
+        }
+    }
+
+    /// Declines the rows for which a formula whose value is only printed might fail.
+    /// An empty list declines none.
+    pub(crate) fn doubts(&mut self, expr: &'a Expr) -> Option<Vec<u8>> {
+        match expr {
+            Expr::Column(_) | Expr::Text(_) | Expr::Parameter(_) | Expr::Derived(_) => {
+                Some(Vec::new())
+            }
+            Expr::Lower(text) if self.text(text, 0).is_some() => Some(Vec::new()),
+            Expr::If(cases, otherwise) => {
+                let taken = self.cases_taken(cases)?;
+                let values = cases.iter().map(|[_, value]| value).chain([&**otherwise]);
+                let doubts: Vec<_> =
+                    self.branch(|it| values.map(|value| it.doubts(value)).collect());
+                let state = |(row, taken): (usize, Result<u16, u8>)| match taken
+                    .map(|case| &doubts[usize::from(case)])
+                {
+                    Ok(Some(states)) => states.get(row).copied().unwrap_or(PRESENT),
+                    Ok(None) => DECLINED,
+                    Err(state) => state,
+                };
+                Some(taken.into_iter().enumerate().map(state).collect())
+            }
+            _ => Some(self.lanes(expr)?.states.clone()),
+        }
+    }
+}
+
+/// For each row, the lane of the value that `pick` names. A value of another kind than the first
+/// is declined.
+fn select(
+    values: &[Found],
+    rows: usize,
+    pick: impl Fn(usize) -> Result<usize, u8>,
+) -> Option<Lanes> {
+    let kind = values.iter().flatten().next()?.kind;
+    let common = (values.iter().flatten()).try_fold(1, |common, it| {
+        checked_lcm(common, it.common_denominator()?)
+    });
+    let widened = |lanes: &Rc<Lanes>| {
+        let common = common.filter(|&common| Some(common) != lanes.common_denominator())?;
+        let numerators = lanes.over(common)?.0.into_owned();
+        Lanes::new(
+            lanes.kind,
+            numerators,
+            Denominators::Common(common),
+            lanes.states.clone(),
+        )
+        .map(Rc::new)
+    };
+    let values: Vec<Found> = (values.iter())
+        .map(|value| {
+            value
+                .as_ref()
+                .map(|it| widened(it).unwrap_or_else(|| it.clone()))
+        })
+        .collect();
+    Lanes::gathered(kind, rows, |row| {
+        let value = values[pick(row)?].as_ref().ok_or(DECLINED)?;
+        value.lane(row).and_then(|terms| {
+            if value.kind == kind {
+                Ok(terms)
+            } else {
+                Err(DECLINED)
+            }
+        })
+    })
+}

@@ -1,0 +1,81 @@
+//! The values of a batch's columns: from the lanes where they are sure, and else row by row.
+
+use std::rc::Rc;
+
+use super::{ColumnEvaluator, DECLINED, Formula, Frame, Lanes, RowEvaluator, Target, Type, Value};
+use crate::{Error, Kernel};
+
+pub(crate) struct Evaluator<'a> {
+    pub(crate) frame: Frame<'a>,
+    pub(crate) columns: ColumnEvaluator<'a>,
+    pub(crate) row: RowEvaluator<'a>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub(crate) fn new(frame: Frame<'a>, kernel: Kernel) -> Self {
+        Self {
+            frame,
+            columns: ColumnEvaluator::new(frame, kernel),
+            row: RowEvaluator::new(frame),
+        }
+    }
+
+    /// What the column prints.
+    #[inline]
+    pub(crate) fn value(&mut self, column: Target, row: usize) -> Result<Value<'a>, Error> {
+        let at = match column {
+            Target::Input(at) => {
+                return Ok(Value::Cell(Some(at), self.frame.records.cell(row, at)));
+            }
+            Target::Derived(at) => at,
+        };
+        let is_scalar = matches!(
+            self.frame.program.derived[at].gives,
+            Type::Quantity | Type::Truth
+        );
+        let lanes = is_scalar.then(|| self.columns.derived(at)).flatten();
+        match lanes.and_then(|lanes| lanes.reading(row)) {
+            Some(reading) => Ok(reading.into()),
+            None => self.row.at(row).derived(at),
+        }
+    }
+
+    /// The formula read as a scalar. `lanes` are what [`ColumnEvaluator::lanes`] gave for it.
+    #[inline]
+    pub(crate) fn scalar(
+        &mut self,
+        formula: &'a Formula,
+        lanes: &Option<Rc<Lanes>>,
+        row: usize,
+    ) -> Result<Value<'a>, Error> {
+        match lanes.as_ref().and_then(|lanes| lanes.reading(row)) {
+            Some(reading) => Ok(reading.into()),
+            None => self.row.at(row).scalar(formula).map(Value::from),
+        }
+    }
+
+    /// Gives `doubt` the states of each early, or late, derived column. `None` declines every row.
+    pub(crate) fn doubt_derived(&mut self, late: bool, mut doubt: impl FnMut(Option<&[u8]>)) {
+        for (at, formula) in self.frame.program.derived.iter().enumerate() {
+            match formula.gives {
+                _ if formula.is_late != late => {}
+                Type::Quantity | Type::Truth => {
+                    doubt(self.columns.derived(at).as_ref().map(|it| &it.states[..]))
+                }
+                _ => doubt(self.columns.doubts(&formula.expr).as_deref()),
+            }
+        }
+    }
+
+    /// Works out the early, or late, derived columns of the row evaluator's row.
+    pub(crate) fn check_derived(&mut self, late: bool) -> Result<(), Error> {
+        let derived = self.frame.program.derived.iter().enumerate();
+        let mut wanted = derived.filter(|(_, formula)| formula.is_late == late);
+        wanted.try_for_each(|(at, _)| self.row.derived(at).map(drop))
+    }
+}
+
+/// Whether `states`, as [`Evaluator::doubt_derived`] gives them, decline the row.
+pub(crate) fn declines(states: Option<&[u8]>, row: usize) -> bool {
+    states.is_none_or(|states| states.get(row) == Some(&DECLINED))
+}

@@ -1,0 +1,184 @@
+//! Finding the column or parameter that a name stands for.
+
+use foldhash::HashMap;
+
+use super::token::is_in_word;
+use crate::Error;
+use crate::error::excerpt;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Target {
+    Input(usize),
+    Derived(usize),
+}
+
+/// Why a name stands for nothing.
+pub(crate) enum Unfound {
+    /// The rules are at fault, and this says how.
+    Name(String),
+    /// The header is at fault.
+    Header(Error),
+}
+
+#[derive(Default)]
+pub(crate) struct Names {
+    /// The input's columns, and then the derived ones. One that replaces another takes its place.
+    columns: Vec<(String, Target)>,
+    /// Places in `columns`, by folded name.
+    places: HashMap<String, Vec<usize>>,
+    parameters: Vec<String>,
+    header_line: u64,
+}
+
+fn folded(name: &str) -> String {
+    let words: Vec<&str> = name.split_whitespace().collect();
+    words.join(" ").to_lowercase()
+}
+
+impl Names {
+    pub(crate) fn new(header: &[String], header_line: u64) -> Self {
+        let mut names = Self {
+            header_line,
+            ..Self::default()
+        };
+        for (column, name) in header.iter().enumerate() {
+            names.push(name, Target::Input(column));
+        }
+        names
+    }
+
+    pub(crate) fn push(&mut self, name: &str, target: Target) {
+        let places = self.places.entry(folded(name)).or_default();
+        places.push(self.columns.len());
+        self.columns.push((name.into(), target));
+    }
+
+    pub(super) fn replace(&mut self, place: usize, target: Target) {
+        self.columns[place].1 = target;
+    }
+
+    pub(super) fn push_parameter(&mut self, name: &str) {
+        self.parameters.push(name.into());
+    }
+
+    pub(crate) fn columns(&self) -> &[(String, Target)] {
+        &self.columns
+    }
+
+    fn like(&self, name: &str) -> &[usize] {
+        self.places.get(&folded(name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The first column that has just this name, its padding aside.
+    pub(crate) fn exactly(&self, name: &str) -> Option<usize> {
+        let mut like = self.like(name).iter().copied();
+        like.find(|&place| self.columns[place].0.trim() == name.trim())
+    }
+
+    pub(super) fn parameter(&self, name: &str) -> Option<usize> {
+        self.parameters.iter().position(|known| known == name)
+    }
+
+    pub(crate) fn knows(&self, name: &str) -> bool {
+        !name.is_empty() && (!self.like(name).is_empty() || self.parameter(name).is_some())
+    }
+
+    pub(crate) fn find(&self, name: &str) -> Result<&(String, Target), Unfound> {
+        self.place(name).map(|place| &self.columns[place])
+    }
+
+    /// The place in [`Self::columns`] of the one column that `name` stands for.
+    pub(crate) fn place(&self, name: &str) -> Result<usize, Unfound> {
+        let like = self.like(name);
+        let spelling = |place: usize| self.columns[place].0.as_str();
+        let narrowed = |keep: &dyn Fn(&str) -> bool| -> Vec<usize> {
+            let places = like.iter().copied();
+            places.filter(|&place| keep(spelling(place))).collect()
+        };
+        let choices = [
+            narrowed(&|known| known == name),
+            narrowed(&|known| known.trim() == name.trim()),
+            like.to_vec(),
+        ];
+        match choices.iter().find(|places| !places.is_empty()) {
+            None => Err(Unfound::Name(self.unknown(name))),
+            Some(places) if places.len() == 1 => Ok(places[0]),
+            Some(places) if spelling(places[0]).trim() == spelling(places[1]).trim() => {
+                let (name, a, b) = (excerpt(name.as_bytes()), places[0] + 1, places[1] + 1);
+                let message = format!("the name {name} stands twice, in columns {a} and {b}");
+                Err(Unfound::Header(Error::data(self.header_line, message)))
+            }
+            Some(places) => {
+                let [a, b] = [places[0], places[1]].map(|place| as_typed(spelling(place)));
+                let name = as_typed(name);
+                Err(Unfound::Name(format!("{name} could be {a} or {b}")))
+            }
+        }
+    }
+
+    /// The columns from `first` to `last`.
+    pub(crate) fn range(&self, first: &str, last: &str) -> Result<&[(String, Target)], Unfound> {
+        let (start, end) = (self.place(first)?, self.place(last)?);
+        if start > end {
+            let (first, last) = (as_typed(first), as_typed(last));
+            let message = format!("{first} stands after {last}: write {last}..{first}");
+            return Err(Unfound::Name(message));
+        }
+        Ok(&self.columns[start..=end])
+    }
+
+    /// The columns of an item in a list of names: one name or a range, in backticks or not.
+    pub(crate) fn listed(&self, item: &str) -> Result<&[(String, Target)], Unfound> {
+        let name = |text: &str| {
+            let quoted = text
+                .trim()
+                .strip_prefix('`')
+                .and_then(|it| it.strip_suffix('`'));
+            quoted
+                .filter(|_| !self.knows(text))
+                .map_or(text.trim().into(), |it| it.replace("``", "`"))
+        };
+        match item.split_once("..").filter(|_| !self.knows(&name(item))) {
+            Some((first, last)) => self.range(&name(first), &name(last)),
+            None => self.find(&name(item)).map(std::slice::from_ref),
+        }
+    }
+
+    pub(crate) fn header_line(&self) -> u64 {
+        self.header_line
+    }
+
+    fn unknown(&self, name: &str) -> String {
+        let columns = self.columns.iter().map(|(name, _)| name);
+        let known = columns.chain(&self.parameters).map(|name| name.trim());
+        let advice =
+            nearest(name, known).map(|near| format!(": the nearest is {}", as_typed(near)));
+        format!(
+            "unknown name {}{}",
+            as_typed(name),
+            advice.unwrap_or_default()
+        )
+    }
+}
+
+/// The known name that is most like `name`.
+pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    // Likeness costs the product of the lengths.
+    let start = |name: &str| folded(name).chars().take(64).collect::<String>();
+    let name = start(name);
+    let unlikeness = |known: &&str| (-1e6 * strsim::jaro_winkler(&name, &start(known))) as i64;
+    known
+        .filter(|known| !known.is_empty())
+        .min_by_key(unlikeness)
+}
+
+/// A name as a formula would have it, fit for a message.
+pub(super) fn as_typed(name: &str) -> String {
+    let is_word = name.chars().all(is_in_word) && name.starts_with(|c: char| !c.is_ascii_digit());
+    let quoted = excerpt(name.as_bytes());
+    match quoted.strip_prefix('"').and_then(|it| it.strip_suffix('"')) {
+        Some(inner) if is_word => inner.into(),
+        Some(inner) => format!("`{inner}`"),
+        None => quoted,
+    }
+}

@@ -1,0 +1,241 @@
+//! Parsing a formula into a tree of what was written. Names are bound later.
+
+use std::ops::Range;
+
+use super::expr::{Comparison, Connective, Operator};
+use super::token::{Token, tokens};
+use super::{Number, Source};
+use crate::Error;
+
+const DEEPEST: usize = 200;
+
+pub(super) struct Syntax {
+    pub(super) node: Node,
+    pub(super) span: Range<usize>,
+}
+
+/// Runs of one precedence are flat, so a long sum is no deep tree.
+pub(super) enum Node {
+    Number(Number),
+    Text(String),
+    Truth(bool),
+    Name(String),
+    Range(String, String),
+    Call(String, Vec<Syntax>),
+    Negate(Box<Syntax>),
+    Not(Box<Syntax>),
+    Arithmetic(Box<Syntax>, Vec<(Operator, Syntax)>),
+    Compare(Comparison, Box<[Syntax; 2]>),
+    Logic(Connective, Vec<Syntax>),
+}
+
+/// An operator between two values. Those listed later bind more tightly.
+#[derive(Clone, Copy)]
+enum Infix {
+    Logic(Connective),
+    Compare(Comparison),
+    Arithmetic(Operator),
+}
+
+const NOT_PRECEDENCE: u8 = 3;
+const SIGN_PRECEDENCE: u8 = 7;
+
+impl Infix {
+    fn of(token: &Token) -> Option<(Self, u8)> {
+        Some(match token {
+            Token::Word(word) if is(word, "or") => (Self::Logic(Connective::Or), 1),
+            Token::Word(word) if is(word, "and") => (Self::Logic(Connective::And), 2),
+            Token::Symbol("==" | "=") => (Self::Compare(Comparison::Equal), 4),
+            Token::Symbol("!=") => (Self::Compare(Comparison::Unequal), 4),
+            Token::Symbol("<") => (Self::Compare(Comparison::Less), 4),
+            Token::Symbol("<=") => (Self::Compare(Comparison::AtMost), 4),
+            Token::Symbol(">") => (Self::Compare(Comparison::Greater), 4),
+            Token::Symbol(">=") => (Self::Compare(Comparison::AtLeast), 4),
+            Token::Symbol("+") => (Self::Arithmetic(Operator::Add), 5),
+            Token::Symbol("-") => (Self::Arithmetic(Operator::Subtract), 5),
+            Token::Symbol("*") => (Self::Arithmetic(Operator::Multiply), 6),
+            Token::Symbol("/") => (Self::Arithmetic(Operator::Divide), 6),
+            _ => return None,
+        })
+    }
+}
+
+fn is(word: &str, keyword: &str) -> bool {
+    word.eq_ignore_ascii_case(keyword)
+}
+
+pub(super) fn parse(source: Source<'_>, span: Range<usize>) -> Result<Syntax, Error> {
+    let mut parser = Parser {
+        source,
+        tokens: tokens(source, span)?,
+        at: 0,
+        depth: 0,
+    };
+    let syntax = parser.expression(0)?;
+    match parser.peek() {
+        Token::End => Ok(syntax),
+        Token::Symbol(",") => Err(parser
+            .fault("a comma does not belong here: a formula writes its decimals with a point")),
+        Token::Symbol(")") => Err(parser.fault("this ) closes nothing")),
+        _ => Err(parser.no_operator("an operator")),
+    }
+}
+
+struct Parser<'a> {
+    source: Source<'a>,
+    tokens: Vec<(Token, Range<usize>)>,
+    at: usize,
+    depth: usize,
+}
+
+impl Parser<'_> {
+    fn peek(&self) -> &Token {
+        &self.tokens[self.at].0
+    }
+
+    fn take(&mut self, symbol: &'static str) -> bool {
+        let found = *self.peek() == Token::Symbol(symbol);
+        self.at += usize::from(found);
+        found
+    }
+
+    fn fault(&self, message: &str) -> Error {
+        self.source.fault(self.tokens[self.at].1.clone(), message)
+    }
+
+    fn no_operator(&self, expected: &str) -> Error {
+        let advice = match self.peek() {
+            Token::Word(_) | Token::Number(_) => ": a name with blanks goes in `backticks`",
+            _ => "",
+        };
+        self.fault(&format!("expected {expected}{advice}"))
+    }
+
+    /// A node that runs from `start` to the last token taken.
+    fn since(&self, start: usize, node: Node) -> Syntax {
+        let span = start..self.tokens[self.at - 1].1.end;
+        Syntax { node, span }
+    }
+
+    fn nested(&mut self, precedence: u8) -> Result<Syntax, Error> {
+        if self.depth == DEEPEST {
+            return Err(self.fault("the formula is nested over 200 deep"));
+        }
+        self.depth += 1;
+        let syntax = self.expression(precedence);
+        self.depth -= 1;
+        syntax
+    }
+
+    /// An expression whose operators all bind more tightly than `above`.
+    fn expression(&mut self, above: u8) -> Result<Syntax, Error> {
+        let start = self.tokens[self.at].1.start;
+        let mut left = self.operand()?;
+        let mut run = 0;
+        while let Some((infix, precedence)) = Infix::of(self.peek()).filter(|it| it.1 > above) {
+            let continues = precedence == std::mem::replace(&mut run, precedence);
+            if continues && matches!(infix, Infix::Compare(_)) {
+                return Err(self.fault("comparisons do not chain: write a < b and b < c"));
+            }
+            self.at += 1;
+            let right = self.expression(precedence)?;
+            left = self.since(start, joined(left, infix, right, continues));
+        }
+        Ok(left)
+    }
+
+    fn operand(&mut self) -> Result<Syntax, Error> {
+        let (token, span) = self.tokens[self.at].clone();
+        let is_prefix = matches!(token, Token::Symbol("(" | "-" | "+"));
+        if !is_prefix
+            && (matches!(token, Token::Symbol(_) | Token::End) || Infix::of(&token).is_some())
+        {
+            return Err(self.fault("expected a value"));
+        }
+        self.at += 1;
+        let node = match token {
+            Token::Symbol("(") => {
+                let inner = self.nested(0)?;
+                self.close("an operator or )")?;
+                return Ok(inner);
+            }
+            Token::Symbol("+") => return self.nested(SIGN_PRECEDENCE),
+            Token::Symbol(_) => Node::Negate(self.nested(SIGN_PRECEDENCE)?.into()),
+            Token::Word(word) if is(&word, "not") => Node::Not(self.nested(NOT_PRECEDENCE)?.into()),
+            Token::Word(word) if self.take("(") => Node::Call(word, self.arguments()?),
+            other => self.leaf(other)?,
+        };
+        Ok(self.since(span.start, node))
+    }
+
+    fn leaf(&mut self, token: Token) -> Result<Node, Error> {
+        if let Some(first) = self.as_name(self.at - 1).filter(|_| self.take("..")) {
+            let unnamed = || self.fault("expected the name of the range's last column");
+            let last = self.as_name(self.at).ok_or_else(unnamed)?;
+            self.at += 1;
+            return Ok(Node::Range(first, last));
+        }
+        Ok(match token {
+            Token::Number(number) => Node::Number(number),
+            Token::Word(word) if is(&word, "true") => Node::Truth(true),
+            Token::Word(word) if is(&word, "false") => Node::Truth(false),
+            Token::Word(name) | Token::Name(name) => Node::Name(name),
+            Token::Text(text) => Node::Text(text),
+            Token::Symbol(_) | Token::End => return Err(self.fault("expected a value")),
+        })
+    }
+
+    /// At either end of a range, a number can only be a column's name.
+    fn as_name(&self, at: usize) -> Option<String> {
+        match &self.tokens[at] {
+            (Token::Word(name) | Token::Name(name), _) => Some(name.clone()),
+            (Token::Number(_), span) => Some(self.source.text[span.clone()].into()),
+            _ => None,
+        }
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Syntax>, Error> {
+        let mut arguments = Vec::new();
+        if self.take(")") {
+            return Ok(arguments);
+        }
+        loop {
+            arguments.push(self.nested(0)?);
+            if !self.take(",") {
+                return self.close("a comma or )").map(|()| arguments);
+            }
+        }
+    }
+
+    fn close(&mut self, expected: &str) -> Result<(), Error> {
+        if self.take(")") {
+            return Ok(());
+        }
+        Err(self.no_operator(expected))
+    }
+}
+
+/// `left infix right`, where `left` may be a run of the same precedence that `continues`.
+fn joined(left: Syntax, infix: Infix, right: Syntax, continues: bool) -> Node {
+    let Syntax { node, span } = left;
+    match (node, infix) {
+        (Node::Arithmetic(first, mut rest), Infix::Arithmetic(operator)) if continues => {
+            rest.push((operator, right));
+            Node::Arithmetic(first, rest)
+        }
+        (Node::Logic(connective, mut terms), Infix::Logic(_)) if continues => {
+            terms.push(right);
+            Node::Logic(connective, terms)
+        }
+        (node, infix) => {
+            let left = Syntax { node, span };
+            match infix {
+                Infix::Logic(connective) => Node::Logic(connective, vec![left, right]),
+                Infix::Compare(comparison) => Node::Compare(comparison, [left, right].into()),
+                Infix::Arithmetic(operator) => {
+                    Node::Arithmetic(left.into(), vec![(operator, right)])
+                }
+            }
+        }
+    }
+}

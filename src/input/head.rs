@@ -1,0 +1,41 @@
+//! The start of an input, set aside in case it is needed after it has been consumed.
+
+use std::borrow::Cow;
+use std::io;
+
+use super::Input;
+
+pub(crate) enum Head {
+    Copied(Vec<u8>),
+    /// A file can be read again, so nothing is spent on it until then.
+    #[cfg(unix)]
+    InFile(std::fs::File, std::ops::Range<u64>),
+}
+
+impl Input<'_> {
+    /// Sets aside the next `count` bytes, or all that are left, without consuming them.
+    pub(crate) fn head(&mut self, count: usize) -> io::Result<Head> {
+        #[cfg(unix)]
+        if let super::Source::Stream(stream) = &self.source
+            && let (Some(file), Some(span)) = (stream.file(), stream.span())
+        {
+            let end = span.end.min(span.start + count as u64);
+            return Ok(Head::InFile(file.try_clone()?, span.start..end));
+        }
+        Ok(Head::Copied(self.peek(count)?.to_vec()))
+    }
+}
+
+impl Head {
+    pub(crate) fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+        match self {
+            Self::Copied(bytes) => Ok(bytes.into()),
+            #[cfg(unix)]
+            Self::InFile(file, span) => {
+                let mut bytes = vec![0; (span.end - span.start) as usize];
+                std::os::unix::fs::FileExt::read_exact_at(file, &mut bytes, span.start)?;
+                Ok(bytes.into())
+            }
+        }
+    }
+}

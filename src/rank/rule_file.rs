@@ -1,0 +1,87 @@
+//! Rules from a TOML file.
+
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use super::Rules;
+use super::rules::{is_option, unknown_key};
+use crate::Error;
+
+impl Rules {
+    /// Reads a rule file, whose keys are the options' names.
+    ///
+    /// # Errors
+    ///
+    /// The text is no TOML, or has an unknown key or a value of the wrong sort.
+    pub fn from_toml(text: &str) -> Result<Self, Error> {
+        let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
+        let table =
+            DeTable::parse(text).map_err(|error| Error::rules(error.to_string().trim_end()))?;
+        table
+            .get_ref()
+            .iter()
+            .try_fold(Self::new(), |rules, (key, value)| {
+                rules
+                    .entry(key.get_ref(), value.get_ref())
+                    .map_err(|error| {
+                        let line = text[..key.span().start].matches('\n').count() + 1;
+                        Error::rules(format!("line {line}: {error}"))
+                    })
+            })
+    }
+
+    fn entry(self, key: &str, value: &DeValue<'_>) -> Result<Self, Error> {
+        let texts = |items: &[Spanned<DeValue<'_>>]| -> Result<Vec<String>, Error> {
+            items
+                .iter()
+                .map(|item| as_text(key, item.get_ref()))
+                .collect()
+        };
+        match (key, value) {
+            _ if !is_option(key) => Err(unknown_key(key)),
+            ("let" | "set" | "value", DeValue::Table(entries)) => {
+                entries.iter().try_fold(self, |rules, (name, value)| {
+                    let (name, text) = (name.get_ref(), as_text(name.get_ref(), value.get_ref())?);
+                    Ok(match key {
+                        "let" => rules.derive(name, &text),
+                        "set" => rules.set(name, &text),
+                        _ => rules.value(name, &text),
+                    })
+                })
+            }
+            ("let" | "set" | "value", _) => Err(Error::rules(format!(
+                "{key} is a table: start it with [{key}]"
+            ))),
+            ("total", DeValue::Array(items)) => {
+                Ok(texts(items)?.iter().fold(self, |rules, it| rules.total(it)))
+            }
+            ("by" | "then" | "per" | "select" | "columns", DeValue::Array(items)) => {
+                self.option(key, &texts(items)?.join(", "))
+            }
+            _ => self.option(key, &as_text(key, value)?),
+        }
+    }
+}
+
+/// A number keeps its digits, and so never passes through a float.
+fn as_text(key: &str, value: &DeValue<'_>) -> Result<String, Error> {
+    Ok(match value {
+        DeValue::String(text) => text.to_string(),
+        DeValue::Integer(number) if number.radix() == 10 => number.as_str().into(),
+        // With a fourth place, `1.234` cannot be read as thousands.
+        DeValue::Float(number) => match number.as_str().split_once('.') {
+            Some((_, fraction)) if fraction.len() == 3 && !fraction.contains(['e', 'E']) => {
+                format!("{}0", number.as_str())
+            }
+            _ => number.as_str().into(),
+        },
+        DeValue::Boolean(holds) => holds.to_string(),
+        DeValue::Datetime(moment) => moment.to_string(),
+        _ => {
+            let (key, found) = (key.escape_debug(), value.type_str());
+            return Err(Error::rules(format!(
+                "{key} takes text or a decimal number, and not this {found}"
+            )));
+        }
+    })
+}

@@ -1,0 +1,113 @@
+//! The rows that are kept: each as its tidied text and its keys, in chunks and in input order.
+
+use super::keys::{KeyColumn, KeyDraft, KeyValue};
+use crate::order::Narrow;
+use crate::sheet::Origin;
+
+/// A chunk that is made from others holds up to about this much.
+const CHUNK_ROWS: usize = 2048;
+const CHUNK_BYTES: usize = 1 << 20;
+
+pub(super) struct Chunk {
+    /// A line of CSV for each row.
+    pub(super) text: Vec<u8>,
+    pub(super) ends: Vec<u32>,
+    /// The section, then the keys of `--by`, then those of `--then`. A row's section is twice its
+    /// group's number, plus 1 if it has no rank.
+    pub(super) keys: Vec<KeyColumn>,
+    /// The rows' lines and numbers, counted from `start`, if they are needed.
+    pub(super) offsets: [Narrow; 2],
+    pub(super) start: Origin,
+}
+
+impl Chunk {
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Where a row's line lies in `text`.
+    #[inline]
+    pub(super) fn span(&self, row: usize) -> std::ops::Range<usize> {
+        row.checked_sub(1).map_or(0, |before| self.ends[before]) as usize..self.ends[row] as usize
+    }
+
+    pub(super) fn origin(&self, row: usize) -> Origin {
+        let [line, row] = self.offsets.each_ref().map(|it| it.get(row) as u64);
+        self.start + Origin { line, row }
+    }
+}
+
+pub(super) fn offsets(origins: impl Iterator<Item = Origin>) -> [Narrow; 2] {
+    let (lines, rows): (Vec<i64>, Vec<i64>) =
+        origins.map(|it| (it.line as i64, it.row as i64)).unzip();
+    [Narrow::new(&lines), Narrow::new(&rows)]
+}
+
+/// A row's id is its chunk's number over its place in the chunk, so ids rise in input order.
+#[derive(Default)]
+pub(super) struct Store {
+    pub(super) chunks: Vec<Chunk>,
+    pub(super) rows: usize,
+    pub(super) row_bits: u32,
+}
+
+fn bits_for(count: usize) -> u32 {
+    count.next_power_of_two().ilog2()
+}
+
+impl Store {
+    pub(super) fn push(&mut self, chunk: Chunk) {
+        self.rows += chunk.len();
+        self.row_bits = self.row_bits.max(bits_for(chunk.len()));
+        self.chunks.push(chunk);
+    }
+
+    pub(super) fn id_bits(&self) -> u32 {
+        self.row_bits + bits_for(self.chunks.len())
+    }
+
+    #[inline]
+    pub(super) fn find(&self, id: u64) -> (&Chunk, usize) {
+        (
+            &self.chunks[(id >> self.row_bits) as usize],
+            (id & ((1 << self.row_bits) - 1)) as usize,
+        )
+    }
+
+    /// `key` counts the section as 0.
+    #[inline]
+    pub(super) fn key(&self, key: usize, id: u64) -> KeyValue<'_> {
+        let (chunk, row) = self.find(id);
+        chunk.keys[key].get(row)
+    }
+
+    /// Just the rows with these ids, which are in ascending order.
+    pub(super) fn only(&self, mut ids: &[u64]) -> Self {
+        let mut store = Self::default();
+        while !ids.is_empty() {
+            let (mut text, mut ends) = (Vec::new(), Vec::new());
+            for (chunk, row) in ids.iter().take(CHUNK_ROWS).map(|&id| self.find(id)) {
+                text.extend_from_slice(&chunk.text[chunk.span(row)]);
+                ends.push(text.len() as u32);
+                if text.len() > CHUNK_BYTES {
+                    break;
+                }
+            }
+            let taken = ids.split_off(..ends.len()).unwrap_or_default();
+            let column = |key| {
+                let mut draft = KeyDraft::new(taken.len());
+                taken.iter().for_each(|&id| draft.push(self.key(key, id)));
+                draft.finish()
+            };
+            let rows = taken.iter().map(|&id| self.find(id));
+            store.push(Chunk {
+                text: text.as_slice().into(),
+                ends,
+                keys: (0..self.chunks[0].keys.len()).map(column).collect(),
+                offsets: offsets(rows.map(|(chunk, row)| chunk.origin(row))),
+                start: Origin::default(),
+            });
+        }
+        store
+    }
+}

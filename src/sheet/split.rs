@@ -1,0 +1,140 @@
+//! The fast way of finding where cells end: 64 bytes at a time, as bit masks.
+//!
+//! It takes text whose quotes follow RFC 4180, whose quoted cells keep to one line, and whose lines
+//! end in LF or CRLF. It gives up on anything else.
+
+use crate::scan::vector::{Job, Simd, Vector};
+
+/// Finds the separators and line feeds of `text` that are outside quotes.
+pub(super) struct FindEnds<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) separator: u8,
+    /// The places go here, from index 1 on. It is lengthened as needed, and never shortened.
+    pub(super) ends: &'a mut Vec<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Found {
+    pub(super) ends: usize,
+    pub(super) lines: usize,
+    pub(super) returns: usize,
+    pub(super) has_quotes: bool,
+    /// Whether some quoted cell holds a separator or a quote.
+    pub(super) needs_quotes: bool,
+}
+
+/// What one stretch of 64 bytes tells the next. All but `inside` are 0 or 1.
+struct Carry {
+    /// All ones within quotes.
+    inside: u64,
+    after_end: u64,
+    after_close: u64,
+    after_return: u64,
+}
+
+#[inline(always)]
+fn equal<V: Vector>([low, high]: [V; 2], byte: V) -> u64 {
+    u64::from(low.eq(byte).mask()) | u64::from(high.eq(byte).mask()) << 32
+}
+
+/// Each bit is the parity of the bits up to it: for quotes, the bytes from an opening one up to
+/// its closing one.
+#[inline(always)]
+fn parities(mut bits: u64) -> u64 {
+    for shift in [1, 2, 4, 8, 16, 32] {
+        bits ^= bits << shift;
+    }
+    bits
+}
+
+/// The bits moved to the following byte, with the last of them kept for the next stretch.
+#[inline(always)]
+fn following(bits: u64, carry: &mut u64) -> u64 {
+    bits << 1 | std::mem::replace(carry, bits >> 63)
+}
+
+impl Job for FindEnds<'_> {
+    type Output = Option<Found>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<Found> {
+        let has_oddities = memchr::memchr2(b'"', b'\r', self.text).is_some();
+        if has_oddities {
+            self.find::<S, true>(simd)
+        } else {
+            self.find::<S, false>(simd)
+        }
+    }
+}
+
+impl FindEnds<'_> {
+    #[inline(always)]
+    fn find<S: Simd, const ODDITIES: bool>(self, simd: S) -> Option<Found> {
+        let (stretches, rest) = self.text.as_chunks::<64>();
+        let mut last = [0; 64];
+        last[..rest.len()].copy_from_slice(rest);
+        let (separator, line_feed) = (simd.splat(self.separator), simd.splat(b'\n'));
+        let (quote, carriage_return) = (simd.splat(b'"'), simd.splat(b'\r'));
+        let mut carry = Carry {
+            inside: 0,
+            after_end: 1,
+            after_close: 0,
+            after_return: 0,
+        };
+        let (mut found, mut faults, mut quoted, mut needed) = (Found::default(), 0, 0, 0);
+        for index in 0..=stretches.len() {
+            let stretch = stretches.get(index).unwrap_or(&last);
+            let bytes = [simd.load_at(stretch, 0), simd.load_at(stretch, 32)];
+            let line_feeds = equal(bytes, line_feed);
+            let mut ends = equal(bytes, separator) | line_feeds;
+            if ODDITIES {
+                let (quotes, returns) = (equal(bytes, quote), equal(bytes, carriage_return));
+                let inside = parities(quotes) ^ carry.inside;
+                carry.inside = (inside >> 63).wrapping_neg();
+                let after_close = following(quotes & !inside, &mut carry.after_close);
+                needed |= (ends & inside) | (after_close & quotes);
+                ends &= !inside;
+                faults |= quotes & inside & !(following(ends, &mut carry.after_end) | after_close);
+                faults |= after_close & !(ends | quotes | returns);
+                faults |= following(returns, &mut carry.after_return) & !line_feeds;
+                faults |= line_feeds & inside;
+                quoted |= quotes;
+                found.returns += returns.count_ones() as usize;
+            }
+            found.lines += line_feeds.count_ones() as usize;
+            if self.ends.len() < found.ends + 80 {
+                self.ends.resize(found.ends + found.ends / 2 + 1024, 0);
+            }
+            list(
+                ends,
+                index as u32 * 64,
+                self.ends[found.ends + 1..].first_chunk_mut()?,
+            );
+            found.ends += ends.count_ones() as usize;
+        }
+        (found.has_quotes, found.needs_quotes) = (quoted != 0, needed != 0);
+        (faults | carry.inside == 0).then_some(found)
+    }
+}
+
+/// Lists the places of the set bits. Writing a few too many saves a hard branch for each.
+#[inline(always)]
+fn list(mut bits: u64, base: u32, places: &mut [u32; 64]) {
+    let count = bits.count_ones();
+    let mut fill = |places: &mut [u32]| {
+        for place in places {
+            *place = base + bits.trailing_zeros();
+            bits &= bits.wrapping_sub(1);
+        }
+    };
+    fill(&mut places[..10]);
+    if count > 10 {
+        fill(&mut places[10..14]);
+        if count > 14 {
+            fill(&mut places[14..24]);
+            if count > 24 {
+                fill(&mut places[24..]);
+            }
+        }
+    }
+}
