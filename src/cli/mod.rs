@@ -3,12 +3,13 @@
 pub(crate) mod destination;
 pub(crate) mod failure;
 mod lab;
+mod manual;
 mod mapping;
 mod rank;
 mod solve;
 pub(crate) mod source;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use failure::Failure;
 
 const EXAMPLES: &str = "\
@@ -31,6 +32,8 @@ enum Command {
     Rank(rank::Command),
     #[command(flatten)]
     Lab(lab::Command),
+    #[command(flatten)]
+    Manual(manual::Command),
 }
 
 pub(crate) fn run() -> Result<(), Failure> {
@@ -41,5 +44,6 @@ pub(crate) fn run() -> Result<(), Failure> {
         Command::Solve(command) => command.run(),
         Command::Rank(command) => command.run(),
         Command::Lab(command) => command.run(),
+        Command::Manual(command) => command.run(Command::command()),
     }
 }

@@ -75,19 +75,19 @@ impl<'a> Fields<'a> {
     }
 
     /// The next field, as typed. `what` names it in a message, as in "the score".
-    #[inline]
+    #[inline(always)]
     pub(crate) fn text(&mut self, what: &str) -> Result<&'a [u8], Fault> {
         self.next()
-            .ok_or_else(|| self.miscounted(&format!("{what} is missing")))
+            .ok_or_else(|| self.miscounted(format_args!("{what} is missing")))
     }
 
     /// The next field, as a whole number from 0 to `most`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn up_to(&mut self, most: u8, what: &str) -> Result<u8, Fault> {
         let text = self.text(what)?;
         match whole_number(text) {
             Some(number) if number <= most.into() => Ok(number as u8),
-            _ => Err(self.unexpected(text, &format!("{what}, a whole number from 0 to {most}"))),
+            _ => Err(self.not_up_to(most, text, what)),
         }
     }
 
@@ -98,9 +98,10 @@ impl<'a> Fields<'a> {
     }
 
     /// Checks that no field is left.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn end(self) -> Result<(), Fault> {
-        let extra = |field| self.miscounted(&format!("{} is one field too many", excerpt(field)));
+        let extra =
+            |field| self.miscounted(format_args!("{} is one field too many", excerpt(field)));
         self.clone().next().map(extra).map_or(Ok(()), Err)
     }
 
@@ -116,7 +117,12 @@ impl<'a> Fields<'a> {
     }
 
     #[cold]
-    fn miscounted(&self, how: &str) -> Fault {
+    fn not_up_to(&self, most: u8, found: &[u8], what: &str) -> Fault {
+        self.unexpected(found, &format!("{what}, a whole number from 0 to {most}"))
+    }
+
+    #[cold]
+    fn miscounted(&self, how: std::fmt::Arguments<'_>) -> Fault {
         format!(
             "{how}: expected `{}`, found {}",
             self.layout,
@@ -128,10 +134,13 @@ impl<'a> Fields<'a> {
 impl<'a> Iterator for Fields<'a> {
     type Item = &'a [u8];
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<&'a [u8]> {
         let rest = self.rest;
-        let end = (0..rest.len()).find(|&at| blank(&rest[at..]).is_some());
+        // Most bytes are printable ASCII, and start no blank.
+        let ends =
+            |(at, &byte): (usize, &u8)| byte as i8 <= b' ' as i8 && blank(&rest[at..]).is_some();
+        let end = rest.iter().enumerate().position(ends);
         let (field, after) = rest.split_at(end.unwrap_or(rest.len()));
         self.rest = after_blanks(after);
         (!field.is_empty()).then_some(field)
