@@ -119,21 +119,12 @@ impl<'a> Input<'a> {
     }
 }
 
-/// For filters such as decompression, which wrap one input in another.
-pub(crate) struct Unread<'a>(pub(crate) Input<'a>);
-
 /// The bytes that are left, after any decoding.
 impl Read for Input<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.peek(buffer.len())?.read(buffer)?;
         self.skip(count);
         Ok(count)
-    }
-}
-
-impl Read for Unread<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.read(buffer)
     }
 }
 
