@@ -85,12 +85,28 @@ def add_race(book: Workbook) -> None:
         return datetime.timedelta(seconds=seconds)
 
     def january(day: int, hour: int, minute: int) -> datetime.datetime:
-        return datetime.datetime.combine(datetime.date(2024, 1, day), datetime.time(hour, minute))
+        return datetime.datetime.combine(
+            datetime.date(2024, 1, day), datetime.time(hour, minute)
+        )
 
     rows: list[list[object]] = [
         ["name", "lap", "overall", "born", "entered", "member"],
-        ["Ada", took(276.11), took(90610), datetime.date(1985, 3, 4), january(31, 10, 30), True],
-        ["Bo", took(276.1), took(3602), datetime.date(2001, 12, 31), january(2, 23, 59), False],
+        [
+            "Ada",
+            took(276.11),
+            took(90610),
+            datetime.date(1985, 3, 4),
+            january(31, 10, 30),
+            True,
+        ],
+        [
+            "Bo",
+            took(276.1),
+            took(3602),
+            datetime.date(2001, 12, 31),
+            january(2, 23, 59),
+            False,
+        ],
     ]
     sheet = add_sheet(book, "Race", rows)
     format_columns(sheet, B="mm:ss.00", C="[h]:mm:ss", D="d/m/yy", E="d mmm yyyy h:mm")
@@ -139,7 +155,9 @@ def race_from_1904() -> Workbook:
 
 def with_stray_cell(place: str) -> Workbook:
     book = empty_book()
-    add_sheet(book, "Marks", [["name", "score"], ["Ada", 1], ["Bo", 2]])[place] = "stray"
+    add_sheet(book, "Marks", [["name", "score"], ["Ada", 1], ["Bo", 2]])[place] = (
+        "stray"
+    )
     return book
 
 
@@ -151,7 +169,9 @@ class Office:
 
     def run(self, *arguments: str | Path) -> None:
         profile = f"-env:UserInstallation={(self.scratch / 'profile').as_uri()}"
-        subprocess.run(["soffice", profile, "--headless", *arguments], check=True, timeout=300)
+        subprocess.run(
+            ["soffice", profile, "--headless", *arguments], check=True, timeout=300
+        )
 
     def source(self, name: str, book: Workbook) -> Path:
         path = self.scratch / f"{name}.xlsx"
@@ -168,7 +188,9 @@ class Office:
         source = self.source(name, book).as_uri()
         for kind, filter_name in FILTERS.items():
             target = (FOLDER / f"{name}.{kind}").as_uri()
-            self.run(f'macro:///Standard.Module1.SaveLocked("{source}","{target}","{filter_name}")')
+            self.run(
+                f'macro:///Standard.Module1.SaveLocked("{source}","{target}","{filter_name}")'
+            )
 
 
 def main() -> None:

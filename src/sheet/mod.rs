@@ -10,6 +10,7 @@ mod layout;
 mod numeral;
 mod open;
 mod proof;
+mod publish;
 mod records;
 mod spelling;
 mod split;

@@ -11,6 +11,7 @@ mod xlsx;
 
 use std::fmt::Display;
 
+use super::{LONGEST_CELL, MOST_COLUMNS};
 use crate::Error;
 use archive::Archive;
 
@@ -18,8 +19,6 @@ const ZIP: &[u8] = b"PK\x03\x04";
 /// The container of xls, and of any xlsx that has a password.
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
 
-const LONGEST_CELL: usize = 1 << 20;
-const MOST_COLUMNS: u64 = 1 << 14;
 const MOST_ROWS: u64 = 1 << 20;
 const LARGEST_UNPACKED: u64 = 4 << 30;
 /// calamine lays out an xls or ods sheet as a full rectangle, at up to 200 bytes a cell. This many
@@ -51,6 +50,8 @@ pub(crate) fn unpack(bytes: &[u8], sheet: Option<&str>) -> Result<Unpacked, Erro
             None,
             "xlsb workbooks cannot be read: save it as xlsx",
         ))
+    } else if archive.has("word/document.xml") || archive.has("ppt/presentation.xml") {
+        Err(no_workbook("an Office document"))
     } else if archive.has("_rels/.rels") {
         xlsx::unpack(archive, sheet)
     } else {
@@ -71,7 +72,7 @@ impl Place {
     }
 
     fn within_limits(self) -> Result<Self, Error> {
-        let fault = if self.column >= MOST_COLUMNS {
+        let fault = if self.column >= MOST_COLUMNS as u64 {
             "the sheet has more than 16,384 columns"
         } else if self.row >= MOST_ROWS {
             "the sheet has more than 1,048,576 rows: save it as CSV"

@@ -8,15 +8,12 @@ use super::archive::Archive;
 use super::cell::{Format, Speller};
 use super::choice::Choice;
 use super::records::Records;
-use super::{Place, Unpacked, damaged, no_workbook};
+use super::{Place, Unpacked, damaged};
 use crate::Error;
 
 type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
 
 pub(super) fn unpack(mut archive: Archive, sheet: Option<&str>) -> Result<Unpacked, Error> {
-    if archive.has("word/document.xml") || archive.has("ppt/presentation.xml") {
-        return Err(no_workbook("an Office document"));
-    }
     // calamine gives formats, formulas and merges in a pass each. These marks tell which are needed.
     let [formulas, prefixed_formulas, merges, stale] =
         archive.verify(["</f>", ":f>", "mergeCell ", "fullCalcOnLoad=\"1\""])?;

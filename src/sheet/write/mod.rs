@@ -8,7 +8,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use super::Separator;
+use super::{Separator, publish};
 use crate::formula::Style;
 use crate::output::write_pieces;
 use crate::rank::{Format, Note, Scratch, Selection, Standings};
@@ -30,9 +30,9 @@ pub(crate) fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<Ve
         Some(Format::Json) => json::write(standings, out, true),
         Some(Format::JsonLines) => json::write(standings, out, false),
         Some(Format::Table) => table::write(standings, out),
-        Some(Format::Markdown | Format::Html | Format::Xlsx) => {
-            Err(io::ErrorKind::Unsupported.into())
-        }
+        Some(Format::Markdown) => publish::markdown(standings, out),
+        Some(Format::Html) => publish::html(standings, out),
+        Some(Format::Xlsx) => publish::xlsx(standings, out),
     }
     .map(|()| Vec::new())
 }
