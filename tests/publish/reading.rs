@@ -169,3 +169,16 @@ fn a_placeholder_zero_is_no_mark() {
     assert_refused(&with_result("0"), &["line 2", "NOT CALCULATED"]);
     assert_eq!(with_result("2").stdout, "rank,score\n1,2\n2,0\n");
 }
+
+#[test]
+fn text_that_may_be_thousands_gets_a_note() {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet
+        .write_column(0, 0, ["score", "0.125", "1.234"])
+        .unwrap();
+    sheet.write(3, 0, 2.345).unwrap();
+    let ran = run("rank --by score", book.save_to_buffer().unwrap());
+    assert_eq!(ran.stdout, "rank,score\n1,2.345\n2,1.234\n3,0.125\n");
+    assert_says(&ran, &["decimal point (A3):"]);
+}

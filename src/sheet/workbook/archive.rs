@@ -1,5 +1,5 @@
-//! Checks the zip archive of an xlsx or ods workbook before calamine reads it. calamine trusts the
-//! sizes in the directory, and stops short of the checksum that would show a changed mark.
+//! Checks the zip archive of an xlsx or ods workbook before calamine reads it. calamine takes a
+//! text of any length, and stops short of the checksum that would show a changed mark.
 
 use std::io::{BufRead, BufReader, Cursor, Read};
 
@@ -57,7 +57,7 @@ impl<'a> Archive<'a> {
             let name = name.unwrap_or_default().to_ascii_lowercase();
             if name.ends_with(".xml") || name.ends_with(".rels") {
                 let part = self.zip.by_index(index).map_err(damaged)?;
-                verify_part(part.size(), part, |chunk| {
+                verify_part(part, |chunk| {
                     for (text, found) in sought.iter().zip(&mut found) {
                         *found = *found || memchr::memmem::find(chunk, text.as_bytes()).is_some();
                     }
@@ -68,11 +68,8 @@ impl<'a> Archive<'a> {
     }
 }
 
-fn verify_part(
-    mut left: u64,
-    mut part: impl Read,
-    mut see: impl FnMut(&[u8]),
-) -> Result<(), Error> {
+/// The zip reader fails as soon as a part outgrows its stated size, and on a wrong checksum.
+fn verify_part(mut part: impl Read, mut see: impl FnMut(&[u8])) -> Result<(), Error> {
     let mut window = Vec::new();
     let mut since_tag = 0;
     loop {
@@ -85,8 +82,6 @@ fn verify_part(
         if read == 0 {
             return Ok(());
         }
-        let understated = || damaged("it unpacks to more than its directory states");
-        left = left.checked_sub(read as u64).ok_or_else(understated)?;
         since_tag = memchr::memrchr(b'<', &window).map_or(since_tag + read, |at| window.len() - at);
         if since_tag > LONGEST_TEXT {
             return Err(Error::data(None, "a cell of the workbook is over 1 MiB"));

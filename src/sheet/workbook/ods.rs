@@ -32,7 +32,7 @@ pub(super) fn unpack(mut archive: Archive, sheet: Option<&str>) -> Result<Unpack
     if media_type != MEDIA_TYPE {
         return Err(no_workbook("an OpenDocument file"));
     }
-    if archive.verify([":encryption-data "])? == [true] {
+    if archive.verify([":encryption-data"])? == [true] {
         return Err(locked());
     }
     let mut survey = Survey::of(archive.part("content.xml")?)?;

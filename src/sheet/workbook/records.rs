@@ -45,6 +45,7 @@ pub(super) struct Records {
     open_merges: BTreeMap<u64, (u64, String)>,
     merged: Tally,
     uncomputed: Tally,
+    maybe_thousands: Tally,
 }
 
 impl Records {
@@ -85,6 +86,14 @@ impl Records {
         self.push(place, text)
     }
 
+    /// Once it is CSV, the text `1.234` cannot be told from a stored number, and reads as one.
+    pub(super) fn put_text(&mut self, place: Place, text: &str) -> Result<(), Error> {
+        if may_be_thousands(text) {
+            self.maybe_thousands.count(place);
+        }
+        self.put(place, text)
+    }
+
     /// A formula that has no stored value becomes text that cannot pass for a mark or for a gap.
     pub(super) fn put_uncomputed(&mut self, place: Place) -> Result<(), Error> {
         self.uncomputed.count(place);
@@ -100,9 +109,10 @@ impl Records {
         let (top, left) = range.start().unwrap_or_default();
         range.cells().try_for_each(|(row, column, value)| {
             let place = Place::from((top + row as u32, left + column as u32));
-            match is_uncomputed(place) {
-                true => self.put_uncomputed(place),
-                false => self.put(place, speller.spell(value, Format::default())),
+            match value {
+                _ if is_uncomputed(place) => self.put_uncomputed(place),
+                Data::String(text) => self.put_text(place, text),
+                _ => self.put(place, speller.spell(value, Format::default())),
             }
         })
     }
@@ -185,12 +195,24 @@ impl Records {
             let advice = "recalculate and save the workbook in a spreadsheet program, or use --let";
             format!("a formula has no stored value ({cells}): {advice}")
         });
-        let notes = [choice.note(), merged, uncomputed]
+        let maybe_thousands = self.maybe_thousands.cells().map(|cells| {
+            let advice = "if that marks thousands, store the cells as numbers";
+            format!("text such as 1.234 is read with a decimal point ({cells}): {advice}")
+        });
+        let notes = [choice.note(), merged, uncomputed, maybe_thousands]
             .into_iter()
             .flatten()
             .collect();
         Ok(Unpacked { csv, notes })
     }
+}
+
+fn may_be_thousands(text: &str) -> bool {
+    let unsigned = text.trim().trim_start_matches(['-', '−', '+']);
+    unsigned.split_once('.').is_some_and(|(whole, part)| {
+        let is_group = part.len() == 3 && part.bytes().all(|byte| byte.is_ascii_digit());
+        is_group && matches!(whole.parse(), Ok(1..1000_u16))
+    })
 }
 
 /// One shared string can fill any number of cells, so the text may be far larger than the file.

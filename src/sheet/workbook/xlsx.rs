@@ -20,27 +20,45 @@ pub(super) fn unpack(mut archive: Archive, sheet: Option<&str>) -> Result<Unpack
     let mut book = Book::new(archive.whole()).map_err(damaged)?;
     let choice = Choice::new(book.sheets_metadata(), sheet)?;
     let merges = merges.then(|| book.merge_cells_by_sheet_name(&choice.name));
-    let mut records = Records::new(&merges.transpose().map_err(damaged)?.unwrap_or_default());
-    let uncomputed =
-        (formulas || prefixed_formulas).then(|| uncomputed(&mut book, &choice.name, stale));
-    let uncomputed = uncomputed.transpose().map_err(damaged)?.unwrap_or_default();
+    let merges = merges.transpose().map_err(damaged)?.unwrap_or_default();
 
+    let mut records = Records::new(&merges);
+    let has_blanks = read(&mut book, &choice.name, &[], &mut records)?;
+    if (formulas || prefixed_formulas) && (has_blanks || stale) {
+        let uncomputed = uncomputed(&mut book, &choice.name, stale).map_err(damaged)?;
+        if !uncomputed.is_empty() {
+            records = Records::new(&merges);
+            read(&mut book, &choice.name, &uncomputed, &mut records)?;
+        }
+    }
+    records.finish(&choice)
+}
+
+/// Puts the sheet's cells in `records`. Tells whether any of them has no value.
+fn read(
+    book: &mut Book,
+    sheet: &str,
+    uncomputed: &[Place],
+    records: &mut Records,
+) -> Result<bool, Error> {
     let mut speller = Speller::new(book.has_1904_epoch());
-    let mut cells = book.worksheet_cells_reader(&choice.name).map_err(damaged)?;
+    let mut cells = book.worksheet_cells_reader(sheet).map_err(damaged)?;
     let formats: Vec<Format> = cells.styles().iter().map(format).collect();
+    let mut has_blanks = false;
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
         let place = Place::from(cell.get_position());
         match cell.get_value() {
             _ if uncomputed.binary_search(&place).is_ok() => records.put_uncomputed(place)?,
-            DataRef::SharedString(text) => records.put(place, text)?,
-            DataRef::String(text) => records.put(place, text)?,
+            DataRef::Empty => has_blanks = true,
+            DataRef::SharedString(text) => records.put_text(place, text)?,
+            DataRef::String(text) => records.put_text(place, text)?,
             value => {
                 let format = formats.get(style).copied().unwrap_or_default();
                 records.put(place, speller.spell(&Data::from(value.clone()), format))?;
             }
         }
     }
-    records.finish(&choice)
+    Ok(has_blanks)
 }
 
 fn format(style: &Style) -> Format {
