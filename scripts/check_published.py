@@ -147,6 +147,8 @@ def check_json(bench: Bench) -> None:
 def check_xlsx(bench: Bench) -> None:
     sheet = openpyxl.load_workbook(bench.rank_names("xlsx")).worksheets[0]
     expect(sheet.freeze_panes, "A2")
+    two_lines = next(cell.row for cell in sheet["B"] if "\n" in str(cell.value))
+    expect(sheet.row_dimensions[two_lines].height, 30)
     for letter, header in [("B", HEADER), ("D", "copy")]:
         cells = [(cell.value, cell.data_type, cell.hyperlink) for cell in sheet[letter]]
         expect(cells, [(name, "s", None) for name in [header, *NAMES]])

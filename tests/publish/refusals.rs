@@ -124,6 +124,14 @@ fn a_changed_digit_fails_the_checksum() {
 }
 
 #[test]
+fn an_xls_record_that_overstates_its_count_is_refused() {
+    let mut bytes = workbook("school.xls");
+    let one_merge = memchr::memmem::find(&bytes, b"\xE5\0\x0A\0\x01\0").unwrap();
+    bytes[one_merge + 4] = 9;
+    assert_refused(&by_score(bytes), &["damaged"]);
+}
+
+#[test]
 fn cells_out_of_order_are_refused() {
     let cells = r#"<c r="A3"><v>1</v></c><c r="A2"><v>2</v></c>"#;
     assert_refused(&by_score(xlsx_with(cells)), &["A2 follows A3"]);

@@ -6,11 +6,12 @@ use foldhash::HashMap;
 use rust_xlsxwriter::{
     Format, FormatAlign, FormatBorder, IgnoreError, Workbook, Worksheet, XlsxError,
 };
+use unicode_width::UnicodeWidthStr;
 
 use super::shape::{Shape, loses_digits};
 use crate::error::excerpt;
 use crate::formula::{Kind, Number, Scalar};
-use crate::rank::{Cell, Standings, counted};
+use crate::rank::{Cell, Column, Standings, counted};
 
 /// Excel's limits. The header takes one more row.
 const MOST_ROWS: usize = 1_048_575;
@@ -21,6 +22,9 @@ const LONGEST_TEXT: usize = 32_767;
 const WIDEST: usize = 60;
 /// Columns that are wider than this in all are printed in landscape.
 const PORTRAIT: usize = 100;
+/// In points.
+const LINE_HEIGHT: usize = 15;
+const TALLEST_ROW: usize = 409;
 const DAY: i64 = 86_400;
 /// Excel's number for 1 January 1970.
 const UNIX_EPOCH: f64 = 25_569.0;
@@ -75,8 +79,10 @@ fn fill(sheet: &mut Worksheet, standings: &Standings, shapes: &[Shape]) -> Resul
             .set_border_bottom(FormatBorder::Thin);
         sheet.write_string_with_format(0, at, column.name(), &format)?;
     }
+    fit_height(sheet, 0, standings.columns().iter().map(Column::name))?;
     let mut formats = HashMap::<String, Format>::default();
     for (line, row) in (1..).zip(standings.rows()) {
+        fit_height(sheet, line, row.cells().iter().map(Cell::text))?;
         for ((at, cell), shape) in (0..).zip(row.cells()).zip(shapes) {
             let text = cell.text();
             match Stored::of(cell, shape) {
@@ -95,6 +101,28 @@ fn fill(sheet: &mut Worksheet, standings: &Standings, shapes: &[Shape]) -> Resul
                 }
             }?;
         }
+    }
+    Ok(())
+}
+
+/// LibreOffice does not make room for wrapped text by itself.
+fn fit_height<'a>(
+    sheet: &mut Worksheet,
+    row: u32,
+    cells: impl Iterator<Item = &'a str>,
+) -> Result<(), XlsxError> {
+    let wrapped = |line: &str| {
+        if line.len() > WIDEST {
+            line.width().div_ceil(WIDEST)
+        } else {
+            1
+        }
+    };
+    let lines = cells
+        .map(|text| text.lines().map(wrapped).sum::<usize>())
+        .max();
+    if let Some(lines @ 2..) = lines {
+        sheet.set_row_height(row, (lines * LINE_HEIGHT).min(TALLEST_ROW) as f64)?;
     }
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Reads a sheet of an Excel 97 to 2003 workbook.
 
 use std::io::Cursor;
+use std::panic::catch_unwind;
 
 use calamine::{Reader, Xls, XlsError, XlsOptions, Xlsx, XlsxError};
 
@@ -17,7 +18,11 @@ pub(super) fn unpack(bytes: &[u8], sheet: Option<&str>) -> Result<Unpacked, Erro
     let mut options = XlsOptions::default();
     // A filled cell takes at least six bytes of the file.
     options.max_cells = SPARE_CELLS as usize + bytes.len() / 2;
-    let mut book = Xls::new_with_options(Cursor::new(bytes), options).map_err(refusal)?;
+    // calamine 0.40 panics on a damaged list of merges or of strings, and xls has no checksum that
+    // would tell of it first. This needs a build that unwinds.
+    let opened = catch_unwind(|| Xls::new_with_options(Cursor::new(bytes), options));
+    let opened = opened.map_err(|_| damaged("a record is shorter than it claims"))?;
+    let mut book = opened.map_err(refusal)?;
     let choice = Choice::new(book.sheets_metadata(), sheet)?;
     let mut records = Records::new(
         &book
