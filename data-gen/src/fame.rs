@@ -52,6 +52,7 @@ impl Fame {
 impl Marks for Fame {
     type Row = [u8; 1];
 
+    #[inline]
     fn draw(&self, row: u64, dice: &mut Dice) -> [u8; 1] {
         [match self.shape {
             Shape::Bell => dice.bell(),

@@ -15,6 +15,7 @@
 //! # Ok::<(), tiebreak_data_gen::Error>(())
 //! ```
 
+mod batches;
 mod dice;
 mod error;
 mod fame;
@@ -24,6 +25,7 @@ mod recipe;
 mod scores;
 mod shape;
 mod shuffle;
+mod text;
 mod trampoline;
 mod virtue;
 

@@ -3,6 +3,7 @@
 
 use crate::dice::Dice;
 use crate::shuffle::Shuffle;
+use crate::text::Text;
 use crate::{Problem, Shape};
 
 const LONGEST_ACCOUNT: usize = 15;
@@ -34,6 +35,7 @@ enum Order {
 
 pub(crate) struct Names {
     problem: Problem,
+    shape: Shape,
     order: Order,
     /// Serial numbers lie in `first..first + count`.
     first: u64,
@@ -62,36 +64,44 @@ impl Names {
         };
         Self {
             problem,
+            shape,
             order,
             first,
             count,
         }
     }
 
-    /// Appends the name of `row`. Once the supply is used up, it starts again.
-    pub(crate) fn write(&self, row: u64, shape: Shape, dice: &mut Dice, out: &mut Vec<u8>) {
+    /// The serial number of `row`. Once the supply is used up, it starts again.
+    #[inline]
+    pub(crate) fn serial(&self, row: u64) -> u64 {
         let turn = if row < self.count {
             row
         } else {
             row % self.count
         };
         let last = self.count - 1;
-        let serial = match &self.order {
-            Order::Shuffled(shuffle) => shuffle.at(turn),
-            Order::Ascending { step } => turn * step,
-            Order::Descending { step } => last - turn * step,
-            Order::Packed(shuffle) => match shuffle.at(turn) {
-                packed if self.problem == Problem::Fame => return odd_account(packed, dice, out),
-                // From both ends inwards: 00000000, 99999999, 00000001 and so on.
-                packed if packed % 2 == 0 => packed / 2,
-                packed => last - packed / 2,
-            },
-        };
-        let serial = (self.first + serial) as u32;
-        match self.problem {
-            Problem::Fame => account(serial, shape, dice, out),
-            Problem::Virtue => out.extend_from_slice(&spell::<8, 10>(serial, b'0')),
-            Problem::Trampoline => out.extend_from_slice(&spell::<5, 26>(serial, b'A')),
+        self.first
+            + match &self.order {
+                Order::Shuffled(shuffle) => shuffle.at(turn),
+                Order::Ascending { step } => turn * step,
+                Order::Descending { step } => last - turn * step,
+                Order::Packed(shuffle) => match shuffle.at(turn) {
+                    packed if self.problem == Problem::Fame => packed,
+                    // From both ends inwards: 00000000, 99999999, 00000001 and so on.
+                    packed if packed % 2 == 0 => packed / 2,
+                    packed => last - packed / 2,
+                },
+            }
+    }
+
+    #[inline]
+    pub(crate) fn write(&self, serial: u64, dice: &mut Dice, out: &mut Text) {
+        let serial = serial as u32;
+        match (self.problem, self.shape) {
+            (Problem::Fame, Shape::ExtremeNames) => odd_account(serial, dice, out),
+            (Problem::Fame, shape) => account(serial, shape, dice, out),
+            (Problem::Virtue, _) => out.put(&spell::<8, 10>(serial, b'0')),
+            (Problem::Trampoline, _) => out.put(&spell::<5, 26>(serial, b'A')),
         }
     }
 }
@@ -107,53 +117,60 @@ fn spell<const WIDTH: usize, const BASE: u32>(mut serial: u32, zero: u8) -> [u8;
 }
 
 /// Six letters that tell accounts apart, and an ending under a reserved domain.
-fn account(serial: u32, shape: Shape, dice: &mut Dice, out: &mut Vec<u8>) {
-    const ENDING: &[u8; 9] = b"@uni.test";
-    out.extend_from_slice(&spell::<6, 26>(serial, b'a'));
-    let ending: &[u8] = match shape {
-        Shape::LargestOutput => ENDING,
-        _ => dice.pick(&[&b""[..], b"_7", b"2048", b"@a.test", b"@example", ENDING]),
+fn account(serial: u32, shape: Shape, dice: &mut Dice, out: &mut Text) {
+    const LONGEST: ([u8; 9], u8) = (*b"@uni.test", 9);
+    const ENDINGS: [([u8; 9], u8); 6] = [
+        (*b"         ", 0),
+        (*b"_7       ", 2),
+        (*b"2048     ", 4),
+        (*b"@a.test  ", 7),
+        (*b"@example ", 8),
+        LONGEST,
+    ];
+    out.put(&spell::<6, 26>(serial, b'a'));
+    let (ending, length) = match shape {
+        Shape::LargestOutput => LONGEST,
+        _ => dice.pick(&ENDINGS),
     };
-    out.extend_from_slice(ending);
+    out.put_start(&ending, length.into());
 }
 
 /// Accounts in families of eight that are easy to misorder: `b`, `B`, `b!`, `b7`, `_b`, `1`,
 /// `00000000000000b` and `bZZZZZZZZZZZZZZ`. The pattern of character classes tells the member, and
 /// the letters or the number tell the family, so no two are the same.
-fn odd_account(serial: u64, dice: &mut Dice, out: &mut Vec<u8>) {
-    let (family, start) = (serial / 8, out.len());
-    let member = serial % 8;
+fn odd_account(serial: u32, dice: &mut Dice, out: &mut Text) {
+    let (family, member) = (serial / 8, serial % 8);
+    let padding = || LONGEST_ACCOUNT - letter_count(family);
     match member {
-        4 => out.push(dice.pick(PUNCTUATION)),
+        4 => out.put(&[dice.pick(PUNCTUATION)]),
+        5 => out.put_start(&[b'0'; LONGEST_ACCOUNT], padding()),
         7 => return write_number(family, out),
         _ => {}
     }
-    write_letters(family, out);
+    write_letters(family, if member == 1 { b'A' } else { b'a' }, out);
     match member {
-        1 => out[start..].make_ascii_uppercase(),
-        2 => out.push(dice.pick(PUNCTUATION)),
-        3 => out.resize(start + LONGEST_ACCOUNT, b'Z'),
-        5 => {
-            let letters = out.len() - start;
-            out.resize(start + LONGEST_ACCOUNT, b'0');
-            out[start..].rotate_left(letters);
-        }
-        6 => out.push(dice.between(b'0', b'9')),
+        2 => out.put(&[dice.pick(PUNCTUATION)]),
+        3 => out.put_start(&[b'Z'; LONGEST_ACCOUNT], padding()),
+        6 => out.put(&[dice.between(b'0', b'9')]),
         _ => {}
     }
 }
 
 /// Counts as spreadsheet columns do: a, ..., z, aa, ab.
-fn write_letters(number: u64, out: &mut Vec<u8>) {
+fn write_letters(number: u32, first: u8, out: &mut Text) {
     if number >= 26 {
-        write_letters(number / 26 - 1, out);
+        write_letters(number / 26 - 1, first, out);
     }
-    out.push(b'a' + (number % 26) as u8);
+    out.put(&[first + (number % 26) as u8]);
 }
 
-fn write_number(number: u64, out: &mut Vec<u8>) {
+fn letter_count(number: u32) -> usize {
+    1 + (number / 26).checked_sub(1).map_or(0, letter_count)
+}
+
+fn write_number(number: u32, out: &mut Text) {
     if number >= 10 {
         write_number(number / 10, out);
     }
-    out.push(b'0' + (number % 10) as u8);
+    out.put(&[b'0' + (number % 10) as u8]);
 }

@@ -6,13 +6,15 @@ use crate::dice::Dice;
 use crate::fame::{self, Fame};
 use crate::names::{self, Names};
 use crate::scores::Marks;
+use crate::text::Text;
 use crate::trampoline::Trampoline;
 use crate::virtue::{self, Virtue};
-use crate::{Error, Problem, Shape};
+use crate::{Error, Problem, Shape, batches};
 
 /// Far more than any disk holds, and small enough that arithmetic on row numbers cannot overflow.
 const MOST_ROWS: u64 = 1_000_000_000_000_000;
-const BLOCK_BYTES: usize = 64 * 1024;
+/// Each batch has its own dice, so this number is part of what a seed means.
+const BATCH_ROWS: u64 = 8192;
 
 /// Everything that decides the bytes of one input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,12 +99,17 @@ impl Recipe {
         Some(names::supply(self.problem)).filter(|&supply| supply < self.rows)
     }
 
-    /// Writes the input in blocks, in constant memory. `out` needs no buffer of its own.
+    /// Writes the input in blocks, in constant memory. `out` needs no buffer of its own. A long
+    /// input is made on up to four threads, which never changes its bytes.
     ///
     /// # Errors
     ///
     /// Whatever error `out` gives.
     pub fn write_to(&self, mut out: impl Write) -> io::Result<()> {
+        self.write(&mut out)
+    }
+
+    fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let Self {
             shape, rows, fixed, ..
         } = *self;
@@ -110,24 +117,14 @@ impl Recipe {
         match self.problem {
             Problem::Fame => {
                 let header = fame::header(fixed, shape, rows, dice);
-                self.write_rows(
-                    &header,
-                    &Fame::new(header, shape, rows, dice),
-                    dice,
-                    &mut out,
-                )
+                self.write_rows(&header, &Fame::new(header, shape, rows, dice), dice, out)
             }
             Problem::Virtue => {
                 let header = virtue::header(fixed, dice);
-                self.write_rows(
-                    &header,
-                    &Virtue::new(header, shape, rows, dice),
-                    dice,
-                    &mut out,
-                )
+                self.write_rows(&header, &Virtue::new(header, shape, rows, dice), dice, out)
             }
             Problem::Trampoline => {
-                self.write_rows(&[], &Trampoline::new(shape, rows, dice), dice, &mut out)
+                self.write_rows(&[], &Trampoline::new(shape, rows, dice), dice, out)
             }
         }
     }
@@ -148,48 +145,25 @@ impl Recipe {
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let names = Names::new(self.problem, self.shape, self.rows, dice);
-        let mut block = self.rows.to_string().into_bytes();
-        end_line(header, &mut block);
-        for row in 0..self.rows {
-            names.write(row, self.shape, dice, &mut block);
-            end_line(marks.draw(row, dice).as_ref(), &mut block);
-            if block.len() >= BLOCK_BYTES {
-                out.write_all(&block)?;
-                block.clear();
+        let first_seed = dice.bits();
+        let batch = |number: u64| {
+            let rows = number * BATCH_ROWS..self.rows.min((number + 1) * BATCH_ROWS);
+            let dice = &mut Dice::new(first_seed.wrapping_add(number));
+            let mut text = Text::with_room_for(1 + rows.end - rows.start);
+            if number == 0 {
+                text.put(self.rows.to_string().as_bytes());
+                text.end_line(header);
             }
-        }
-        out.write_all(&block)
-    }
-}
-
-/// For each number up to 100: a space and its digits, and how many bytes those are.
-const FIELDS: [([u8; 4], u8); 101] = {
-    let mut fields = [(*b" 100", 4); 101];
-    let mut number = 0;
-    while number < 100 {
-        let (tens, ones) = (b'0' + number / 10, b'0' + number % 10);
-        fields[number as usize] = if number < 10 {
-            ([b' ', ones, 0, 0], 2)
-        } else {
-            ([b' ', tens, ones, 0], 3)
+            // Each draw is a long chain of multiplications. In loops of their own, the processor
+            // works on several at once.
+            let serials: Vec<_> = rows.clone().map(|row| names.serial(row)).collect();
+            let marks: Vec<_> = rows.map(|row| marks.draw(row, dice)).collect();
+            for (serial, marks) in serials.into_iter().zip(&marks) {
+                names.write(serial, dice, &mut text);
+                text.end_line(marks.as_ref());
+            }
+            text.finish()
         };
-        number += 1;
+        batches::write(self.rows.div_ceil(BATCH_ROWS), &batch, out)
     }
-    fields
-};
-
-/// Appends up to seven numbers and a newline. Copies of a fixed size, cut back afterwards, spare
-/// the branches on length that random numbers would make unpredictable.
-#[inline]
-fn end_line(numbers: &[u8], block: &mut Vec<u8>) {
-    let (mut text, mut used) = ([0; 32], 0);
-    for &number in numbers {
-        let (field, length) = FIELDS[usize::from(number)];
-        text[used..used + 4].copy_from_slice(&field);
-        used += usize::from(length);
-    }
-    text[used] = b'\n';
-    let end = block.len() + used + 1;
-    block.extend_from_slice(&text);
-    block.truncate(end);
 }

@@ -5,7 +5,7 @@ use crate::dice::Dice;
 use crate::shuffle::Shuffle;
 
 /// The source of the numbers that follow each name.
-pub(crate) trait Marks {
+pub(crate) trait Marks: Sync {
     /// The numbers of one row.
     type Row: AsRef<[u8]>;
 
@@ -42,6 +42,7 @@ impl<T: Copy> Tiers<T> {
         }
     }
 
+    #[inline]
     pub(crate) fn draw(&self, row: u64, dice: &mut Dice) -> T {
         let mut place = self.shuffle.as_ref().map_or(row, |shuffle| shuffle.at(row));
         for (size, pool) in &self.sized {
@@ -55,6 +56,7 @@ impl<T: Copy> Tiers<T> {
 }
 
 /// How many rows lie on the low side of `row`, in a shape whose scores slope.
+#[inline]
 pub(crate) fn rows_below(shape: Shape, row: u64, rows: u64) -> u64 {
     match shape {
         Shape::Rising | Shape::Reversed => row,
@@ -63,6 +65,7 @@ pub(crate) fn rows_below(shape: Shape, row: u64, rows: u64) -> u64 {
 }
 
 /// The height of `row` on the slope, in 0..=100.
+#[inline]
 pub(crate) fn slope(shape: Shape, row: u64, rows: u64) -> u8 {
     (rows_below(shape, row, rows) * 101 / rows) as u8
 }

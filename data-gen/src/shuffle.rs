@@ -24,6 +24,7 @@ impl Shuffle {
     }
 
     /// Where `index`, which is below `len`, goes.
+    #[inline]
     pub(crate) fn at(&self, index: u64) -> u64 {
         let (mut x, mut y) = (index % self.width, index / self.width);
         // The grid may have a few cells past `len`. Walking on from one stays a permutation.
@@ -41,10 +42,10 @@ impl Shuffle {
 }
 
 /// Moves `position` round a circle of `size` by a distance that depends on `key` alone.
+#[inline]
 fn slide(position: u64, key: u64, size: u64) -> u64 {
     const ODD: u64 = 0x9E37_79B9_7F4A_7C15;
-    let mixed = key.wrapping_mul(ODD);
-    let moved = position + scale((mixed ^ (mixed >> 32)).wrapping_mul(ODD), size);
+    let moved = position + scale(key.wrapping_mul(ODD), size);
     moved.min(moved.wrapping_sub(size))
 }
 

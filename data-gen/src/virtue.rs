@@ -79,6 +79,7 @@ impl Virtue {
 impl Marks for Virtue {
     type Row = Pair;
 
+    #[inline]
     fn draw(&self, row: u64, dice: &mut Dice) -> Pair {
         match self.shape {
             Shape::Uniform => [dice.between(0, 100), dice.between(0, 100)],

@@ -38,7 +38,11 @@ fn the_bytes_of_every_shape_are_pinned() {
     for &problem in Problem::ALL {
         for &shape in Shape::ALL {
             write!(found, "{problem} {shape}").unwrap();
-            for (rows, seed) in [(3, 0), (50, 1), (5_000, u64::MAX)] {
+            let past_the_judge = (shape == Shape::Ties).then_some((140_000, 2));
+            for (rows, seed) in [(3, 0), (50, 1), (9_000, u64::MAX)]
+                .into_iter()
+                .chain(past_the_judge)
+            {
                 let hash = fnv1a(&recipe(problem, rows, shape).seed(seed).to_vec());
                 write!(found, " {hash:016x}").unwrap();
             }

@@ -12,15 +12,15 @@ fn the_same_arguments_give_the_same_bytes() {
     let golden = [
         (
             "gen fame --rows 3 --seed 7",
-            "3 99 3\npyqedd@uni.test 7\nwixtvl 17\nvarvni@example 11\n",
+            "3 99 3\nfcudca 83\nztbnyj2048 2\ntljkhv 33\n",
         ),
         (
             "gen virtue --rows 2 --shape bell --set L=60 --set H=85",
-            "2 60 85\n41760248 61 63\n26054731 73 71\n",
+            "2 60 85\n44452397 78 78\n11563088 82 59\n",
         ),
         (
             "gen trampoline --rows 3 --shape ties",
-            "3\nYULPX 0 0 1 0 0 0 0\nPQSAH 2 10 10 10 6 9 10\nSTNAK 0 8 5 0 9 0 0\n",
+            "3\nNALFY 4 7 7 1 1 4 7\nJPRYE 6 10 1 10 10 10 10\nMLIWU 4 3 1 7 8 0 10\n",
         ),
     ];
     for (arguments, bytes) in golden {
@@ -97,9 +97,9 @@ fn write_suite(problem: &str, folder: &Path, seed: &str) -> Ran {
 #[test]
 fn a_suite_is_pinned_named_pairs_in_the_kattis_layout() {
     for (problem, pinned) in [
-        ("fame", 0x5dcf796a),
-        ("virtue", 0xf2ba9f92),
-        ("trampoline", 0x616b85bb),
+        ("fame", 0x4d45412e),
+        ("virtue", 0xd9a38f6e),
+        ("trampoline", 0x2e7cbcd2),
     ] {
         let folder = tempfile::tempdir().unwrap();
         assert_eq!(write_suite(problem, folder.path(), "1").status, Some(0));
