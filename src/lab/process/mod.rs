@@ -28,7 +28,7 @@ pub(crate) const LAUNCHER: &str = "launch-measured";
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
-    /// On the wall clock.
+    /// On the wall clock, less the time spent waiting for a free core where the system tells it.
     pub(crate) time: Duration,
     /// Resident bytes, of the program and its children together.
     pub(crate) memory: Option<u64>,

@@ -1,7 +1,9 @@
 //! The processes under the launcher, as Linux's `/proc` lists them. Where there is no `/proc` the
 //! list is empty, and only the process group and the peak that the system reports remain.
 
+use std::collections::HashSet;
 use std::fs;
+use std::time::Duration;
 
 use super::system;
 
@@ -11,10 +13,31 @@ struct Process {
     resident_pages: u64,
 }
 
+/// The processes that were there before the program started. Skipping them makes a look at its
+/// memory cheap enough to repeat.
+#[derive(Default)]
+pub(super) struct Strangers(HashSet<u32>);
+
+impl Strangers {
+    pub(super) fn present() -> Self {
+        Self(ids().collect())
+    }
+}
+
+/// The longest that any descendant has been ready to run while every core was taken.
+pub(super) fn time_kept_waiting() -> Duration {
+    let waited = |process: &Process| {
+        let line = fs::read_to_string(format!("/proc/{}/schedstat", process.id)).ok()?;
+        line.split(' ').nth(1)?.parse().ok()
+    };
+    let family = descendants(&Strangers::default());
+    Duration::from_nanos(family.iter().filter_map(waited).max().unwrap_or(0))
+}
+
 /// Whether the descendants together have more than `limit` bytes in memory. Address space that is
 /// merely reserved, as the JVM, Go and sanitizers do with terabytes, does not count.
-pub(super) fn hold_more_than(limit: u64) -> bool {
-    let family = descendants();
+pub(super) fn hold_more_than(limit: u64, strangers: &Strangers) -> bool {
+    let family = descendants(strangers);
     let resident = |process: &Process| process.resident_pages * system::page_bytes();
     // A forked child shares pages with its parent. Counting them once is slow, so it comes second.
     let share = |process: &Process| proportional_bytes(process.id).unwrap_or(resident(process));
@@ -25,7 +48,7 @@ pub(super) fn hold_more_than(limit: u64) -> bool {
 /// Kills and reaps every process that the program left, in whatever group or session.
 pub(super) fn end_all() {
     while system::reap_finished() {
-        let left = descendants();
+        let left = descendants(&Strangers::default());
         let killed = left
             .iter()
             .filter(|process| system::kill(process.id))
@@ -33,14 +56,18 @@ pub(super) fn end_all() {
         if killed == 0 {
             return;
         }
-        std::thread::sleep(std::time::Duration::from_micros(200));
+        std::thread::sleep(Duration::from_micros(200));
     }
 }
 
-fn descendants() -> Vec<Process> {
+fn ids() -> impl Iterator<Item = u32> {
     let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    let ids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let mut others: Vec<Process> = ids.filter_map(describe).collect();
+    entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+fn descendants(strangers: &Strangers) -> Vec<Process> {
+    let newcomers = ids().filter(|id| !strangers.0.contains(id));
+    let mut others: Vec<Process> = newcomers.filter_map(describe).collect();
     let (mut family, mut parents) = (Vec::new(), vec![std::process::id()]);
     while let Some(parent) = parents.pop() {
         for child in others.extract_if(.., |process| process.parent == parent) {

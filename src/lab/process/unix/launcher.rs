@@ -10,10 +10,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use super::{Report, descendants, system};
+use super::descendants::{self, Strangers};
+use super::{Report, system};
 use crate::lab::process::{Ending, Usage};
 
 const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(10);
+/// However busy the machine is, a run ends after this many times its limit.
+const LONGEST_STRETCH: u32 = 5;
 
 /// Runs `words` and reports on the socket whose descriptor is `control`.
 pub(crate) fn launch(
@@ -25,7 +28,7 @@ pub(crate) fn launch(
     let mut control = system::inherited_socket(control)?;
     let watch = Arc::new(Watch {
         time,
-        memory,
+        memory: memory.map(|limit| (limit, Strangers::present())),
         started: OnceLock::new(),
         exceeded: OnceLock::new(),
     });
@@ -42,6 +45,7 @@ fn supervise(words: &[OsString], watch: &Watch) -> io::Result<Usage> {
     watch.started.get_or_init(|| (child.id(), start));
     system::await_exit(child.id())?;
     let wall = start.elapsed();
+    let late = wall > watch.time && wall > watch.time_allowed();
 
     // Until the child is reaped, nothing else can have its group's number.
     system::kill_group(child.id());
@@ -51,8 +55,8 @@ fn supervise(words: &[OsString], watch: &Watch) -> io::Result<Usage> {
     let (cpu, peak_memory) = system::usage_of_children();
     let ending = match (watch.exceeded.get(), status.code()) {
         (Some(&limit), _) => limit,
-        _ if watch.memory.is_some_and(|limit| peak_memory > limit) => Ending::OutOfMemory,
-        _ if wall > watch.time => Ending::OutOfTime,
+        _ if matches!(watch.memory, Some((limit, _)) if peak_memory > limit) => Ending::OutOfMemory,
+        _ if late => Ending::OutOfTime,
         (_, Some(code)) => Ending::Status(code),
         (_, None) => Ending::Signal(status.signal().unwrap_or_default()),
     };
@@ -67,27 +71,38 @@ fn supervise(words: &[OsString], watch: &Watch) -> io::Result<Usage> {
 /// The limits, and what the two threads tell each other.
 struct Watch {
     time: Duration,
-    memory: Option<u64>,
+    memory: Option<(u64, Strangers)>,
     /// The program's process id, and when it started.
     started: OnceLock<(u32, Instant)>,
     exceeded: OnceLock<Ending>,
 }
 
 impl Watch {
+    /// The limit, stretched by the time that other programs have kept this one from running. A busy
+    /// machine must not make a right solution fail.
+    fn time_allowed(&self) -> Duration {
+        (self.time + descendants::time_kept_waiting()).min(self.time * LONGEST_STRETCH)
+    }
+
     /// Kills the program when it passes a limit or the caller hangs up.
     fn keep(&self, mut orders: UnixStream) {
+        let mut allowed = self.time;
         loop {
             let used = self
                 .started
                 .get()
                 .map_or(Duration::ZERO, |(_, start)| start.elapsed());
-            let left = self.time.saturating_sub(used);
+            if used >= allowed {
+                allowed = self.time_allowed();
+            }
+            let left = allowed.saturating_sub(used);
             if left.is_zero() {
                 self.exceeded.get_or_init(|| Ending::OutOfTime);
                 break;
             }
             let nap = self
                 .memory
+                .as_ref()
                 .map_or(left, |_| left.min(MEMORY_CHECK_INTERVAL));
             let heard = orders
                 .set_read_timeout(Some(nap))
@@ -100,7 +115,9 @@ impl Watch {
             if !heard.is_err_and(|error| quiet.contains(&error.kind())) {
                 break;
             }
-            if self.memory.is_some_and(descendants::hold_more_than) {
+            if let Some((limit, strangers)) = &self.memory
+                && descendants::hold_more_than(*limit, strangers)
+            {
                 self.exceeded.get_or_init(|| Ending::OutOfMemory);
                 break;
             }
