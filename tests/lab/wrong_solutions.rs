@@ -107,6 +107,7 @@ fn small_bugs_in_virtue_are_shrunk_and_named() {
     assert_small("virtue", &[
         ("t >= low", "t > low", "talent > L"),
         ("t >= high", "t > high", "talent > H"),
+        ("(t >= high ? 1 : 2)", "(t > high ? 1 : t < high ? 2 : 4)", "talent > H"),
         ("v >= t", "v > t", "virtue > talent"),
         ("if (a->virtue != b->virtue)", "if (0)", "no tie-break on virtue"),
         ("a->id - b->id", "(float)a->id - (float)b->id", ""),
@@ -119,7 +120,7 @@ fn small_bugs_in_virtue_are_shrunk_and_named() {
 #[rustfmt::skip]
 fn small_bugs_in_trampoline_are_shrunk_and_named() {
     assert_small("trampoline", &[
-        ("sum -= highest;", "for (int j = 0; j < 6; j++) if (e[j] == highest && highest != lowest) sum -= highest;", ""),
+        ("sum -= highest;", "for (int j = 0; j < 6; j++) if (e[j] == highest) sum -= highest;", "every mark that equals the highest."),
         ("lowest = 10", "lowest = 0", "keeps the lowest"),
         ("lowest = 10", "lowest = 9", ""),
         ("if (e[j] > highest)", "else if (e[j] > highest)", ""),

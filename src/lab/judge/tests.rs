@@ -60,7 +60,7 @@ fn the_aimed_trials_tell_every_reading_from_every_other() {
     for judge in all() {
         let small = plan(judge, 1, 0)
             .into_iter()
-            .filter(|trial| trial.rows < 2_000);
+            .filter(|trial| trial.rows < 2_000 || trial.name == "every-pair");
         let cases: Vec<_> = small
             .map(|trial| check(judge, &trial.text()).unwrap())
             .collect();

@@ -1,6 +1,7 @@
 //! Naming the mistake behind a wrong answer. A misreading is named only if it prints what the
 //! solution printed on every input tried.
 
+use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
@@ -75,11 +76,13 @@ impl Suspects {
             self.observe(&session.case_of(&attempt.input), &attempt);
             Ok(None)
         })?;
-        Ok(self
+        // Variants of one misreading share its description.
+        let named: BTreeSet<_> = self
             .left()
             .iter()
             .map(|suspect| suspect.description)
-            .collect())
+            .collect();
+        Ok(named.into_iter().collect())
     }
 
     fn keep_those_printing(&self, case: &Case, output: &[u8]) {

@@ -77,7 +77,17 @@ impl Report<'_> {
         };
         let safe = |text: &str| printable(text.as_bytes());
         [
-            ("Input", first_lines(input, INPUT_LINES)),
+            (
+                "Input",
+                first_lines(
+                    input,
+                    if is_readable(input) {
+                        INPUT_LINES
+                    } else {
+                        OUTPUT_LINES
+                    },
+                ),
+            ),
             ("Expected output", output(expected, GOOD)),
             ("Your output", output(&run.output, BAD)),
             (
@@ -113,7 +123,7 @@ impl Report<'_> {
                     .into(),
             );
         }
-        if self.saved.is_empty() && lines(&finding.attempt.input).count() > INPUT_LINES {
+        if self.saved.is_empty() && !is_readable(&finding.attempt.input) {
             notes.push("Add --save DIR to keep the whole input.".into());
         }
         notes
@@ -155,6 +165,11 @@ impl Report<'_> {
         }
         writeln!(out, "{object:#}")
     }
+}
+
+/// Whether `input` is short enough to be shown whole.
+fn is_readable(input: &[u8]) -> bool {
+    lines(input).count() <= INPUT_LINES
 }
 
 fn open_note(finding: &Finding) -> Option<String> {

@@ -9,7 +9,10 @@ use crate::lab::judge::{Case, Misreading};
 pub(crate) enum Slip {
     None,
     DropsEveryHighest,
+    DropsEveryHighestAndSubtracts,
     DropsEveryLowest,
+    DropsEveryLowestAndSubtracts,
+    DistinctMarks,
     DropsEveryExtreme,
     DropsNothing,
     KeepsHighest,
@@ -29,9 +32,14 @@ pub(crate) enum Slip {
 
 #[rustfmt::skip]
 pub(super) fn misreadings() -> Vec<Misreading> {
+    let every_highest = "It drops every mark that equals the highest. Only one highest mark is dropped.";
+    let every_lowest = "It drops every mark that equals the lowest. Only one lowest mark is dropped.";
     Misreading::each(answer, &[
-        (Slip::DropsEveryHighest, "It drops every mark that equals the highest. Only one highest mark is dropped."),
-        (Slip::DropsEveryLowest, "It drops every mark that equals the lowest. Only one lowest mark is dropped."),
+        (Slip::DropsEveryHighest, every_highest),
+        (Slip::DropsEveryHighestAndSubtracts, every_highest),
+        (Slip::DropsEveryLowest, every_lowest),
+        (Slip::DropsEveryLowestAndSubtracts, every_lowest),
+        (Slip::DistinctMarks, "It counts equal marks once, as a set does. Each of the middle four counts."),
         (Slip::DropsEveryExtreme, "It drops every mark that equals the highest or the lowest. Only one of each is dropped."),
         (Slip::DropsNothing, "It adds all six marks. One highest and one lowest are dropped."),
         (Slip::KeepsHighest, "It drops the lowest mark but keeps the highest. One of each is dropped."),
@@ -51,14 +59,14 @@ pub(super) fn misreadings() -> Vec<Misreading> {
 }
 
 pub(crate) fn answer(case: &Case, slip: Slip) -> String {
-    let line = |(row, score): (usize, u8)| format!("{} {score}\n", case.rows[row].name);
+    let line = |(row, score): (usize, i16)| format!("{} {score}\n", case.rows[row].name);
     medallists(case, slip).into_iter().map(line).collect()
 }
 
 /// The index and the score of each medallist, in order.
-pub(super) fn medallists(case: &Case, slip: Slip) -> Vec<(usize, u8)> {
+pub(super) fn medallists(case: &Case, slip: Slip) -> Vec<(usize, i16)> {
     let scores = case.rows.iter().map(|row| score(&row.marks, slip));
-    let mut teams: Vec<(usize, u8)> = scores.enumerate().collect();
+    let mut teams: Vec<(usize, i16)> = scores.enumerate().collect();
     match slip {
         Slip::CodeOrder => teams.sort_by_key(|&(row, _)| &case.rows[row].name),
         Slip::CodeDescending => teams.sort_by_key(|&(row, _)| Reverse(&case.rows[row].name)),
@@ -88,28 +96,32 @@ pub(super) fn medallists(case: &Case, slip: Slip) -> Vec<(usize, u8)> {
     medallists
 }
 
-fn score(fields: &[u8], slip: Slip) -> u8 {
-    let (solved, mut marks) = (fields[0], fields[1..].to_vec());
+fn score(fields: &[u8], slip: Slip) -> i16 {
+    let mut marks: Vec<i16> = fields[1..].iter().map(|&mark| mark.into()).collect();
     match slip {
         Slip::DropsByPosition => {}
-        Slip::MarksAsText => marks.sort_by_cached_key(u8::to_string),
+        Slip::MarksAsText => marks.sort_by_cached_key(i16::to_string),
         _ => marks.sort_unstable(),
     }
     let (lowest, highest) = (marks[0], marks[5]);
-    let counts = |&(place, &mark): &(usize, &u8)| match slip {
-        Slip::DropsEveryHighest => place > 0 && mark != highest,
-        Slip::DropsEveryLowest => mark != lowest && place < 5,
-        Slip::DropsEveryExtreme => mark != lowest && mark != highest,
-        Slip::DropsNothing => true,
-        Slip::KeepsHighest => place > 0,
-        Slip::KeepsLowest => place < 5,
-        _ => place > 0 && place < 5,
+    let sum = |marks: &[i16], unless: &[i16]| -> i16 {
+        marks.iter().filter(|mark| !unless.contains(mark)).sum()
     };
-    let execution: u8 = marks
-        .iter()
-        .enumerate()
-        .filter(counts)
-        .map(|(_, mark)| mark)
-        .sum();
-    solved * if slip == Slip::SolvedOnce { 1 } else { 10 } + execution
+    let execution = match slip {
+        Slip::DropsEveryHighest => sum(&marks[1..], &[highest]),
+        Slip::DropsEveryLowest => sum(&marks[..5], &[lowest]),
+        // These differ from the two above when all six marks are equal.
+        Slip::DropsEveryHighestAndSubtracts => sum(&marks, &[highest]) - lowest,
+        Slip::DropsEveryLowestAndSubtracts => sum(&marks, &[lowest]) - highest,
+        Slip::DropsEveryExtreme => sum(&marks, &[lowest, highest]),
+        Slip::DistinctMarks => {
+            marks.dedup();
+            sum(&marks, &[lowest, highest])
+        }
+        Slip::DropsNothing => sum(&marks, &[]),
+        Slip::KeepsHighest => sum(&marks[1..], &[]),
+        Slip::KeepsLowest => sum(&marks[..5], &[]),
+        _ => sum(&marks[1..5], &[]),
+    };
+    i16::from(fields[0]) * if slip == Slip::SolvedOnce { 1 } else { 10 } + execution
 }

@@ -19,6 +19,12 @@ pub(crate) enum Slip {
     FirstClassAboveH,
     FirstClassVirtueAboveH,
     SecondClassAboveH,
+    /// Where each class's whole condition is written out, a row that just misses one class matches
+    /// no other, and drops to the last.
+    FirstClassAboveHDrops,
+    FirstClassVirtueAboveHDrops,
+    TalentAboveHDrops,
+    SecondClassAboveHDrops,
     EitherForSecondClass,
     VirtueAboveTalent,
     NoThirdClass,
@@ -33,6 +39,10 @@ pub(crate) enum Slip {
 
 #[rustfmt::skip]
 pub(super) fn misreadings() -> Vec<Misreading> {
+    let talent_above_h = "It uses talent > H for class 1. Talent of exactly H reaches the line: use >=.";
+    let both_above_h = "It uses > H for class 1. Scores of exactly H reach the line: use >=.";
+    let virtue_above_h = "It uses virtue > H for class 1. Virtue of exactly H reaches the line: use >=.";
+    let second_above_h = "It uses virtue > H for class 2. Virtue of exactly H reaches the line: use >=.";
     Misreading::each(answer, &[
         (Slip::AboveL, "It admits only scores > L. A score of exactly L is admitted: use >=."),
         (Slip::VirtueAboveL, "It admits only virtue > L. Virtue of exactly L is admitted: use >=."),
@@ -41,10 +51,14 @@ pub(super) fn misreadings() -> Vec<Misreading> {
         (Slip::CountsEveryone, "It prints N on the first line. That line counts the admitted rows only."),
         (Slip::AboveH, "It uses > H for the classes. A score of exactly H reaches the line: use >=."),
         (Slip::VirtueAboveH, "It uses virtue > H for classes 1 and 2. Virtue of exactly H reaches the line: use >=."),
-        (Slip::TalentAboveH, "It uses talent > H for class 1. Talent of exactly H reaches the line: use >=."),
-        (Slip::FirstClassAboveH, "It uses > H for class 1. Scores of exactly H reach the line: use >=."),
-        (Slip::FirstClassVirtueAboveH, "It uses virtue > H for class 1. Virtue of exactly H reaches the line: use >=."),
-        (Slip::SecondClassAboveH, "It uses virtue > H for class 2. Virtue of exactly H reaches the line: use >=."),
+        (Slip::TalentAboveH, talent_above_h),
+        (Slip::TalentAboveHDrops, talent_above_h),
+        (Slip::FirstClassAboveH, both_above_h),
+        (Slip::FirstClassAboveHDrops, both_above_h),
+        (Slip::FirstClassVirtueAboveH, virtue_above_h),
+        (Slip::FirstClassVirtueAboveHDrops, virtue_above_h),
+        (Slip::SecondClassAboveH, second_above_h),
+        (Slip::SecondClassAboveHDrops, second_above_h),
         (Slip::EitherForSecondClass, "It puts a row in class 2 when either score reaches H. Only virtue counts there."),
         (Slip::VirtueAboveTalent, "It uses virtue > talent for class 3. Equal scores belong there too: use >=."),
         (Slip::NoThirdClass, "It does not tell class 3 from class 4. Rows with virtue >= talent come first."),
@@ -122,12 +136,20 @@ fn admits((virtue, talent): (u8, u8), low: u8, slip: Slip) -> bool {
 }
 
 fn class((virtue, talent): (u8, u8), high: u8, slip: Slip) -> u8 {
+    let top = virtue >= high && talent >= high;
+    match slip {
+        Slip::FirstClassAboveHDrops if top && virtue.min(talent) == high => return 4,
+        Slip::FirstClassVirtueAboveHDrops if top && virtue == high => return 4,
+        Slip::TalentAboveHDrops if top && talent == high => return 4,
+        Slip::SecondClassAboveHDrops if !top && virtue == high => return 4,
+        _ => {}
+    }
     let first = match slip {
         Slip::NoClasses => true,
         Slip::AboveH | Slip::FirstClassAboveH => virtue > high && talent > high,
         Slip::VirtueAboveH | Slip::FirstClassVirtueAboveH => virtue > high && talent >= high,
         Slip::TalentAboveH => virtue >= high && talent > high,
-        _ => virtue >= high && talent >= high,
+        _ => top,
     };
     let second = match slip {
         Slip::AboveH | Slip::VirtueAboveH | Slip::SecondClassAboveH => virtue > high,
