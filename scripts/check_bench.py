@@ -28,7 +28,7 @@ from racing import (
 TRIES, LEAST_ALIKE = 20, 16
 TOLERANCE = 0.15
 # The two tools take turns, so that a slow spell of the machine does not pass for a disagreement.
-TURNS, RUNS = 5, 8
+TURNS, RUNS = 15, 3
 
 
 def finds_no_difference(tiebreak: Path, data: Path, entrant: str) -> bool:
@@ -41,8 +41,8 @@ def finds_no_difference(tiebreak: Path, data: Path, entrant: str) -> bool:
 def ratio_by_hyperfine(data: Path, fast: str, slow: str) -> float:
     """Hyperfine starts a shell for the redirection, and subtracts what an empty shell takes."""
     export = data.with_suffix(".json")
-    options = ["--warmup", "2", "--runs", str(RUNS), "--export-json", str(export)]
-    commands = [f"exec {entrant} < {command(data)}" for entrant in (fast, slow)]
+    options = ["--warmup", "1", "--runs", str(RUNS), "--export-json", str(export)]
+    commands = [f"{entrant} < {command(data)}" for entrant in (fast, slow)]
     subprocess.run(["hyperfine", *options, *commands], check=True, capture_output=True)
     first, second = json.loads(export.read_text(encoding="utf-8"))["results"]
     return float(second["median"] / first["median"])
