@@ -1,14 +1,18 @@
 //! `tiebreak rank`.
 
+mod progress;
+
 use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use tiebreak::Input;
 use tiebreak::rank::{Rules, rank};
 
 use super::destination::write_to;
 use super::failure::{Failure, tell};
 use super::source::{Io, Source, Tuning};
+use progress::Progress;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,7 +27,8 @@ Formulas have + - * /, == != < <= > >=, and, or, not, \"text\", and `Long Jump` 
   sum mean median min max count_present (a, b, ... or p1..p6), present(...) to skip missing marks
   sum_highest(n, ...) sum_lowest(n, ...) trimmed_sum(low, high, ...) trimmed_mean(low, high, ...)
   round floor ceil (x) or (x, places), abs(x), if(condition, value, ..., otherwise)
-  coalesce(a, b, ...) missing(x) lower(text) contains(text, part) starts_with(text, part) row()
+  coalesce(a, b, ...) missing(x) row()
+  text(cell) lower(text) contains(text, part) starts_with(text, part)
   in --let and --explain: rank() count() count(condition) percent_rank() cume_dist()";
 
 #[derive(clap::Subcommand)]
@@ -34,7 +39,7 @@ pub(super) enum Command {
     /// Reads CSV and its like, or a workbook, one row a competitor. Arithmetic is on fractions, so
     /// equal totals tie, and whatever is ambiguous is refused and not guessed.
     #[command(before_help = EXAMPLES, after_help = FORMULAS)]
-    Rank(Job),
+    Rank(Box<Job>),
 }
 
 #[derive(clap::Args)]
@@ -135,7 +140,7 @@ pub(super) struct Job {
     /// Write to this file, in the format of its extension; a failure leaves an earlier one whole
     #[arg(short, long, value_name = "FILE", help_heading = "Writing")]
     output: Option<PathBuf>,
-    /// The heading of an HTML page [default: the input's name]
+    /// The heading of an HTML page [default: Standings]
     #[arg(long, value_name = "TEXT", help_heading = "Writing")]
     title: Option<String>,
     /// Put no ' before text that a spreadsheet would take for a formula
@@ -153,17 +158,16 @@ impl Command {
         source.file = job.file.clone();
         let (rules, options) = (job.rules()?, job.tuning.options()?);
         job.spare_the_inputs(&source)?;
-        // A mapped file would count towards the memory in use, beside the rows that are kept.
-        let io = if job.tuning.io == Io::Auto {
-            Io::Read
-        } else {
-            job.tuning.io
-        };
-        let standings =
-            rank(source.open(io)?, &rules, &options).map_err(|error| source.blame(error))?;
+        let (input, progress) = open(&source, job.tuning.io)?;
+        let standings = rank(input, &rules, &options).map_err(|error| source.blame(error))?;
         // The end of the process frees them faster than dropping would.
         let standings = Box::leak(Box::new(standings));
-        let written = write_to(job.output(), |out| standings.write_to(out));
+        // A bar would be drawn over rows that go to the terminal, or to a pager on it.
+        let progress = progress.filter(|_| job.output().is_some());
+        let written = write_to(job.output(), |out| match progress {
+            Some(progress) => standings.write_to(progress.writing(out)),
+            None => standings.write_to(out),
+        });
         // Whoever reads only the first rows through a pipe still needs the warnings.
         standings
             .notes()
@@ -177,6 +181,21 @@ impl Command {
     }
 }
 
+/// A file is mapped only on request, as it would count towards the memory in use, beside the rows
+/// that are kept.
+fn open(source: &Source, io: Io) -> Result<(Input<'static>, Option<Progress>), Failure> {
+    if io == Io::Mmap {
+        return Ok((source.open(io)?, None));
+    }
+    let file = source.open_file().map_err(|error| source.blame(error))?;
+    #[cfg(target_os = "linux")]
+    super::mapping::widen_pipe(&file);
+    Ok(match Progress::of(&file) {
+        Some(progress) => (Input::reader(progress.reading(file)), Some(progress)),
+        None => (Input::file(file), None),
+    })
+}
+
 impl Job {
     fn output(&self) -> Option<&Path> {
         self.output
@@ -185,7 +204,7 @@ impl Job {
     }
 
     fn rules(&self) -> Result<Rules, Failure> {
-        let mut rules = match &self.rules {
+        let rules = match &self.rules {
             Some(path) => {
                 let name = path.display();
                 let unread = |error| Failure::trouble(format_args!("cannot read {name}: {error}"));
@@ -194,14 +213,6 @@ impl Job {
             }
             None => Rules::new(),
         };
-        if let Some(name) = self
-            .file
-            .as_deref()
-            .filter(|it| *it != Path::new("-"))
-            .and_then(Path::file_stem)
-        {
-            rules = rules.source_name(&name.to_string_lossy());
-        }
         self.over(rules).map_err(Failure::trouble)
     }
 

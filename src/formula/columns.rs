@@ -295,6 +295,7 @@ impl<'a> ColumnEvaluator<'a> {
             Expr::Column(column) => Some(self.frame.records.cell(row, *column)),
             Expr::Text(text) | Expr::Parameter(text) => Some(text.into()),
             Expr::Derived(at) => self.text(&self.frame.program.derived[*at].expr, row),
+            Expr::AsText(cell) => self.text(cell, row),
             Expr::Lower(text) => Some(self.text(text, row)?.to_lowercase().into()),
             _ => None,
         }
@@ -307,7 +308,11 @@ impl<'a> ColumnEvaluator<'a> {
             Expr::Column(_) | Expr::Text(_) | Expr::Parameter(_) | Expr::Derived(_) => {
                 Some(Vec::new())
             }
-            Expr::Lower(text) if self.text(text, 0).is_some() => Some(Vec::new()),
+            Expr::Lower(text) | Expr::AsText(text)
+                if self.rows() == 0 || self.text(text, 0).is_some() =>
+            {
+                Some(Vec::new())
+            }
             Expr::If(cases, otherwise) => {
                 let taken = self.cases_taken(cases)?;
                 let values = cases.iter().map(|[_, value]| value).chain([&**otherwise]);

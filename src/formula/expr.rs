@@ -131,6 +131,7 @@ pub(crate) enum Expr {
     Same(Box<[Expr; 2]>),
     Test(TextTest, Box<[Expr; 2]>),
     Lower(Box<Expr>),
+    AsText(Box<Expr>),
     Not(Box<Expr>),
     Logic(Connective, Vec<Expr>),
     /// Conditions with their values, and the value for when none holds.

@@ -20,6 +20,7 @@ enum Function {
     Coalesce,
     Missing,
     Lower,
+    Text,
     Row,
 }
 
@@ -61,6 +62,7 @@ fn functions() -> impl Iterator<Item = (&'static str, Function)> {
         ("coalesce(a, b, ...)", F::Coalesce),
         ("missing(x)", F::Missing),
         ("lower(text)", F::Lower),
+        ("text(cell)", F::Text),
         ("contains(text, part)", F::Test(TextTest::Contains)),
         ("starts_with(text, part)", F::Test(TextTest::StartsWith)),
         ("row()", F::Row),
@@ -101,7 +103,7 @@ impl Function {
             Self::CountPresent | Self::Coalesce => arguments > 0,
             Self::Present => false,
             Self::Round(_) => (1..=2).contains(&arguments),
-            Self::Abs | Self::Missing | Self::Lower => arguments == 1,
+            Self::Abs | Self::Missing | Self::Lower | Self::Text => arguments == 1,
             Self::Test(_) => arguments == 2,
             Self::If => arguments >= 3 && arguments % 2 == 1,
             Self::Standing(Standing::Count) => arguments <= 1,
@@ -166,6 +168,7 @@ impl Binder<'_> {
                 Type::Quantity,
             ),
             Function::Lower => (Expr::Lower(only(texts(site, terms)?).into()), Type::Text),
+            Function::Text => (Expr::AsText(only(texts(site, terms)?).into()), Type::Text),
             Function::Test(test) => (Expr::Test(test, pair(texts(site, terms)?)), Type::Truth),
             Function::Row => {
                 (site.reach.reads_row, self.program.numbers_rows) = (true, true);

@@ -6,6 +6,8 @@ use super::token::is_in_word;
 use crate::Error;
 use crate::error::excerpt;
 
+const NAMES_SHOWN: usize = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Target {
     Input(usize),
@@ -119,12 +121,7 @@ impl Names {
     /// The columns from `first` to `last`.
     pub(crate) fn range(&self, first: &str, last: &str) -> Result<&[(String, Target)], Unfound> {
         let (start, end) = (self.place(first)?, self.place(last)?);
-        if start > end {
-            let (first, last) = (as_typed(first), as_typed(last));
-            let message = format!("{first} stands after {last}: write {last}..{first}");
-            return Err(Unfound::Name(message));
-        }
-        Ok(&self.columns[start..=end])
+        Ok(&self.columns[start.min(end)..=start.max(end)])
     }
 
     /// The columns of an item in a list of names: one name or a range, in backticks or not.
@@ -148,25 +145,39 @@ impl Names {
         self.header_line
     }
 
+    /// When no name is much like it, the header may not be the one that was meant, so it is shown.
     fn unknown(&self, name: &str) -> String {
-        let columns = self.columns.iter().map(|(name, _)| name);
-        let known = columns.chain(&self.parameters).map(|name| name.trim());
-        let advice =
-            nearest(name, known).map(|near| format!(": the nearest is {}", as_typed(near)));
-        format!(
-            "unknown name {}{}",
-            as_typed(name),
-            advice.unwrap_or_default()
-        )
+        let columns = self.columns.iter().map(|(name, _)| name.trim());
+        let known = columns
+            .clone()
+            .chain(self.parameters.iter().map(String::as_str));
+        let mut message = format!("unknown name {}", as_typed(name));
+        let Some(near) = nearest(name, known) else {
+            return message;
+        };
+        message += &format!(": the nearest is {}", as_typed(near));
+        if likeness(name, near) < 0.75 && self.columns.len() > 1 {
+            let mut shown: Vec<String> = columns.take(NAMES_SHOWN).map(as_typed).collect();
+            shown.extend((self.columns.len() > NAMES_SHOWN).then(|| "...".into()));
+            message += &format!(
+                " (the columns, from line {}: {})",
+                self.header_line,
+                shown.join(", ")
+            );
+        }
+        message
     }
+}
+
+fn likeness(a: &str, b: &str) -> f64 {
+    // It costs the product of the lengths.
+    let start = |name: &str| folded(name).chars().take(64).collect::<String>();
+    strsim::jaro_winkler(&start(a), &start(b))
 }
 
 /// The known name that is most like `name`.
 pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    // Likeness costs the product of the lengths.
-    let start = |name: &str| folded(name).chars().take(64).collect::<String>();
-    let name = start(name);
-    let unlikeness = |known: &&str| (-1e6 * strsim::jaro_winkler(&name, &start(known))) as i64;
+    let unlikeness = |known: &&str| (-1e6 * likeness(name, known)) as i64;
     known
         .filter(|known| !known.is_empty())
         .min_by_key(unlikeness)

@@ -269,21 +269,21 @@ impl Number {
 
     /// The places of the shortest decimal that is exact, if there is one.
     pub(crate) fn exact_places(&self) -> Option<u32> {
-        fn of<T: Integer + Clone + From<u8>>(mut denominator: T) -> Option<u32> {
-            let counts = [2, 5].map(|prime| {
-                let mut count = 0;
-                while denominator.is_multiple_of(&T::from(prime)) {
-                    denominator = denominator.clone() / T::from(prime);
-                    count += 1;
-                }
-                count
-            });
-            denominator.is_one().then_some(counts[0].max(counts[1]))
+        let Some((top, bottom)) = self.terms() else {
+            let denominator = self.big().into_raw().1;
+            let twos = denominator.trailing_zeros().unwrap_or(0);
+            let (fives, rest) = fives_in(denominator >> twos);
+            return rest.is_one().then_some(fives.max(twos as u32));
+        };
+        let (top, twos) = (top.unsigned_abs(), bottom.trailing_zeros());
+        let (fives, rest) = fives_in(bottom as u64 >> twos);
+        if top == 0 {
+            return Some(0);
         }
-        match self.terms() {
-            Some((top, bottom)) => of(bottom as u64 / top.unsigned_abs().gcd(&(bottom as u64))),
-            None => of(self.big().denom().clone()),
-        }
+        let uncancelled = twos
+            .saturating_sub(top.trailing_zeros())
+            .max(fives.saturating_sub(fives_in(top).0));
+        (rest == 1 || top % rest == 0).then_some(uncancelled)
     }
 
     pub(crate) fn shown_places(&self) -> u32 {
@@ -308,6 +308,16 @@ impl Number {
             }
         }
     }
+}
+
+/// How many times five divides a positive number, and what is left.
+#[inline(always)]
+fn fives_in<T: Integer + From<u8>>(mut number: T) -> (u32, T) {
+    let mut count = 0;
+    while number.is_multiple_of(&T::from(5)) {
+        (count, number) = (count + 1, number / T::from(5));
+    }
+    (count, number)
 }
 
 /// Appends a whole number of steps of the last place: `-5` with 2 places is `-0.05`.

@@ -144,6 +144,7 @@ impl<'a> RowEvaluator<'a> {
                 Ok(text) => Value::Text(text.to_lowercase().into()),
                 Err(absence) => Value::Missing(absence),
             }),
+            Expr::AsText(cell) => Ok(self.text(cell)?.map_or_else(Value::Missing, Value::Text)),
             Expr::If(cases, otherwise) => self.choose(cases, otherwise),
             Expr::Coalesce(values) => self.coalesce(values),
             _ => self.read(expr, Want::Either).map(Value::from),

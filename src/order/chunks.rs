@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::alloc::Layout;
+use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
 use bumpalo::Bump;
@@ -52,12 +53,10 @@ impl ChunkStore {
         let slab = self
             .arena
             .alloc_layout(Layout::from_size_align(size, PAGE).expect("a slab is small"));
-        // Mapping a slab's pages in one call takes half as long as faulting them in one by one.
-        // SAFETY: the range is ours, and the advice changes no byte. It is harmless if it fails.
-        #[cfg(target_os = "linux")]
-        unsafe {
-            libc::madvise(slab.as_ptr().cast(), size, libc::MADV_POPULATE_WRITE);
-        }
+        // SAFETY: the slab was just allocated with this size, and nothing else refers to it.
+        populate(unsafe {
+            std::slice::from_raw_parts_mut(slab.as_ptr().cast::<MaybeUninit<u8>>(), size)
+        });
         (slab, size)
     }
 
@@ -65,4 +64,20 @@ impl ChunkStore {
     pub(super) fn carved_bytes(&self) -> usize {
         self.carved
     }
+}
+
+/// Maps the whole pages of `memory` in one call, which takes half as long as faulting them in one
+/// by one.
+pub(crate) fn populate<T>(memory: &mut [T]) {
+    let start = memory.as_mut_ptr().cast::<u8>();
+    let lead = start.align_offset(PAGE);
+    let size = size_of_val(memory).saturating_sub(lead) / PAGE * PAGE;
+    #[cfg(target_os = "linux")]
+    if size >= 4 * PAGE {
+        // SAFETY: the range is within `memory`, and the advice changes no byte. It is harmless if
+        // it fails.
+        unsafe { libc::madvise(start.add(lead).cast(), size, libc::MADV_POPULATE_WRITE) };
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = size;
 }

@@ -9,6 +9,7 @@ mod spread;
 mod top;
 
 pub(crate) use buckets::Buckets;
+pub(crate) use chunks::populate;
 pub(crate) use narrow::Narrow;
 pub(crate) use runs::Runs;
 pub(crate) use spread::sort_words;

@@ -5,7 +5,7 @@
 
 use std::slice::IterMut;
 
-use super::radix;
+use super::{populate, radix};
 use crate::parallel;
 
 /// Aim for buckets of about this many words.
@@ -49,6 +49,11 @@ pub(crate) fn sort_words(
     });
 
     let mut sorted = vec![0; count];
+    parallel::map(
+        threads,
+        sorted.chunks_mut(count.div_ceil(threads).max(1)),
+        populate,
+    );
     let mut places: Vec<Vec<IterMut<'_, u64>>> = counts.iter().map(|_| Vec::new()).collect();
     let mut rest = &mut sorted[..];
     for bucket in 0..1 << bucket_bits {
@@ -112,5 +117,26 @@ fn sort_by_key(words: &mut [u64], (key_bits, serial_bits): (u32, u32), spare: &m
         let start = &mut starts[digit(word)];
         words[*start] = word;
         *start += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(30))]
+
+        #[test]
+        fn it_sorts_as_comparison_does(count in 0..20_000u64, key_bits in 0..30u32, threads in 1..4usize, seed: u64) {
+            let key = |serial: u64| (serial ^ seed).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32 & ((1 << key_bits) - 1);
+            let mut words: Vec<u64> = (0..count).map(|serial| key(serial) << 15 | serial).collect();
+            let parts: Vec<&[u64]> = words.chunks(777).collect();
+            let make = |part: usize, out: &mut Vec<u64>| out.extend(parts[part]);
+            let reverse = |equals: &mut [u64], _: &mut Vec<u64>| equals.reverse();
+            let found = super::sort_words(threads, (words.len(), parts.len()), (key_bits, 15), make, reverse);
+            words.sort_by_key(|word| (word >> 15, !word));
+            prop_assert!(found == words);
+        }
     }
 }

@@ -81,14 +81,8 @@ impl Coder {
                 class(self.is_descending.into()) | (code >> self.dropped) as u64
             }
             KeyValue::Text(text) => {
-                let mut start = [0; 8];
-                start
-                    .iter_mut()
-                    .zip(text.bytes())
-                    .for_each(|(to, from)| *to = from);
-                let code = u64::from_be_bytes(start);
                 class((!self.is_descending).into())
-                    | (if self.is_descending { !code } else { code }) >> 2
+                    | text_code(text.as_bytes(), self.is_descending) >> 2
             }
             KeyValue::Missing if self.has_text => class(2),
             KeyValue::Missing => (self.span >> self.dropped) as u64 + 1,
@@ -99,13 +93,13 @@ impl Coder {
     pub(super) fn append(&self, column: &KeyColumn, bits: u32, words: &mut [u64]) {
         let unused = self.bits - bits;
         let (denominator, greatest) = column.denominators.range();
-        let words = words.iter_mut().enumerate();
+
         if !self.is_exact
             || denominator != greatest
             || denominator <= 0
             || self.scale % denominator != 0
         {
-            return words
+            return (words.iter_mut().enumerate())
                 .for_each(|(row, word)| *word = *word << bits | self.code(column, row) >> unused);
         }
         // The code fits a word, so what wraps around on the way comes back.
@@ -114,13 +108,20 @@ impl Coder {
             true => (-factor, least.wrapping_add(self.span as i64)),
             false => (factor, least.wrapping_neg()),
         };
-        for (row, word) in words {
-            let code = column
-                .numerators
-                .get(row)
-                .wrapping_mul(factor)
-                .wrapping_add(offset);
+        column.numerators.zip(words, |word, numerator| {
+            let code = numerator.wrapping_mul(factor).wrapping_add(offset);
             *word = *word << bits | code as u64 >> unused;
-        }
+        });
     }
+}
+
+/// The first eight bytes, as an integer of the same order.
+pub(super) fn text_code(text: &[u8], is_descending: bool) -> u64 {
+    let mut start = [0; 8];
+    start
+        .iter_mut()
+        .zip(text)
+        .for_each(|(to, from)| *to = *from);
+    let code = u64::from_be_bytes(start);
+    if is_descending { !code } else { code }
 }

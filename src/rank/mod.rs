@@ -25,6 +25,8 @@ mod groups;
 mod keys;
 mod late;
 mod notes;
+#[cfg(test)]
+mod oracle;
 mod page;
 mod placing;
 mod plan;

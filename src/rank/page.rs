@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::groups::GroupNames;
 use super::keys::KeyValue;
-use super::placing::{BYTES_A_ROW, Placing, Seat, Selection};
+use super::placing::{Placing, Seat, Selection};
 use super::plan::{Content, Plan};
 use super::store::Store;
 use crate::Options;
@@ -15,6 +15,9 @@ use crate::formula::{Absence, Evaluator, Expr, Frame, Kind, Place, Scalar, Targe
 use crate::scan::vector::prefetch;
 use crate::sheet::write::push_part;
 use crate::sheet::{Layout, Origin, Splitter};
+
+/// Writing a row takes at least as long as reading this much input.
+const BYTES_A_ROW: usize = 64;
 
 /// The rows in order, and all that is needed to work out their values.
 pub(crate) struct Ranking {
@@ -83,9 +86,9 @@ impl Pages {
 
 impl Ranking {
     pub(crate) fn pages(&self, selection: Selection) -> Pages {
-        let sizes = self.store.chunks.iter().map(|chunk| chunk.text.len());
+        let sizes = self.store.chunks.iter().map(|chunk| chunk.lines.text.len());
         let row_bytes = sizes.clone().sum::<usize>() / self.store.rows.max(1);
-        let wanted = self.options.block_bytes.max(256 * self.layout.width) / (row_bytes + 16);
+        let wanted = 2 * self.options.block_bytes / (row_bytes + 16);
         // Even a page of the longest rows has to stay within 32-bit offsets.
         let most = (1 << 30) / sizes.max().unwrap_or(1);
         let rows = self.placing.len(selection);
@@ -118,19 +121,19 @@ impl Ranking {
     /// in memory, so they are looked up, and then fetched, well before they are used.
     #[inline]
     pub(crate) fn lines(&self, seats: &[Seat], mut take: impl FnMut(&Seat, &[u8], Range<usize>)) {
-        const AHEAD: usize = 16;
-        for seats in seats.chunks(8 * AHEAD) {
+        const AHEAD: usize = 64;
+        for seats in seats.chunks(AHEAD) {
             for seat in seats {
                 let (chunk, row) = self.store.find(seat.id);
-                prefetch(&chunk.ends[row]);
+                chunk.lines.prefetch(row);
             }
-            let mut lines = [(&[][..], 0, 0); 8 * AHEAD];
+            let mut lines = [(&[][..], 0, 0); AHEAD];
             for (line, seat) in lines.iter_mut().zip(seats) {
                 let (chunk, row) = self.store.find(seat.id);
-                let span = chunk.span(row);
-                prefetch(&chunk.text[span.start]);
-                prefetch(&chunk.text[span.end - 1]);
-                *line = (&chunk.text, span.start, span.end);
+                let (text, span) = (&chunk.lines.text[..], chunk.lines.span(row));
+                prefetch(&text[span.start]);
+                prefetch(&text[span.end - 1]);
+                *line = (text, span.start, span.end);
             }
             for (seat, &(text, start, end)) in seats.iter().zip(&lines) {
                 take(seat, text, start..end);

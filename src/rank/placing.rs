@@ -9,8 +9,8 @@ use super::{AtCutoff, TieStyle};
 use crate::Options;
 use crate::formula::{Number, Place, Rounding};
 
-/// Sorting or writing a row takes about as long as reading this much input.
-pub(super) const BYTES_A_ROW: usize = 64;
+/// Sorting a row takes about as long as reading this much input.
+const BYTES_A_ROW: usize = 8;
 
 /// A group's stretch of the order: its ranked rows, and then the others.
 #[derive(Clone, Copy, Default)]

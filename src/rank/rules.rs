@@ -155,12 +155,6 @@ impl Rules {
         self
     }
 
-    /// What the input is called. It heads an HTML page that is given no title.
-    pub fn source_name(mut self, name: &str) -> Self {
-        self.title.get_or_insert_with(|| name.into());
-        self
-    }
-
     /// Chooses the format by the file's extension, as `-o` does.
     ///
     /// # Errors

@@ -9,7 +9,7 @@ use super::explain;
 use super::groups::{Cutoff, GroupNames, Groups, PART_END};
 use super::keys::{KeyColumn, KeyDraft, KeyValue};
 use super::plan::{Plan, Top};
-use super::store::{Chunk, offsets};
+use super::store::{Chunk, Lines, offsets};
 use super::tally::Tally;
 use super::verdicts::{Fate, Verdicts};
 use crate::error::excerpt;
@@ -246,8 +246,7 @@ impl Sieve<'_> {
             Default::default()
         };
         Ok(Chunk {
-            text,
-            ends,
+            lines: Lines::new(&text, &ends),
             keys,
             offsets,
             start: Origin::default(),
@@ -353,7 +352,7 @@ impl Sieve<'_> {
     fn edges(&self) -> [Vec<Option<(u64, String)>>; 2] {
         let suspect = |row: usize| {
             let cells = (0..self.records.width()).map(|column| self.records.cell(row, column));
-            let mut cells = cells.take_while(|_| self.verdicts.fates[row].is_ranked());
+            let mut cells = cells.take_while(|_| self.verdicts.fates[row] != Fate::LeftOut);
             let cell = cells.find(|cell| sounds_like_a_total(cell))?;
             Some((self.records.offset(row).line, cell.trim().into()))
         };
@@ -371,5 +370,10 @@ fn sounds_like_a_total(cell: &str) -> bool {
             .any(|it| word.eq_ignore_ascii_case(it))
     };
     let is_chinese = !cell.is_ascii() && (cell.contains("合计") || cell.contains("平均"));
-    is_chinese || cell.split(|it: char| !it.is_alphabetic()).any(is_telling)
+    let has_word = cell
+        .bytes()
+        .filter(u8::is_ascii_alphabetic)
+        .nth(2)
+        .is_some();
+    is_chinese || (has_word && cell.split(|it: char| !it.is_alphabetic()).any(is_telling))
 }

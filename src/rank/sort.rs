@@ -5,14 +5,20 @@
 
 use std::ops::Range;
 
-use super::codes::Coder;
-use super::keys::Extent;
+use super::codes::{Coder, text_code};
+use super::keys::{Extent, KeyValue};
 use super::plan::Plan;
 use super::store::Store;
 use crate::order::{radix, sort_words};
 
 /// Set on the id of the first row of each tie. A row that ties with no other is a tie of one.
 pub(super) const STARTS_TIE: u64 = 1 << 63;
+
+/// After this many rounds, texts that still start alike are sorted by comparing them.
+const TEXT_ROUNDS: u32 = 8;
+
+/// Takes a run of equal rows, and the thread's spare room for sorting.
+type Finish<'a> = &'a dyn Fn(&mut [u64], &mut Vec<u64>);
 
 pub(super) struct Sorter<'a> {
     store: &'a Store,
@@ -131,7 +137,7 @@ impl<'a> Sorter<'a> {
         key: usize,
         ids: &mut [u64],
         spare: &mut Vec<u64>,
-        finish: &dyn Fn(&mut [u64], &mut Vec<u64>),
+        finish: Finish<'_>,
     ) {
         if ids.len() == 1 || key == stage.keys.end {
             return finish(ids, spare);
@@ -148,20 +154,74 @@ impl<'a> Sorter<'a> {
         radix::sort(ids, spare);
         for equals in ids.chunk_by_mut(|a, b| (a ^ b) >> self.id_bits == 0) {
             self.strip(equals);
-            if packing.undecided > key || equals.len() == 1 {
+            if packing.undecided > key {
                 self.refine(stage, packing.undecided, equals, spare, finish);
-                continue;
+            } else {
+                let next = |equals: &mut [u64], spare: &mut Vec<u64>| {
+                    self.refine(stage, key + 1, equals, spare, finish)
+                };
+                self.tell_apart(key, equals, TEXT_ROUNDS, spare, &next);
             }
-            let is_descending = self.coders[key].is_descending;
+        }
+    }
+
+    /// Sorts ascending `ids` by one key whose codes are alike, and hands on each run of equal rows.
+    /// Texts are sorted by the bytes that follow their common start, for up to `rounds` more times.
+    fn tell_apart(
+        &self,
+        key: usize,
+        ids: &mut [u64],
+        rounds: u32,
+        spare: &mut Vec<u64>,
+        finish: Finish<'_>,
+    ) {
+        let is_descending = self.coders[key].is_descending;
+        let is_worth_a_round = rounds > 0 && ids.len() > 4;
+        let Some(common) = is_worth_a_round
+            .then(|| self.common_start(key, ids))
+            .flatten()
+        else {
             let order = |a: &u64, b: &u64| {
                 self.store
                     .key(key, *a)
                     .against(&self.store.key(key, *b), is_descending)
             };
-            equals.sort_by(order);
-            for equals in equals.chunk_by_mut(|a, b| order(a, b).is_eq()) {
-                self.refine(stage, key + 1, equals, spare, finish);
-            }
+            ids.sort_by(order);
+            return ids
+                .chunk_by_mut(|a, b| order(a, b).is_eq())
+                .for_each(|equals| finish(equals, spare));
+        };
+        for id in &mut *ids {
+            let rest = &self.text(key, *id).unwrap_or_default()[common..];
+            *id |= text_code(rest, is_descending) >> (self.id_bits + 1) << self.id_bits;
         }
+        radix::sort(ids, spare);
+        for equals in ids.chunk_by_mut(|a, b| (a ^ b) >> self.id_bits == 0) {
+            self.strip(equals);
+            self.tell_apart(key, equals, rounds - 1, spare, finish);
+        }
+    }
+
+    fn text(&self, key: usize, id: u64) -> Option<&[u8]> {
+        match self.store.key(key, id) {
+            KeyValue::Text(text) => Some(text.as_bytes()),
+            _ => None,
+        }
+    }
+
+    /// How many bytes the rows' keys start with alike, if all are text and not all the same.
+    fn common_start(&self, key: usize, ids: &[u64]) -> Option<usize> {
+        let first = self.text(key, ids[0])?;
+        let (mut common, mut longest) = (first.len(), first.len());
+        for &id in ids {
+            let text = self.text(key, id)?;
+            common = first[..common]
+                .iter()
+                .zip(text)
+                .take_while(|(a, b)| a == b)
+                .count();
+            longest = longest.max(text.len());
+        }
+        (common < longest).then_some(common)
     }
 }

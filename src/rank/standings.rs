@@ -75,6 +75,7 @@ impl Standings {
         let (layout, proof, mut plan) =
             sheet.find_header(&rules.sheet, |header| Plan::bind(rules, header))?;
         plan.reader.consult(proof);
+        let options = &with_blocks_for(layout.width, *options);
         let (is_marked, groups) = (sheet.is_marked, RwLock::new(Groups::default()));
         let mut field = Field::new(&plan, &groups, options);
         let read_notes = sheet.batches(
@@ -221,6 +222,14 @@ impl Standings {
             span,
         })
     }
+}
+
+/// A sheet's bytes take longer than a judge's, and leave more beside them in cache, so its blocks are
+/// smaller and a second thread pays for itself sooner. A wide sheet's still hold enough rows to pay
+/// for setting up each column.
+fn with_blocks_for(width: usize, mut options: Options) -> Options {
+    options.block_bytes = options.block_bytes.div_ceil(2) * width.div_ceil(128);
+    options
 }
 
 impl fmt::Debug for Standings {

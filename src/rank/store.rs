@@ -1,17 +1,61 @@
 //! The rows that are kept: each as its tidied text and its keys, in chunks and in input order.
 
+use std::ops::Range;
+
 use super::keys::{KeyColumn, KeyDraft, KeyValue};
-use crate::order::Narrow;
+use crate::order::{Narrow, populate};
 use crate::sheet::Origin;
 
 /// A chunk that is made from others holds up to about this much.
 const CHUNK_ROWS: usize = 2048;
 const CHUNK_BYTES: usize = 1 << 20;
 
-pub(super) struct Chunk {
-    /// A line of CSV for each row.
+/// A line of CSV for each of some rows.
+pub(super) struct Lines {
     pub(super) text: Vec<u8>,
-    pub(super) ends: Vec<u32>,
+    pub(super) count: usize,
+    /// The mean length of a line, times 256.
+    pace: usize,
+    /// How far each line starts from where that pace would have it. These are small, and so more of
+    /// them stay in cache while rows are fetched from all over.
+    drifts: Narrow,
+}
+
+impl Lines {
+    pub(super) fn new(text: &[u8], ends: &[u32]) -> Self {
+        let pace = (text.len() << 8) / ends.len().max(1);
+        let mut drifts = vec![0; ends.len() + 1];
+        for (row, (drift, &end)) in drifts[1..].iter_mut().zip(ends).enumerate() {
+            *drift = i64::from(end) - (((row + 1) * pace) >> 8) as i64;
+        }
+        let mut own = Vec::with_capacity(text.len());
+        populate(own.spare_capacity_mut());
+        own.extend_from_slice(text);
+        Self {
+            text: own,
+            count: ends.len(),
+            pace,
+            drifts: Narrow::new(&drifts),
+        }
+    }
+
+    /// Hints that [`Self::span`] will be asked for soon.
+    #[inline]
+    pub(super) fn prefetch(&self, row: usize) {
+        self.drifts.prefetch(row);
+    }
+
+    /// Where a row's line lies in `text`.
+    #[inline]
+    pub(super) fn span(&self, row: usize) -> Range<usize> {
+        let start =
+            |row: usize| ((row * self.pace) >> 8).wrapping_add(self.drifts.get(row) as usize);
+        start(row)..start(row + 1)
+    }
+}
+
+pub(super) struct Chunk {
+    pub(super) lines: Lines,
     /// The section, then the keys of `--by`, then those of `--then`. A row's section is twice its
     /// group's number, plus 1 if it has no rank.
     pub(super) keys: Vec<KeyColumn>,
@@ -22,13 +66,7 @@ pub(super) struct Chunk {
 
 impl Chunk {
     pub(super) fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    /// Where a row's line lies in `text`.
-    #[inline]
-    pub(super) fn span(&self, row: usize) -> std::ops::Range<usize> {
-        row.checked_sub(1).map_or(0, |before| self.ends[before]) as usize..self.ends[row] as usize
+        self.lines.count
     }
 
     pub(super) fn origin(&self, row: usize) -> Origin {
@@ -87,7 +125,7 @@ impl Store {
         while !ids.is_empty() {
             let (mut text, mut ends) = (Vec::new(), Vec::new());
             for (chunk, row) in ids.iter().take(CHUNK_ROWS).map(|&id| self.find(id)) {
-                text.extend_from_slice(&chunk.text[chunk.span(row)]);
+                text.extend_from_slice(&chunk.lines.text[chunk.lines.span(row)]);
                 ends.push(text.len() as u32);
                 if text.len() > CHUNK_BYTES {
                     break;
@@ -101,8 +139,7 @@ impl Store {
             };
             let rows = taken.iter().map(|&id| self.find(id));
             store.push(Chunk {
-                text: text.as_slice().into(),
-                ends,
+                lines: Lines::new(&text, &ends),
                 keys: (0..self.chunks[0].keys.len()).map(column).collect(),
                 offsets: offsets(rows.map(|(chunk, row)| chunk.origin(row))),
                 start: Origin::default(),

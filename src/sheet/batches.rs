@@ -166,3 +166,103 @@ where
         fault.map_or(Ok(()), Err)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use crate::sheet::{Settings, Sheet};
+    use crate::{Input, Kernel, Options};
+
+    /// Each record's line, and its cells.
+    type Table = Vec<(u64, Vec<String>)>;
+
+    fn read(input: Input<'_>, kernel: Kernel, block_bytes: usize) -> Result<Table, String> {
+        let mut options = Options::default()
+            .kernel(kernel)
+            .threads(2.try_into().unwrap());
+        options.block_bytes = block_bytes;
+        let settings = Settings {
+            separator: Some(super::super::Separator::COMMA),
+            header_row: Some(1),
+            ..Settings::default()
+        };
+        let mut sheet = Sheet::open(input, &settings).unwrap();
+        let (layout, ..) = sheet.find_header(&settings, |_| Ok(())).unwrap();
+        let mut table = Table::new();
+        let work = |records: &super::Records<'_>| {
+            let cells = |row| {
+                (0..records.width())
+                    .map(|column| records.cell(row, column).into())
+                    .collect()
+            };
+            Ok((0..records.len())
+                .map(|row| (records.offset(row).line, cells(row)))
+                .collect::<Table>())
+        };
+        let commit = |rows: Table, start: super::Origin| {
+            table.extend(
+                rows.into_iter()
+                    .map(|(line, cells)| (start.line + line, cells)),
+            );
+            Ok(())
+        };
+        sheet
+            .batches(&layout, &options, false, work, commit)
+            .map_err(|error| error.to_string())?;
+        Ok(table)
+    }
+
+    fn cells() -> impl Strategy<Value = Vec<Vec<String>>> {
+        let alphabets = [
+            "[a-zé]{0,9}",
+            "[a,\"é ]{0,30}",
+            "[a,\"\n]{0,6}",
+            "([a,]|\r\n|\r){0,4}",
+            "[a ]?",
+        ];
+        prop::sample::select(alphabets.to_vec())
+            .prop_flat_map(|cell| prop::collection::vec(prop::collection::vec(cell, 3), 0..40))
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(200))]
+
+        #[test]
+        fn records_are_those_of_the_csv_crate_wherever_blocks_end(
+            rows in cells(),
+            (quotes_all, has_returns, is_unended) in any::<(bool, bool, bool)>(),
+            block_bytes in 1..300usize,
+        ) {
+            let mut writer = csv::WriterBuilder::new()
+                .quote_style(if quotes_all { csv::QuoteStyle::Always } else { csv::QuoteStyle::Necessary })
+                .terminator(if has_returns { csv::Terminator::CRLF } else { csv::Terminator::Any(b'\n') })
+                .from_writer(Vec::new());
+            writer.write_record(["x", "y", "z"]).unwrap();
+            rows.iter().for_each(|row| writer.write_record(row).unwrap());
+            let mut text = writer.into_inner().unwrap();
+            text.truncate(text.len() - usize::from(is_unended) * (1 + usize::from(has_returns)));
+            let records = csv::Reader::from_reader(&text[..]).into_deserialize::<Vec<String>>();
+            let is_filled = |cells: &Vec<String>| cells.iter().any(|cell| !cell.trim().is_empty());
+            let expected: Vec<_> = records.map(Result::unwrap).filter(is_filled).collect();
+            for kernel in Kernel::available() {
+                for input in [Input::bytes(&text), Input::reader(&text[..])] {
+                    let found = read(input, kernel, block_bytes).unwrap();
+                    prop_assert_eq!(&found.into_iter().map(|row| row.1).collect::<Vec<_>>(), &expected);
+                }
+            }
+        }
+
+        #[test]
+        fn damaged_text_gives_the_same_rows_or_fault_in_any_blocks(
+            body in "((([ab]{0,3}|\"[a,]{0,3}\"),){2}[ab]{0,30}\r?\n|[a,\" \r\n]){0,12}",
+            block_bytes in 1..200usize,
+        ) {
+            let text = format!("x,y,z\n{body}");
+            let expected = read(Input::from(&text), Kernel::available().last().unwrap(), 1 << 16);
+            for kernel in Kernel::available() {
+                prop_assert_eq!(&read(Input::from(&text), kernel, block_bytes), &expected);
+            }
+        }
+    }
+}

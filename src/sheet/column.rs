@@ -103,6 +103,9 @@ fn pack(word: u64, marks: u64) -> i64 {
     }
 }
 
+/// A cell's kind and terms, or else its lane's state.
+type Lane = Result<(Kind, (i64, i64)), u8>;
+
 struct Column<'a> {
     records: &'a Records<'a>,
     column: usize,
@@ -173,8 +176,7 @@ impl Column<'_> {
         if is_comma { b',' } else { b'.' }
     }
 
-    /// The cell's kind and terms, or else its lane's state.
-    fn read(&mut self, row: usize) -> Result<(Kind, (i64, i64)), u8> {
+    fn read(&mut self, row: usize) -> Lane {
         let (text, mut forms) = (self.records.cell(row, self.column), Forms::NONE);
         let reading = self
             .reader
@@ -224,14 +226,13 @@ impl Column<'_> {
         let kind = first_kind
             .filter(|_| most_places.is_none())
             .unwrap_or(Kind::Number);
-        let widen =
-            |common: i64, (_, reading): &(usize, Result<(Kind, (i64, i64)), u8>)| match *reading {
-                Ok((_, (_, bottom))) if bottom != common && common % bottom != 0 => (common
-                    / common.gcd(&bottom))
-                .checked_mul(bottom)
-                .unwrap_or(common),
-                _ => common,
-            };
+        let widen = |common: i64, (_, reading): &(usize, Lane)| match *reading {
+            Ok((_, (_, bottom))) if bottom != common && common % bottom != 0 => (common
+                / common.gcd(&bottom))
+            .checked_mul(bottom)
+            .unwrap_or(common),
+            _ => common,
+        };
         let common = odd.iter().fold(10i64.pow(most_places.unwrap_or(0)), widen);
         let scales: [i64; 8] = std::array::from_fn(|places| common / 10i64.pow(places as u32));
         let mut states = Vec::new();
@@ -258,5 +259,27 @@ impl Column<'_> {
             cells[row] = settle(row, reading.and_then(|it| scaled(it).ok_or(DECLINED)));
         }
         Lanes::new(kind, cells, Denominators::Common(common), states)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::{EVERY_BYTE, ODD, PLACES, pack, word};
+
+    proptest! {
+        #![proptest_config(crate::seeded(3000))]
+
+        #[test]
+        fn a_word_is_read_as_its_characters_are(cell in "[0-9]{0,8}([.,:/ é-][0-9]{0,5}){0,2}") {
+            let text = format!("99.9.99,{cell}");
+            let (whole, fraction) = cell.split_once('.').unwrap_or((&cell, ""));
+            let digits = format!("{whole}{fraction}");
+            let is_plain = cell.len() <= 8 && !cell.ends_with('.') && digits.bytes().all(|it| it.is_ascii_digit());
+            let expected = digits.parse::<i64>().ok().filter(|_| is_plain).map_or(ODD, |it| it | (fraction.len() as i64) << PLACES);
+            let marks = EVERY_BYTE * u64::from(b'.' ^ b'0');
+            prop_assert_eq!(pack(word(text.as_bytes(), 8, text.len()), marks), expected);
+        }
     }
 }

@@ -163,10 +163,22 @@ impl<'a> Cutter<'a> {
     fn cell(&self, start: usize) -> Cut<'a> {
         let first = self.past_padding(start);
         match self.text.as_bytes().get(first) {
+            _ if self.separator == Separator::BLANKS => self.between_blanks(first),
             Some(b'"') => self.quoted(start, first),
-            _ if self.separator == Separator::BLANKS => self.bare(first),
             _ => self.bare(start),
         }
+    }
+
+    /// Quotes are no part of this format, so they count only where they enclose a cell on one line.
+    fn between_blanks(&self, start: usize) -> Cut<'a> {
+        let rest = &self.text.as_bytes()[start..];
+        if rest.starts_with(b"\"") {
+            let line = &self.text[..start + first_line(rest).0.len()];
+            if let Ok(Some(cell)) = Self::new(line, self.separator, true).quoted(start, start) {
+                return Ok(Some(cell));
+            }
+        }
+        self.bare(start)
     }
 
     /// A quote within it is only a character, as in `5'10"`.

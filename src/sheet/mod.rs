@@ -13,7 +13,7 @@ mod proof;
 mod publish;
 mod records;
 mod spelling;
-mod split;
+
 mod survey;
 mod workbook;
 pub(crate) mod write;

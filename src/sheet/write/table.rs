@@ -20,7 +20,7 @@ struct Shape {
     content: Content,
     style: Style,
     width: usize,
-    /// How many more of its filled cells are numbers than are not.
+    /// How many more of its first filled cells are numbers than are not.
     numbers: i64,
 }
 
@@ -104,11 +104,9 @@ fn measured(standings: &Standings, names: &[String]) -> Vec<Shape> {
                 for row in 0..page.seats.len() {
                     let text = shape.text(page, row);
                     shape.width = shape.width.max(text.width().min(WIDEST));
-                    shape.numbers += if is_numeral(&text) {
-                        1
-                    } else {
-                        -i64::from(!text.is_empty())
-                    };
+                    if number == 0 && !text.is_empty() {
+                        shape.numbers += if is_numeral(&text) { 1 } else { -1 };
+                    }
                 }
             }
         });

@@ -18,7 +18,7 @@ pub(super) struct Found {
     pub(super) ends: usize,
     pub(super) lines: usize,
     pub(super) returns: usize,
-    pub(super) has_quotes: bool,
+    pub(super) quotes: usize,
     /// Whether some quoted cell holds a separator or a quote.
     pub(super) needs_quotes: bool,
 }
@@ -58,18 +58,19 @@ impl Job for FindEnds<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Found> {
-        let has_oddities = memchr::memchr2(b'"', b'\r', self.text).is_some();
-        if has_oddities {
-            self.find::<S, true>(simd)
-        } else {
-            self.find::<S, false>(simd)
+        let has = |byte| memchr::memchr(byte, self.text).is_some();
+        match memchr::memchr2(b'"', b'\r', self.text).map(|_| (has(b'"'), has(b'\r'))) {
+            None => self.find::<S, false, false>(simd),
+            Some((true, false)) => self.find::<S, true, false>(simd),
+            Some((false, _)) => self.find::<S, false, true>(simd),
+            Some((true, true)) => self.find::<S, true, true>(simd),
         }
     }
 }
 
 impl FindEnds<'_> {
     #[inline(always)]
-    fn find<S: Simd, const ODDITIES: bool>(self, simd: S) -> Option<Found> {
+    fn find<S: Simd, const QUOTES: bool, const RETURNS: bool>(self, simd: S) -> Option<Found> {
         let (stretches, rest) = self.text.as_chunks::<64>();
         let mut last = [0; 64];
         last[..rest.len()].copy_from_slice(rest);
@@ -81,14 +82,21 @@ impl FindEnds<'_> {
             after_close: 0,
             after_return: 0,
         };
-        let (mut found, mut faults, mut quoted, mut needed) = (Found::default(), 0, 0, 0);
+        let (mut found, mut faults, mut needed) = (Found::default(), 0, 0);
         for index in 0..=stretches.len() {
             let stretch = stretches.get(index).unwrap_or(&last);
             let bytes = [simd.load_at(stretch, 0), simd.load_at(stretch, 32)];
             let line_feeds = equal(bytes, line_feed);
             let mut ends = equal(bytes, separator) | line_feeds;
-            if ODDITIES {
-                let (quotes, returns) = (equal(bytes, quote), equal(bytes, carriage_return));
+            let returns = if RETURNS {
+                equal(bytes, carriage_return)
+            } else {
+                0
+            };
+            faults |= following(returns, &mut carry.after_return) & !line_feeds;
+            found.returns += returns.count_ones() as usize;
+            if QUOTES {
+                let quotes = equal(bytes, quote);
                 let inside = parities(quotes) ^ carry.inside;
                 carry.inside = (inside >> 63).wrapping_neg();
                 let after_close = following(quotes & !inside, &mut carry.after_close);
@@ -96,10 +104,8 @@ impl FindEnds<'_> {
                 ends &= !inside;
                 faults |= quotes & inside & !(following(ends, &mut carry.after_end) | after_close);
                 faults |= after_close & !(ends | quotes | returns);
-                faults |= following(returns, &mut carry.after_return) & !line_feeds;
                 faults |= line_feeds & inside;
-                quoted |= quotes;
-                found.returns += returns.count_ones() as usize;
+                found.quotes += quotes.count_ones() as usize;
             }
             found.lines += line_feeds.count_ones() as usize;
             if self.ends.len() < found.ends + 80 {
@@ -112,7 +118,7 @@ impl FindEnds<'_> {
             );
             found.ends += ends.count_ones() as usize;
         }
-        (found.has_quotes, found.needs_quotes) = (quoted != 0, needed != 0);
+        found.needs_quotes = needed != 0;
         (faults | carry.inside == 0).then_some(found)
     }
 }
