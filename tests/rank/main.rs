@@ -1,9 +1,30 @@
 //! `tiebreak rank`, through the binary and through the library.
 
+mod examples;
+mod files;
+mod library;
+mod limits;
 #[path = "../support/mod.rs"]
 mod support;
 
+use support::assert_cases_hold;
+
 #[test]
 fn the_defining_cases_hold() {
-    support::assert_cases_hold(include_str!("contract.toml"));
+    assert_cases_hold(include_str!("contract.toml"));
+}
+
+#[test]
+fn options_do_what_they_say() {
+    assert_cases_hold(include_str!("options.toml"));
+}
+
+#[test]
+fn formulas_mean_what_the_reference_says() {
+    assert_cases_hold(include_str!("formulas.toml"));
+}
+
+#[test]
+fn sheets_are_read_and_written_as_people_save_them() {
+    assert_cases_hold(include_str!("sheets.toml"));
 }
