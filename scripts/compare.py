@@ -68,7 +68,8 @@ class Field:
             "Polars": [self.python, RIVALS / "with_polars.py"],
             "DuckDB": [self.python, RIVALS / "with_duckdb.py"],
             "awk and sort": ["sh", RIVALS / "with_awk.sh", self.awk],
-            "idiomatic Python": [self.python, REFERENCES / "idiomatic.py"],
+            # -E, since PYTHONUNBUFFERED would cost it a system call for each line.
+            "idiomatic Python": [self.python, "-E", REFERENCES / "idiomatic.py"],
         }
 
     def race(self, problem: str, rows: str, budget: float) -> Report:
