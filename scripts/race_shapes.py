@@ -34,7 +34,9 @@ def milliseconds(run: Run) -> float:
         (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
     ]
     start = time.perf_counter()
-    os.waitpid(os.posix_spawn(words[0], tuple(words), os.environ, file_actions=files), 0)
+    os.waitpid(
+        os.posix_spawn(words[0], tuple(words), os.environ, file_actions=files), 0
+    )
     return 1000 * (time.perf_counter() - start)
 
 

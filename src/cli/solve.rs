@@ -77,8 +77,8 @@ impl Job {
 }
 
 impl Command {
-    /// `PROBLEM` or `PROBLEM FILE`, read as clap would. Setting clap up takes a tenth as long as
-    /// solving the judge's largest input.
+    /// `PROBLEM` or `PROBLEM FILE`, read as clap would. Setting clap up would add 6% to a run on
+    /// the judge's largest input.
     pub(super) fn without_options(mut args: impl Iterator<Item = OsString>) -> Option<Self> {
         let (name, file) = (args.next()?, args.next());
         let is_option = |file: &OsString| matches!(file.as_encoded_bytes(), [] | [b'-', ..]);
