@@ -26,7 +26,16 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub(super) fn run(self, mut tiebreak: clap::Command) -> Result<(), Failure> {
+    pub(super) fn run(self, whole: clap::Command) -> Result<(), Failure> {
+        // Completions would offer hidden subcommands too.
+        let listed = whole
+            .get_subcommands()
+            .filter(|command| !command.is_hide_set());
+        let mut tiebreak = clap::Command::new("tiebreak")
+            .version(env!("CARGO_PKG_VERSION"))
+            .about(whole.get_about().cloned().unwrap_or_default())
+            .after_help(whole.get_after_help().cloned().unwrap_or_default())
+            .subcommands(listed.cloned());
         tiebreak.build();
         write_to(None, |out| {
             // clap_complete panics when a write fails, so the text is made in memory.
@@ -48,9 +57,10 @@ fn man_page(tiebreak: &clap::Command, page: &mut Vec<u8>) -> io::Result<()> {
     whole.render_title(page)?;
     whole.render_name_section(page)?;
     whole.render_synopsis_section(page)?;
-    let is_listed =
-        |command: &&clap::Command| !command.is_hide_set() && command.get_name() != "help";
-    for command in tiebreak.get_subcommands().filter(is_listed) {
+    for command in tiebreak
+        .get_subcommands()
+        .filter(|command| command.get_name() != "help")
+    {
         let (part, mut text) = (Man::new(command.clone()), Vec::new());
         part.render_synopsis_section(&mut text)?;
         part.render_description_section(&mut text)?;

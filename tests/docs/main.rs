@@ -99,3 +99,25 @@ fn every_link_between_files_leads_somewhere() {
         }
     }
 }
+
+#[test]
+fn completions_and_the_man_page_have_every_option_and_nothing_hidden() {
+    for args in [
+        &["man"][..],
+        &["completions", "bash"],
+        &["completions", "zsh"],
+        &["completions", "fish"],
+    ] {
+        let output = Command::new(env!("CARGO_BIN_EXE_tiebreak"))
+            .args(args)
+            .output()
+            .unwrap();
+        let text = String::from_utf8(output.stdout)
+            .unwrap()
+            .replace("\\-", "-");
+        for word in ["trampoline", "at-cutoff", "time-limit", "kattis", "spell"] {
+            assert!(text.contains(word), "{args:?} lacks {word}");
+        }
+        assert!(!text.contains("launch-measured"), "{args:?}");
+    }
+}
