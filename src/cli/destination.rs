@@ -35,9 +35,11 @@ fn to_stdout<T>(write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Resu
 /// Writes a temporary file beside `path`, and renames it once it is whole.
 fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
     let earlier = fs::metadata(path).ok();
-    if earlier.as_ref().is_some_and(|facts| !facts.is_file()) {
-        // A device or a named pipe must stay what it is, and a directory fails to open.
-        return write(&mut File::options().write(true).open(path)?);
+    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
+    let is_descriptor = descriptors.iter().any(|start| path.starts_with(start));
+    if is_descriptor || earlier.as_ref().is_some_and(|facts| !facts.is_file()) {
+        // An open file, a device or a named pipe must stay what it is. A directory fails to open.
+        return write(&mut File::options().append(true).open(path)?);
     }
     if earlier.is_some() {
         // A rename would get past the file's write protection.

@@ -236,3 +236,19 @@ fn help_starts_with_an_example() {
         assert!(run(args, "").stdout.starts_with("Example"), "{args}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn writing_to_an_open_descriptor_keeps_what_its_file_holds() {
+    for path in ["/dev/stdout", "/dev/fd/1"] {
+        let log = saved("earlier\n");
+        let appending = File::options().append(true).open(&log).unwrap();
+        let mut command = tiebreak(["gen", "trampoline", "--rows", "3", "-o", path]);
+        assert!(command.stdout(appending).status().unwrap().success());
+        assert!(
+            fs::read_to_string(&log)
+                .unwrap()
+                .starts_with("earlier\n3\n")
+        );
+    }
+}
