@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::expr::{Comparison, Expr, Formula, Frame, Program, TextTest, Type};
+use super::expr::{Comparison, Expr, Formula, Frame, Program, Type};
 use super::names::{Unfound, as_typed};
 use super::syntax::{Node, Syntax, parse};
-use super::{Kind, Names, Rounding, RowEvaluator, Scalar, Source, Target, Value};
+use super::{Names, Rounding, RowEvaluator, Scalar, Source, Target, Value};
 use crate::Error;
 use crate::sheet::{CellReader, Records};
 
@@ -345,120 +345,5 @@ impl<'a> Binder<'a> {
             self.term(site.source, right)?,
         ];
         Ok((self.compared(site, comparison, sides)?, Type::Truth))
-    }
-
-    fn compared(
-        &mut self,
-        site: &mut Site<'_>,
-        comparison: Comparison,
-        sides: [Term; 2],
-    ) -> Result<Expr, Error> {
-        let has = |gives: Type| sides.iter().any(|side| side.gives == gives);
-        let as_written = !has(Type::Quantity) && !has(Type::Truth);
-        if comparison.is_ordering() || !(as_written || has(Type::Mixed)) {
-            let are_truths = has(Type::Truth) && !comparison.is_ordering();
-            let read = if are_truths {
-                Self::as_truth
-            } else {
-                Self::as_quantity
-            };
-            let [left, right] = sides.map(|side| read(self, site.source, side));
-            let sides = [site.take(left?), site.take(right?)];
-            return Ok(Expr::Compare(comparison, sides.into()));
-        }
-        let is_word = |side: &Term| matches!(&side.expr, Expr::Parameter(text) if self.reader.read(None, text).is_err());
-        let is_text = !has(Type::Mixed) && (has(Type::Text) || sides.iter().any(is_word));
-        let sides = sides.map(|side| site.take(side));
-        let equal = if is_text {
-            Expr::Test(TextTest::Equals, sides.into())
-        } else {
-            sides.iter().for_each(|side| self.will_read(side));
-            Expr::Same(sides.into())
-        };
-        Ok(match comparison {
-            Comparison::Equal => equal,
-            _ => Expr::Not(equal.into()),
-        })
-    }
-
-    pub(super) fn quantity_part(
-        &mut self,
-        site: &mut Site<'_>,
-        part: Syntax,
-    ) -> Result<Expr, Error> {
-        let term = self.term(site.source, part)?;
-        Ok(site.take(self.as_quantity(site.source, term)?))
-    }
-
-    pub(super) fn truth_part(&mut self, site: &mut Site<'_>, part: Syntax) -> Result<Expr, Error> {
-        let term = self.term(site.source, part)?;
-        Ok(site.take(self.as_truth(site.source, term)?))
-    }
-
-    pub(super) fn as_quantity(&mut self, source: Source<'_>, term: Term) -> Result<Term, Error> {
-        let term = self.as_scalar(source, term)?;
-        let message = "expected a number, but this is true or false: if(..., 1, 0) counts it";
-        match term.gives {
-            Type::Truth => Err(source.fault(term.span, message)),
-            _ => Ok(term),
-        }
-    }
-
-    pub(super) fn as_truth(&mut self, source: Source<'_>, term: Term) -> Result<Term, Error> {
-        let term = self.as_scalar(source, term)?;
-        let message = "expected a condition, such as score >= 60";
-        match term.gives {
-            Type::Quantity => Err(source.fault(term.span, message)),
-            _ => Ok(term),
-        }
-    }
-
-    /// Reads quoted text and parameters now, and notes the columns that will be read.
-    fn as_scalar(&mut self, source: Source<'_>, mut term: Term) -> Result<Term, Error> {
-        if let Expr::Text(text) | Expr::Parameter(text) = &term.expr {
-            let reading = self.reader.read(None, text).map_err(|why| {
-                source.fault(
-                    term.span.clone(),
-                    why.explained(text, "a number, a duration or a date"),
-                )
-            });
-            if let Ok(scalar) = reading? {
-                let is_truth = scalar.kind == Kind::Truth;
-                term.gives = if is_truth {
-                    Type::Truth
-                } else {
-                    Type::Quantity
-                };
-                term.expr = Expr::Constant(scalar);
-            }
-        }
-        self.will_read(&term.expr);
-        Ok(term)
-    }
-
-    /// Notes that the cells which `expr` can give are read as numbers or conditions.
-    pub(crate) fn will_read(&mut self, expr: &Expr) {
-        let Program {
-            derived,
-            read_columns,
-            ..
-        } = &mut self.program;
-        let mut seen = Vec::new();
-        let mut pending = vec![expr];
-        while let Some(expr) = pending.pop() {
-            match expr {
-                Expr::Column(column) => read_columns[*column] = true,
-                Expr::Derived(at) if !seen.contains(at) => {
-                    seen.push(*at);
-                    pending.push(&derived[*at].expr);
-                }
-                Expr::If(cases, otherwise) => {
-                    pending.extend(cases.iter().map(|[_, value]| value));
-                    pending.push(otherwise);
-                }
-                Expr::Coalesce(values) => pending.extend(values),
-                _ => {}
-            }
-        }
     }
 }

@@ -8,6 +8,7 @@ mod bind;
 mod columns;
 mod evaluator;
 mod expr;
+mod fault;
 mod functions;
 mod lanes;
 mod list;
@@ -17,6 +18,7 @@ mod row;
 mod source;
 mod syntax;
 mod token;
+mod usage;
 mod value;
 
 pub(crate) use bind::Binder;

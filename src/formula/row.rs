@@ -1,32 +1,18 @@
 //! Evaluating formulas for one row, on exact fractions. This is what a formula means.
 
+mod several;
+
 use std::borrow::Cow;
 
-use super::expr::{Aggregate, Comparison, Connective, Expr, Formula, Frame, Operator, TextTest};
+use super::expr::{Comparison, Connective, Expr, Formula, Frame, Operator, TextTest};
+use super::fault::{Fault, Outcome, explained, misfit, mismatch};
 use super::{Absence, Kind, Number, Rounding, Scalar, Style, Unworkable, Value};
 use crate::Error;
-use crate::error::excerpt;
+
 use crate::sheet::Unreadable;
 
 /// A value that is read, or why it is missing.
 type Reading<T> = Result<T, Absence>;
-
-/// What went wrong in a formula, without the line.
-pub(super) enum Fault {
-    /// This says all there is to say.
-    Cell(String),
-    /// The formula is to be shown after this.
-    Formula(String),
-}
-
-type Outcome<T> = Result<T, Box<Fault>>;
-
-impl From<Unworkable> for Box<Fault> {
-    #[cold]
-    fn from(why: Unworkable) -> Self {
-        Fault::Formula(why.to_string()).into()
-    }
-}
 
 /// Gives the readings of both, or returns the absence that wins.
 macro_rules! both {
@@ -277,25 +263,6 @@ impl<'a> RowEvaluator<'a> {
         self.evaluate(otherwise)
     }
 
-    /// The last value stands as it is, so `coalesce(x, "absent")` prints that word.
-    fn coalesce(&mut self, values: &'a [Expr]) -> Outcome<Value<'a>> {
-        let mut value = Value::Missing(Absence::NO_VALUE);
-        for expr in values {
-            value = self.evaluate(expr)?;
-            if self.absence(&value).is_none() {
-                break;
-            }
-        }
-        Ok(value)
-    }
-
-    fn count_present(&mut self, values: &'a [Expr]) -> Outcome<i64> {
-        values.iter().try_fold(0, |count, expr| {
-            let value = self.evaluate(expr)?;
-            Ok(count + i64::from(self.absence(&value).is_none()))
-        })
-    }
-
     fn adjust(
         &mut self,
         operand: &'a Expr,
@@ -402,74 +369,6 @@ impl<'a> RowEvaluator<'a> {
         }
         Ok(absence.map_or(Ok(!connective.decider()), Err))
     }
-
-    fn aggregate(&mut self, aggregate: &'a Aggregate) -> Outcome<Reading<Scalar>> {
-        let (mut counts, mut absence, mut skipped) = ([0; 2], None, None);
-        for (count, expr) in counts.iter_mut().zip(&aggregate.counts) {
-            match self.read(expr, Want::Quantity)? {
-                Ok(it) => {
-                    *count = it
-                        .as_count()
-                        .ok_or_else(|| misfit(&it, "a count of values"))?
-                }
-                Err(missing) => absence = absence.max(Some(missing)),
-            }
-        }
-        let (start, mut kind) = (self.stack.len(), None::<Kind>);
-        for operand in &aggregate.operands {
-            match (self.read(&operand.expr, Want::Quantity)?, operand.skip_slot) {
-                (Ok(value), _) => {
-                    let so_far = kind.unwrap_or(value.kind);
-                    kind = so_far
-                        .with(value.kind)
-                        .filter(|&it| aggregate.summary.accepts(it));
-                    if kind.is_none() {
-                        return Err(misfit(
-                            &value,
-                            if so_far == value.kind {
-                                Kind::Number
-                            } else {
-                                so_far
-                            },
-                        ));
-                    }
-                    self.stack.push(value.amount);
-                }
-                (Err(missing), Some(slot)) => {
-                    self.skipped.push((slot, missing));
-                    skipped = skipped.max(Some(missing));
-                }
-                (Err(missing), None) => absence = absence.max(Some(missing)),
-            }
-        }
-        let values = &mut self.stack[start..];
-        let result = match (
-            absence,
-            aggregate.summary.stretch(values.len(), counts),
-            kind,
-        ) {
-            (None, Some(stretch), Some(kind)) => {
-                if stretch.len() < values.len() {
-                    values.sort_unstable();
-                }
-                let divisor = if aggregate.summary.averages() {
-                    stretch.len()
-                } else {
-                    1
-                };
-                let sum = values[stretch]
-                    .iter()
-                    .try_fold(Number::whole(0), |sum, it| sum.plus(it));
-                Ok(Scalar::new(
-                    kind,
-                    sum?.over(&Number::whole(divisor as i64))?,
-                ))
-            }
-            _ => Err(absence.or(skipped).unwrap_or(Absence::NO_VALUE)),
-        };
-        self.stack.truncate(start);
-        Ok(result)
-    }
 }
 
 #[inline]
@@ -496,30 +395,4 @@ fn apply(
     let kind = left.kind.after(operator, right.kind);
     let kind = kind.ok_or_else(|| mismatch(&left, verb, &right))?;
     Ok(Ok(Scalar::new(kind, work(&left.amount, &right.amount)?)))
-}
-
-fn quoted(scalar: &Scalar) -> String {
-    excerpt(scalar.shown(Style::PLAIN).as_bytes())
-}
-
-#[cold]
-fn misfit(found: &Scalar, expected: impl std::fmt::Display) -> Box<Fault> {
-    Fault::Formula(format!("{} is not {expected},", quoted(found))).into()
-}
-
-#[cold]
-fn mismatch(left: &Scalar, verb: &str, right: &Scalar) -> Box<Fault> {
-    let [left, right] = [left, right].map(|it| format!("{} ({})", it.kind, quoted(it)));
-    Fault::Formula(format!("{left} cannot be {verb} {right}")).into()
-}
-
-#[cold]
-fn explained(fault: Fault, formula: &Formula) -> String {
-    match fault {
-        Fault::Cell(message) => message,
-        Fault::Formula(message) => {
-            let words: Vec<&str> = formula.text.split(char::is_control).collect();
-            format!("{message} in {}", words.join(" "))
-        }
-    }
 }

@@ -96,7 +96,7 @@ impl Plan {
             .transpose()?;
         if explain.is_some() && rules.format.is_some_and(|format| format != Format::Table) {
             return Err(Error::rules(
-                "--explain writes plain text, so it does not go with another format",
+                "--explain writes plain text, and no other format: say --to table",
             ));
         }
         let mut notes: Vec<Note> = binder.warnings.iter().map(Note::warning).collect();

@@ -171,7 +171,7 @@ where
 mod tests {
     use proptest::prelude::*;
 
-    use crate::sheet::{Settings, Sheet};
+    use crate::sheet::{Separator, Settings, Sheet};
     use crate::{Input, Kernel, Options};
 
     /// Each record's line, and its cells.
@@ -183,7 +183,7 @@ mod tests {
             .threads(2.try_into().unwrap());
         options.block_bytes = block_bytes;
         let settings = Settings {
-            separator: Some(super::super::Separator::COMMA),
+            separator: Some(Separator::COMMA),
             header_row: Some(1),
             ..Settings::default()
         };
@@ -221,8 +221,8 @@ mod tests {
             "([a,]|\r\n|\r){0,4}",
             "[a ]?",
         ];
-        prop::sample::select(alphabets.to_vec())
-            .prop_flat_map(|cell| prop::collection::vec(prop::collection::vec(cell, 3), 0..40))
+        let row = |cell| prop::collection::vec(prop::string::string_regex(cell).unwrap(), 3);
+        prop::strategy::Union::new(alphabets.map(|cell| prop::collection::vec(row(cell), 0..40)))
     }
 
     proptest! {

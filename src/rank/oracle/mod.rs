@@ -9,6 +9,7 @@ use num_rational::BigRational;
 use proptest::option::weighted;
 use proptest::prelude::*;
 use proptest::sample::select;
+use proptest::string::string_regex;
 
 use super::{AtCutoff, Rules, TieStyle, rank};
 use crate::{Kernel, Options};
@@ -283,22 +284,23 @@ impl Case {
 }
 
 fn rows() -> impl Strategy<Value = Vec<(usize, String, Vec<String>)>> {
-    let cells = select(
-        &[
-            "[1-4]",
-            "[1-9]|[1-9]\\.[05]|[0-9]|NA|",
-            "-?[1-9][0-9]?(\\.[0-9]{1,3})?|[1-9]|DNS",
-            "[1-3]|[1-9]|[1-9]\\.5|-?9[0-9]{17,18}|[1-9][0-9]{9}",
-            "[1-3]|0\\.3(0{15}[1-4])?|1[0-9]{24}|",
-        ][..],
-    );
-    cells.prop_flat_map(|cell| {
-        let label = "|[1-9]|1[0-9]|(student)?[b-dé]{1,2}|student(aaaaaaaa)?[b-d]{0,2}";
-        prop::collection::vec(
-            (0..4usize, label, prop::collection::vec(cell, COLUMNS.len())),
-            0..70,
+    let texts = |pattern| string_regex(pattern).unwrap().boxed();
+    let label = texts("|[1-9]|1[0-9]|(student)?[b-dé]{1,2}|student(aaaaaaaa)?[b-d]{0,2}");
+    let cells = [
+        "[1-4]",
+        "[1-9]|[1-9]\\.[05]|[0-9]|NA|",
+        "-?[1-9][0-9]?(\\.[0-9]{1,3})?|[1-9]|DNS",
+        "[1-3]|[1-9]|[1-9]\\.5|-?9[0-9]{17,18}|[1-9][0-9]{9}",
+        "[1-3]|0\\.3(0{15}[1-4])?|1[0-9]{24}|",
+    ];
+    let row = |cell| {
+        (
+            0..4usize,
+            label.clone(),
+            prop::collection::vec(texts(cell), COLUMNS.len()),
         )
-    })
+    };
+    prop::strategy::Union::new(cells.map(|cell| prop::collection::vec(row(cell), 0..70)))
 }
 
 fn cases() -> impl Strategy<Value = Case> {
@@ -352,7 +354,7 @@ proptest! {
         for other in &others {
             prop_assert_eq!(told(&first), told(other), "{:?}", case.rules());
         }
-        match (first, case.expected()) {
+match (first, case.expected()) {
             (Ok((found, _)), Ok(expected)) => prop_assert_eq!(found, expected, "{:?}", case.rules()),
             (Err(error), Err(line)) => {
                 prop_assert!(error.to_string().contains("division by zero"), "{error}");
