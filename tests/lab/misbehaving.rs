@@ -67,6 +67,18 @@ fn printing_for_ever_is_cut_off() {
 }
 
 #[test]
+fn sleeping_and_spinning_count_as_time() {
+    for idle in [
+        "sleep 600",
+        "while :; do :; done",
+        "for n in 1 2 3 4; do while :; do :; done & done; wait",
+    ] {
+        let report = on_one_input("--time-limit 0.1", &script(idle));
+        assert_eq!(report["verdict"], "time-limit", "{idle}");
+    }
+}
+
+#[test]
 fn a_hang_is_shrunk() {
     let hangs = script("trap '' TERM INT; exec >&- 2>&-; sleep 600");
     let report = stress_json("fame --time-limit 0.3", &hangs);

@@ -24,14 +24,34 @@ impl Strangers {
     }
 }
 
-/// The longest that any descendant has been ready to run while every core was taken.
-pub(super) fn time_kept_waiting() -> Duration {
-    let waited = |process: &Process| {
-        let line = fs::read_to_string(format!("/proc/{}/schedstat", process.id)).ok()?;
-        line.split(' ').nth(1)?.parse().ok()
-    };
+/// What the scheduler has recorded of some threads.
+#[derive(Default)]
+pub(super) struct CoreTime {
+    /// On a core, all threads together.
+    pub(super) worked: Duration,
+    /// The longest that one has been ready to run while every core was taken.
+    pub(super) kept_waiting: Duration,
+}
+
+impl CoreTime {
+    /// Counts in one more thread, from the line of its `schedstat`.
+    fn including(self, line: &str) -> Self {
+        let mut times = (line.split(' ')).map(|field| field.parse().unwrap_or(0));
+        let mut next = || Duration::from_nanos(times.next().unwrap_or(0));
+        Self {
+            worked: self.worked + next(),
+            kept_waiting: self.kept_waiting.max(next()),
+        }
+    }
+}
+
+/// Of every thread of every descendant: a JVM's first thread only waits for the one that works.
+pub(super) fn core_time() -> CoreTime {
+    let threads = |process: Process| fs::read_dir(format!("/proc/{}/task", process.id)).ok();
     let family = descendants(&Strangers::default());
-    Duration::from_nanos(family.iter().filter_map(waited).max().unwrap_or(0))
+    (family.into_iter().filter_map(threads).flatten().flatten())
+        .filter_map(|thread| fs::read_to_string(thread.path().join("schedstat")).ok())
+        .fold(CoreTime::default(), |sum, line| sum.including(&line))
 }
 
 /// Whether the descendants together have more than `limit` bytes in memory. Address space that is
@@ -96,4 +116,20 @@ fn proportional_bytes(id: u32) -> Option<u64> {
     let summary = fs::read_to_string(format!("/proc/{id}/smaps_rollup")).ok()?;
     let line = summary.lines().find_map(|line| line.strip_prefix("Pss:"))?;
     Some(1024 * line.split_whitespace().next()?.parse::<u64>().ok()?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_adds_up_and_the_longest_wait_counts() {
+        let sum = ["100 7 3\n", "20 900 5\n", "3 50 1\n"]
+            .into_iter()
+            .fold(CoreTime::default(), CoreTime::including);
+        assert_eq!(
+            [sum.worked, sum.kept_waiting],
+            [123, 900].map(Duration::from_nanos)
+        );
+    }
 }

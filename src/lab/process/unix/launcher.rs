@@ -10,13 +10,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use super::deadline::Deadline;
 use super::descendants::{self, Strangers};
 use super::{Report, system};
 use crate::lab::process::{Ending, Usage};
 
 const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(10);
-/// However busy the machine is, a run ends after this many times its limit.
-const LONGEST_STRETCH: u32 = 5;
 
 /// Runs `words` and reports on the socket whose descriptor is `control`.
 pub(crate) fn launch(
@@ -27,7 +26,7 @@ pub(crate) fn launch(
 ) -> io::Result<()> {
     let mut control = system::inherited_socket(control)?;
     let watch = Arc::new(Watch {
-        time,
+        deadline: Deadline::new(time),
         memory: memory.map(|limit| (limit, Strangers::present())),
         started: OnceLock::new(),
         exceeded: OnceLock::new(),
@@ -45,7 +44,7 @@ fn supervise(words: &[OsString], watch: &Watch) -> io::Result<Usage> {
     watch.started.get_or_init(|| (child.id(), start));
     system::await_exit(child.id())?;
     let wall = start.elapsed();
-    let late = wall > watch.time && wall > watch.time_allowed();
+    let late = watch.time_left(wall).is_zero();
 
     // Until the child is reaped, nothing else can have its group's number.
     system::kill_group(child.id());
@@ -70,7 +69,7 @@ fn supervise(words: &[OsString], watch: &Watch) -> io::Result<Usage> {
 
 /// The limits, and what the two threads tell each other.
 struct Watch {
-    time: Duration,
+    deadline: Deadline,
     memory: Option<(u64, Strangers)>,
     /// The program's process id, and when it started.
     started: OnceLock<(u32, Instant)>,
@@ -78,24 +77,18 @@ struct Watch {
 }
 
 impl Watch {
-    /// The limit, stretched by the time that other programs have kept this one from running. A busy
-    /// machine must not make a right solution fail.
-    fn time_allowed(&self) -> Duration {
-        (self.time + descendants::time_kept_waiting()).min(self.time * LONGEST_STRETCH)
+    fn time_left(&self, used: Duration) -> Duration {
+        self.deadline.left(used, descendants::core_time)
     }
 
     /// Kills the program when it passes a limit or the caller hangs up.
     fn keep(&self, mut orders: UnixStream) {
-        let mut allowed = self.time;
         loop {
             let used = self
                 .started
                 .get()
                 .map_or(Duration::ZERO, |(_, start)| start.elapsed());
-            if used >= allowed {
-                allowed = self.time_allowed();
-            }
-            let left = allowed.saturating_sub(used);
+            let left = self.time_left(used);
             if left.is_zero() {
                 self.exceeded.get_or_init(|| Ending::OutOfTime);
                 break;

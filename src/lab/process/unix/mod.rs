@@ -1,6 +1,7 @@
 //! Running programs on Unix: the calling side, the launcher, and the system calls under both.
 
 mod caller;
+mod deadline;
 mod descendants;
 mod interrupt;
 mod launcher;
