@@ -98,7 +98,7 @@ fn write_suite(problem: &str, folder: &Path, seed: &str) -> Ran {
 fn a_suite_is_pinned_named_pairs_in_the_kattis_layout() {
     for (problem, pinned) in [
         ("fame", 0x4d45412e),
-        ("virtue", 0xd9a38f6e),
+        ("virtue", 0x5e3020e8),
         ("trampoline", 0x2e7cbcd2),
     ] {
         let folder = tempfile::tempdir().unwrap();

@@ -148,9 +148,30 @@ fn a_bug_at_the_largest_n_is_caught() {
 
 #[test]
 fn a_total_in_16_bits_is_caught() {
-    if let Some(caught) = catch("fame", "int total", "short total") {
-        caught.assert_blames("16 bits");
-        assert_eq!(caught.rows(), 32_767 / 50 + 1);
+    for (total, most) in [("short total", 32_767), ("unsigned short total", 65_535)] {
+        if let Some(caught) = catch("fame", "int total", total) {
+            caught.assert_blames("16 bits");
+            assert_eq!(caught.rows(), most / 50 + 1);
+        }
+    }
+}
+
+#[test]
+fn too_little_room_for_any_one_class_is_caught() {
+    let text = source("tests/lab/solutions/virtue.c").replace(
+        "qsort(",
+        r#"int members = 0;
+        for (int i = 0; i < count; i++) members += all[i].tier == TIER;
+        if (members > 99999) return 3;
+        qsort("#,
+    );
+    for class in ["1", "2", "3", "4"] {
+        let Some(built) = Built::new("c", &text.replace("TIER", class)) else {
+            return;
+        };
+        let report = stress_json("virtue --cases 0 --shrink-time 0", &[built.path()]);
+        assert_eq!(report["verdict"], "runtime-error", "class {class}");
+        assert_eq!(report["open_question"], Value::Null);
     }
 }
 

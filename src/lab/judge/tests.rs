@@ -76,9 +76,10 @@ fn the_aimed_trials_tell_every_reading_from_every_other() {
         } in judge.misreadings()
         {
             let found = answers(&answer);
+            // Variants that share a description give one diagnosis, and need not be told apart.
             let twin = seen
                 .iter()
-                .find(|(_, earlier)| *earlier == found)
+                .find(|(other, earlier)| *other != description && *earlier == found)
                 .map(|(twin, _)| twin);
             assert_eq!(twin, None, "{description}");
             seen.push((description, found));

@@ -14,6 +14,7 @@ pub(crate) enum Slip {
     BothVouchers,
     VouchersForHallOnly,
     TotalIn16Bits,
+    TotalIn16UnsignedBits,
     DenseRanks,
     DenseNumbering,
     RowNumbers,
@@ -31,13 +32,15 @@ pub(crate) enum Slip {
 
 #[rustfmt::skip]
 pub(super) fn misreadings() -> Vec<Misreading> {
+    let short_total = "It keeps the vouchers' total in 16 bits. The total can reach 500,000.";
     Misreading::each(answer, &[
         (Slip::AboveG, "It uses > G for the 50 voucher. A score of exactly G earns 50: use >=."),
         (Slip::Above60, "It uses > 60 for the 20 voucher. A score of exactly 60 earns 20: use >=."),
         (Slip::AboveBoth, "It uses > at both voucher lines. Exactly G earns 50 and exactly 60 earns 20: use >=."),
         (Slip::BothVouchers, "It gives both vouchers for a score of G or more. Such a score earns the 50 alone."),
         (Slip::VouchersForHallOnly, "It adds up vouchers for the hall of fame only. The total is over all students."),
-        (Slip::TotalIn16Bits, "It keeps the vouchers' total in 16 bits. The total can reach 500,000."),
+        (Slip::TotalIn16Bits, short_total),
+        (Slip::TotalIn16UnsignedBits, short_total),
         (Slip::DenseRanks, "It uses dense ranks (1, 2, 2, 3). A rank is 1 plus the number of higher scores (1, 2, 2, 4)."),
         (Slip::DenseNumbering, "It lists the right students, but prints dense ranks (1, 2, 2, 3) in place of 1, 2, 2, 4."),
         (Slip::RowNumbers, "It prints K rows numbered 1, 2, 3 and ignores ties. Equal scores share a rank."),
@@ -62,10 +65,10 @@ pub(crate) fn answer(case: &Case, slip: Slip) -> String {
     };
     let voucher = |row: usize| voucher(case.rows[row].marks[0], case.header[0], slip);
     let total: i32 = paid.into_iter().map(voucher).sum();
-    let total = if slip == Slip::TotalIn16Bits {
-        (total as i16).into()
-    } else {
-        total
+    let total = match slip {
+        Slip::TotalIn16Bits => (total as i16).into(),
+        Slip::TotalIn16UnsignedBits => (total as u16).into(),
+        _ => total,
     };
     let line = |(rank, row): (usize, usize)| {
         format!(

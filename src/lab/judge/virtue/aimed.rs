@@ -14,6 +14,7 @@ pub(super) fn trials(seed: u64) -> Vec<Trial> {
     let stages = [
         (Stage::Sample, samples()),
         (Stage::Edge, edges()),
+        (Stage::Largest, single_classes()),
         (Stage::Open, open()),
     ];
     for (stage, cases) in stages {
@@ -26,7 +27,7 @@ pub(super) fn trials(seed: u64) -> Vec<Trial> {
     let generated = [
         (
             Stage::Largest,
-            "first-class-only",
+            "l-equals-h-largest",
             Shape::Bell,
             [("L", 60), ("H", 60)],
         ),
@@ -99,6 +100,20 @@ fn edges() -> Vec<(&'static str, Case)> {
         ("every-pair-l-equals-h", every_pair([60, 60])),
         ("every-pair-widest-gap", every_pair([60, 99])),
         ("every-pair-narrowest-gap", every_pair([87, 88])),
+    ]
+}
+
+/// Many solutions keep an array for each class, and each must have room for every row. The
+/// shape `largest-output` fills the first.
+fn single_classes() -> Vec<(&'static str, Case)> {
+    let filled = |virtue: u8, talent: u8| {
+        let pair = |row: usize| [virtue + (row % 10) as u8, talent + (row / 10 % 10) as u8];
+        scoring([60, 80], (0..100_000).map(pair))
+    };
+    vec![
+        ("all-in-class-2", filled(91, 70)),
+        ("all-in-class-3", filled(70, 60)),
+        ("all-in-class-4", filled(60, 91)),
     ]
 }
 

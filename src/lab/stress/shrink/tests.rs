@@ -26,7 +26,6 @@ fn every_misreading_shrinks_from_a_random_input_to_a_few_rows() {
         let cases: Vec<_> = middling
             .map(|trial| check(judge, &trial.text()).unwrap())
             .collect();
-        let mut shown = 0;
         for misreading in judge.misreadings() {
             let fails =
                 |case: &Case| (misreading.answer)(case).as_bytes() != judge.answer(&case.text());
@@ -38,11 +37,15 @@ fn every_misreading_shrinks_from_a_random_input_to_a_few_rows() {
                     misreading.description
                 );
                 assert!(judge.open_points(&small).is_empty());
-                shown += 1;
+            } else {
+                // Only these two cannot show on inputs that are small and leave nothing open.
+                let words = misreading.description;
+                assert!(
+                    words.contains("16 bits") || words.contains("leading zeros"),
+                    "{words}"
+                );
             }
         }
-        // Only a total past 16 bits and lost zeros cannot show on these inputs.
-        assert!(shown + 1 >= judge.misreadings().len());
     }
 }
 
