@@ -198,6 +198,8 @@ fn what_cannot_be_raced_is_refused() {
         ("fame --rows 10,0", 2, "not 0"),
         ("fame --label extra", 2, "more labels"),
         ("fame --json - --markdown -", 2, "twice"),
+        ("fame --json report --markdown src/../report", 2, "twice"),
+        ("fame --plot race.png", 2, "must end in .svg"),
         ("--input no-such-file cat", 2, "cannot read no-such-file"),
         ("--input src cat", 2, "cannot read src"),
         (&format!("--input {path} --json {path} cat"), 2, "twice"),

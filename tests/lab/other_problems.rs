@@ -68,6 +68,14 @@ fn a_failing_generator_or_reference_is_not_the_solutions_fault() {
             "--gen 'seq 3 > x' --reference cat",
             ["--gen", "without a shell"],
         ),
+        (
+            "--gen 'echo 1' --reference cat --cases 3",
+            ["`echo 1`", "the same input all 3 times"],
+        ),
+        (
+            "--gen 'true {seed}' --reference cat --cases 3",
+            ["the generator", "standard output"],
+        ),
         ("--reference cat", ["--gen", "--replay"]),
     ];
     for (options, words) in faults {

@@ -103,7 +103,7 @@ pub(crate) struct Options {
     markdown: Option<PathBuf>,
 
     /// Draw bars with intervals, or log-log lines for a sweep
-    #[arg(long, value_name = "FILE.svg", help_heading = "Reports")]
+    #[arg(long, value_name = "FILE.svg", value_parser = values::svg_file(), help_heading = "Reports")]
     plot: Option<PathBuf>,
 }
 
@@ -167,7 +167,14 @@ impl Options {
             (&self.plot, plot::write),
         ];
         let mut reports: Vec<(&Path, Writer)> = Vec::new();
-        let identity = |path: &Path| path.canonicalize().unwrap_or(path.into());
+        let identity = |path: &Path| {
+            // A file that is yet to be written is known by its folder and its name.
+            let unwritten = || {
+                let path = std::path::absolute(path).ok()?;
+                Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+            };
+            (path.canonicalize().ok().or_else(unwritten)).unwrap_or(path.into())
+        };
         for (path, write) in asked
             .into_iter()
             .filter_map(|(path, write)| Some((path.as_deref()?, write)))

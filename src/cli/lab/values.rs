@@ -1,8 +1,9 @@
 //! Parsers for the values that these subcommands' options share.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 use tiebreak_data_gen::Shape;
 
 use crate::lab::judge::{self, Judge};
@@ -15,6 +16,16 @@ pub(super) fn problem() -> impl TypedValueParser<Value = &'static dyn Judge> {
 pub(super) fn shape() -> impl TypedValueParser<Value = Shape> {
     PossibleValuesParser::new(Shape::ALL.iter().map(|shape| shape.name()))
         .try_map(|name| name.parse())
+}
+
+/// A path whose ending, if it has one, does not promise another format.
+pub(super) fn svg_file() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(|path| match path.extension() {
+        Some(ending) if !ending.eq_ignore_ascii_case("svg") => {
+            Err("a plot is SVG, so its name must end in .svg")
+        }
+        _ => Ok(path),
+    })
 }
 
 /// A number that is not negative, times the factor of its unit in any letter case.

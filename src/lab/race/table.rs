@@ -45,12 +45,11 @@ fn cells(finish: &Finish) -> [String; 6] {
 }
 
 pub(super) fn heading(results: &Results<'_>, heat: &Heat) -> String {
-    format!(
-        "{}: {}, {}",
-        results.title,
-        counted(heat.rows, "row"),
-        mebibytes(heat.bytes)
-    )
+    let size = match heat.bytes {
+        ..100_000 => counted(heat.bytes, "byte"),
+        bytes => mebibytes(bytes),
+    };
+    format!("{}: {}, {size}", results.title, counted(heat.rows, "row"))
 }
 
 /// Writes with colours, which `out` may strip.

@@ -1,5 +1,8 @@
 //! Stress testing for any other problem, with the user's own generator and reference solution.
 
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use super::{Attempt, Effort, Examiner, Finding, Outcome, search};
@@ -31,21 +34,30 @@ impl Session<'_> {
         let size = |number| size_of_case(number, cases, generator.largest_size);
         let bar = progress::bar();
         progress::begin(&bar, "", cases);
+        let (hasher, seen) = (RandomState::new(), Mutex::new(HashSet::new()));
+        let seen = || seen.lock().expect("nothing panics while it holds the lock");
         let failure = search::first_failure(self.examiner, cases, jobs, |number| {
             bar.set_position(number as u64);
             bar.set_message(format!("size {}", size(number)));
             let command = self.generator_for(generator, number, size(number));
             let input = self.generate(&command)?;
-            let expected = self.solve(&input, &format!("the output of {}", command.quoted()))?;
+            seen().insert(hasher.hash_one(&input));
+            let expected = self.solve(&input, &origin(&command))?;
             self.examiner.examine(input, expected)
         })?;
         drop(bar);
         let Some((number, attempt)) = failure else {
+            if cases > 1 && seen().len() == 1 {
+                return Err(Failure::trouble(format_args!(
+                    "the generator {} printed the same input all {cases} times, so nothing else \
+                     was tested; it must print to standard output, and use {{seed}} or {{size}}",
+                    generator.command.quoted()
+                )));
+            }
             return self.outcome(cases, None);
         };
         let (command, attempt) = self.smallest(generator, number, size(number), attempt)?;
-        let origin = format!("the output of {}", command.quoted());
-        self.outcome(number + 1, Some(Finding::new(attempt, origin)))
+        self.outcome(number + 1, Some(Finding::new(attempt, origin(&command))))
     }
 
     /// Tries one input alone.
@@ -94,7 +106,7 @@ impl Session<'_> {
             if input.len() >= best.input.len() {
                 continue;
             }
-            let expected = self.solve(&input, &format!("the output of {}", command.quoted()))?;
+            let expected = self.solve(&input, &origin(&command))?;
             let attempt = self.examiner.examine_within(limits, input, expected)?;
             if attempt.ruling.verdict == verdict {
                 (best_command, best, size) = (command, attempt, smaller);
@@ -160,6 +172,11 @@ impl Session<'_> {
             ruling.reason
         )))
     }
+}
+
+/// What a report calls the input that `command` generates.
+fn origin(command: &Program) -> String {
+    format!("the output of {}", command.quoted())
 }
 
 /// Sizes grow by a constant factor from 1 to `largest`, so that the small ones get many seeds.
