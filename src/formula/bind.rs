@@ -19,7 +19,8 @@ pub(crate) struct Binder<'a> {
     pub(crate) program: Program,
     pub(crate) warnings: Vec<String>,
     pub(super) reader: &'a CellReader,
-    parameters: Vec<String>,
+    /// Each one's value, and whether a formula has read it.
+    parameters: Vec<(String, bool)>,
     /// Skip slots, by the operand's debug text.
     pub(super) slots: HashMap<String, usize>,
     /// The slots of the formula that is being bound.
@@ -100,8 +101,23 @@ impl<'a> Binder<'a> {
             return Err(Error::rules(message));
         }
         self.names.push_parameter(name);
-        self.parameters.push(value.into());
+        self.parameters.push((value.into(), false));
         Ok(())
+    }
+
+    /// Warns of each parameter that no formula has read, as its name may be mistyped.
+    pub(crate) fn check_parameters(&mut self) {
+        let all = || self.names.parameters().iter().zip(&self.parameters);
+        for (name, _) in all().filter(|(_, parameter)| !parameter.1) {
+            let read = all()
+                .filter(|(_, parameter)| parameter.1)
+                .map(|(name, _)| name.as_str());
+            let advice = super::nearest(name, read)
+                .map(|near| format!(": the nearest that one reads is {}", as_typed(near)));
+            let (name, advice) = (as_typed(name), advice.unwrap_or_default());
+            self.warnings
+                .push(format!("no formula reads the parameter {name}{advice}"));
+        }
     }
 
     /// Adds a derived column, which replaces an input column of the same name.
@@ -118,7 +134,8 @@ impl<'a> Binder<'a> {
             )));
         }
         let replaced = self.names.exactly(name);
-        if replaced.is_some_and(|column| self.program.used_columns.get(column) == Some(&true)) {
+        let is_used_input = |place: usize| matches!(self.names.columns()[place].1, Target::Input(at) if self.program.used_columns[at]);
+        if replaced.is_some_and(is_used_input) {
             (self.warnings).push(format!(
                 "a --let before the one that replaces {shown} reads the input's {shown}"
             ));
@@ -269,7 +286,8 @@ impl<'a> Binder<'a> {
             Node::Text(text) => Ok((Expr::Text(text), Type::Text)),
             Node::Name(name) => {
                 if let Some(at) = self.names.parameter(&name) {
-                    return Ok((Expr::Parameter(self.parameters[at].clone()), Type::Cell));
+                    self.parameters[at].1 = true;
+                    return Ok((Expr::Parameter(self.parameters[at].0.clone()), Type::Cell));
                 }
                 let target = self.names.find(&name).map_err(|why| site.unfound(why))?.1;
                 let term = self.target(target, site.span.clone());

@@ -77,6 +77,10 @@ impl Names {
         like.find(|&place| self.columns[place].0.trim() == name.trim())
     }
 
+    pub(super) fn parameters(&self) -> &[String] {
+        &self.parameters
+    }
+
     pub(super) fn parameter(&self, name: &str) -> Option<usize> {
         self.parameters.iter().position(|known| known == name)
     }

@@ -286,6 +286,11 @@ impl Number {
         (rest == 1 || top % rest == 0).then_some(uncancelled)
     }
 
+    /// In lowest terms, as `1/3`.
+    pub(crate) fn as_fraction(&self) -> String {
+        self.big().to_string()
+    }
+
     pub(crate) fn shown_places(&self) -> u32 {
         self.exact_places().unwrap_or(ENDLESS_PLACES)
     }

@@ -206,6 +206,12 @@ impl<'a> RowEvaluator<'a> {
             return Fault::Formula(message + ",").into();
         };
         if why == Unreadable::Text && want != Want::Truth {
+            let starts_as_one = text
+                .trim_start()
+                .starts_with(|it: char| it.is_ascii_digit());
+            if starts_as_one && (text.contains(':') || text.matches(['/', '-', '.']).count() > 1) {
+                message += ", nor a date that exists with a year of four digits, nor a time with minutes and seconds up to 59";
+            }
             message += ": correct it, or give it a worth with --value";
         }
         let name = self.frame.reader.column_name(column);

@@ -8,7 +8,7 @@ use crate::error::excerpt;
 use crate::formula::{
     Binder, Direction, Expr, Formula, Kind, Names, Number, Program, Source, Target, Type, items,
 };
-use crate::sheet::{CellReader, Header};
+use crate::sheet::{CellReader, Header, Proof};
 
 pub(crate) struct Key {
     pub(crate) formula: Formula,
@@ -59,11 +59,16 @@ fn source<'a>(option: &'a str, text: &'a Option<String>) -> Option<Source<'a>> {
 }
 
 impl Plan {
-    pub(super) fn bind(rules: &Rules, header: &Header) -> Result<Self, Error> {
+    /// With no `proof`, this only tries whether the rules fit the header.
+    pub(super) fn bind(
+        rules: &Rules,
+        header: &Header,
+        proof: Option<Proof>,
+    ) -> Result<Self, Error> {
         let by = source("--by", &rules.by)
             .ok_or_else(|| Error::rules("say what to rank by, as in --by score"))?;
         let names = Names::new(&header.names, header.line);
-        let mut reader = CellReader::new(header, &rules.sheet);
+        let mut reader = CellReader::new(header, &rules.sheet, proof);
         for (word, worth) in &rules.worths {
             give_worth(&mut reader, &names, word, worth)?;
         }
@@ -83,7 +88,7 @@ impl Plan {
             .map(|it| per(&binder, it))
             .transpose()?;
         let top = source("--top", &rules.top)
-            .map(|it| top(&mut binder, it))
+            .map(|it| top(&mut binder, it, rules))
             .transpose()?;
         let totals = rules.totals.iter().map(|text| total(&mut binder, text));
         let totals: Vec<Formula> = totals.collect::<Result<_, _>>()?;
@@ -99,6 +104,7 @@ impl Plan {
                 "--explain writes plain text, and no other format: say --to table",
             ));
         }
+        binder.check_parameters();
         let mut notes: Vec<Note> = binder.warnings.iter().map(Note::warning).collect();
         notes.dedup();
         let output = output(&binder.names, rules, &mut notes)?;
@@ -220,12 +226,15 @@ fn per(binder: &Binder<'_>, source: Source<'_>) -> Result<Vec<(String, Target)>,
         .collect()
 }
 
-fn top(binder: &mut Binder<'_>, source: Source<'_>) -> Result<Top, Error> {
+fn top(binder: &mut Binder<'_>, source: Source<'_>, rules: &Rules) -> Result<Top, Error> {
     let text = source.text.trim();
     if let Ok(places) = text.parse() {
         return Ok(Top::Places(places));
     }
     let share = text.strip_suffix('%').filter(|_| !binder.names.knows(text));
+    // A parameter of `50%` is the number 50 in a formula, but on its own here it is a share.
+    let is_share = |(name, value): &(String, String)| name == text && value.ends_with('%');
+    let share = share.or(rules.parameters.iter().any(is_share).then_some(text));
     let source = Source {
         text: share.unwrap_or(text),
         ..source

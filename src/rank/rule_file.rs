@@ -17,7 +17,7 @@ impl Rules {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
         let table =
             DeTable::parse(text).map_err(|error| Error::rules(error.to_string().trim_end()))?;
-        table
+        let mut rules = table
             .get_ref()
             .iter()
             .try_fold(Self::new(), |rules, (key, value)| {
@@ -27,7 +27,11 @@ impl Rules {
                         let line = text[..key.span().start].matches('\n').count() + 1;
                         Error::rules(format!("line {line}: {error}"))
                     })
-            })
+            })?;
+        let names =
+            |entries: &Vec<(String, String)>| entries.iter().map(|it| it.0.clone()).collect();
+        rules.filed = [&rules.derived, &rules.worths].map(names);
+        Ok(rules)
     }
 
     fn entry(self, key: &str, value: &DeValue<'_>) -> Result<Self, Error> {

@@ -29,6 +29,8 @@ pub struct Rules {
     pub(super) top: Option<String>,
     pub(super) at_cutoff: AtCutoff,
     pub(super) worths: Vec<(String, String)>,
+    /// The names of the derived columns, and the keys of the worths, that came from a rule file.
+    pub(super) filed: [Vec<String>; 2],
     pub(super) totals: Vec<String>,
     pub(super) select: Option<String>,
     pub(super) rank_name: Option<String>,
@@ -76,9 +78,14 @@ impl Rules {
         self
     }
 
-    /// `--let`: a derived column.
+    /// `--let`: a derived column. It takes the place of a rule file's of the same name. After an
+    /// earlier call with that name, it can read that column, and replaces it from then on.
     pub fn derive(mut self, name: &str, formula: &str) -> Self {
-        put(&mut self.derived, bare(name), formula.trim());
+        let (name, formula) = (bare(name), formula.trim());
+        match self.filed[0].iter().position(|filed| filed == name) {
+            Some(at) => put(&mut self.derived, &self.filed[0].remove(at), formula),
+            None => self.derived.push((name.into(), formula.into())),
+        }
         self
     }
 
@@ -126,7 +133,17 @@ impl Rules {
 
     /// `--value`: what `[COLUMNS:]WORD` is worth. An empty worth makes the word missing.
     pub fn value(mut self, word: &str, worth: &str) -> Self {
-        put(&mut self.worths, word.trim(), worth.trim());
+        // A worth for all columns wins over a rule file's for some.
+        let (word, ending) = (word.trim(), word.trim().to_lowercase());
+        let is_overridden = |key: &String| {
+            let own = key
+                .rsplit_once(':')
+                .map(|(_, own)| own.trim().to_lowercase());
+            self.filed[1].contains(key) && own.as_ref() == Some(&ending)
+        };
+        self.worths
+            .retain(|(key, _)| key != word && !is_overridden(key));
+        self.worths.push((word.into(), worth.trim().into()));
         self
     }
 

@@ -133,6 +133,10 @@ impl Sieve<'_> {
                     Value::Text(text) | Value::Cell(_, text) => {
                         name.extend_from_slice(text.trim().as_bytes())
                     }
+                    // Its six places would join it with others.
+                    Value::Scalar(it) if it.amount.exact_places().is_none() => {
+                        name.extend_from_slice(it.amount.as_fraction().as_bytes())
+                    }
                     other => other.push(
                         &mut name,
                         Style {

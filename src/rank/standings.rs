@@ -12,7 +12,7 @@ use super::plan::Plan;
 use super::sift::sift;
 use super::{Column, Note, Row, Rules, Value, counted};
 use crate::formula::{Scalar, Style};
-use crate::sheet::{self, Sheet};
+use crate::sheet::{self, Header, Sheet};
 use crate::{Error, Options};
 
 /// A column's sum over all ranked rows. It prints as `NAME: 360`.
@@ -72,9 +72,9 @@ impl Standings {
         rules: &Rules,
         options: &Options,
     ) -> Result<Self, Error> {
-        let (layout, proof, mut plan) =
-            sheet.find_header(&rules.sheet, |header| Plan::bind(rules, header))?;
-        plan.reader.consult(proof);
+        let fits = |header: &Header| Plan::bind(rules, header, None).map(|_| header.clone());
+        let (layout, proof, header) = sheet.find_header(&rules.sheet, fits)?;
+        let plan = Plan::bind(rules, &header, Some(proof))?;
         let options = &with_blocks_for(layout.width, *options);
         let (is_marked, groups) = (sheet.is_marked, RwLock::new(Groups::default()));
         let mut field = Field::new(&plan, &groups, options);

@@ -70,7 +70,8 @@ pub(crate) struct CellReader {
 }
 
 impl CellReader {
-    pub(crate) fn new(header: &Header, settings: &Settings) -> Self {
+    /// With no `proof`, whatever has two readings is given the first.
+    pub(crate) fn new(header: &Header, settings: &Settings, proof: Option<Proof>) -> Self {
         let absences = ["", "with no value", "empty"]
             .into_iter()
             .chain(MISSING_WORDS.split(' '));
@@ -78,16 +79,12 @@ impl CellReader {
             names: header.names.clone(),
             chosen: [settings.decimal, settings.date_order],
             is_workbook: header.is_workbook,
-            proof: None,
+            proof,
             worths: Vec::new(),
             own_worths: vec![Vec::new(); header.names.len()],
             shared_worths: Vec::new(),
             absences: absences.map(String::from).collect(),
         }
-    }
-
-    pub(crate) fn consult(&mut self, proof: Proof) {
-        self.proof = Some(proof);
     }
 
     /// Gives `word` a worth in `columns`, or else in all. With none, the word is missing.
@@ -232,8 +229,8 @@ impl CellReader {
                 usual,
             } => {
                 let proven = || {
-                    let (Some(column), Some(proof)) = (column, &self.proof) else {
-                        return usual;
+                    let Some(proof) = &self.proof else {
+                        return Some(Side::BOTH[0]);
                     };
                     let side = proof.side(column, question, usual);
                     side.inspect(|&side| *forms |= Forms::taken_as(question, side))

@@ -17,6 +17,7 @@ const HEADER_ROWS: usize = 50;
 const SAMPLE_ROWS: usize = 120;
 const LARGE_SAMPLE: usize = 4 << 20;
 
+#[derive(Clone)]
 pub(crate) struct Header {
     pub(crate) names: Vec<String>,
     pub(crate) line: u64,

@@ -24,6 +24,7 @@ pub(crate) use cut::Separator;
 pub(crate) use date::push_date;
 pub(crate) use layout::{Header, Layout};
 pub(crate) use open::{Settings, Sheet};
+pub(crate) use proof::Proof;
 pub(crate) use records::{Origin, Records, Splitter, push_cell};
 pub(crate) use spelling::{Forms, Question, Side};
 pub(crate) use survey::{Sighting, Survey};

@@ -27,10 +27,10 @@ impl Proof {
         }
     }
 
-    /// How to read a cell of `column` that has two readings, if that is known.
+    /// How to read a cell of `column`, or a parameter, that has two readings, if that is known.
     pub(super) fn side(
         &self,
-        column: usize,
+        column: Option<usize>,
         question: Question,
         usual: Option<Side>,
     ) -> Option<Side> {
@@ -38,13 +38,18 @@ impl Proof {
         if is_point && self.separator != Separator::SEMICOLON && !self.has_commas() {
             return usual;
         }
-        // Where commas separate, a comma in another column is more often a list than a decimal.
-        let keeps_to_itself = usual.is_some() && (!is_point || self.separator == Separator::COMMA);
+        // Only in a `;` file is `1.234` in doubt enough for other columns to decide it.
         let usual = usual.filter(|_| !is_point || self.separator != Separator::SEMICOLON);
         let (columns, sheet) = self.forms();
-        match proven(columns.get(column).copied().unwrap_or_default(), question) {
-            [None, None] if keeps_to_itself => usual,
-            [None, None] => only(proven(*sheet, question)).or(usual),
+        match proven(
+            column
+                .and_then(|it| columns.get(it))
+                .copied()
+                .unwrap_or_default(),
+            question,
+        ) {
+            [None, None] if usual.is_some() => usual,
+            [None, None] => only(proven(*sheet, question)),
             own => only(own),
         }
     }

@@ -24,6 +24,7 @@ impl Sighting {
 pub(crate) struct Survey {
     /// By column: all of its forms, and the first cell with each.
     columns: Vec<(Forms, Vec<Sighting>)>,
+    all: Forms,
 }
 
 impl Survey {
@@ -43,6 +44,7 @@ impl Survey {
             return Ok(());
         }
         *forms |= sighting.forms;
+        self.all |= sighting.forms;
         sighting.line += first_line;
         sightings.push(sighting);
         for question in Question::BOTH {
@@ -84,6 +86,16 @@ impl Survey {
                 "dates with and without an offset",
                 "those without are read as UTC",
             ),
+            (
+                Side::BOTH.map(|side| Forms::proving(Question::Decimal, side)),
+                "decimal points and decimal commas",
+                "each is read as it stands",
+            ),
+            (
+                Side::BOTH.map(|side| Forms::proving(Question::DateOrder, side)),
+                "dates with the day first and with the month first",
+                "each is read as it stands",
+            ),
         ];
         let mut warnings = Vec::new();
         for column in 0..self.columns.len() {
@@ -93,8 +105,27 @@ impl Survey {
                     warnings.push(format!("column {name} mixes {what} ({a}, {b}): {outcome}"));
                 }
             }
+            warnings.extend(self.doubt(column, reader));
         }
         warnings
+    }
+
+    /// Warns of an ambiguous cell that its own column does not settle, and another speaks against.
+    fn doubt(&self, column: usize, reader: &CellReader) -> Option<String> {
+        let (forms, sightings) = &self.columns[column];
+        let choices = Question::BOTH.map(|question| Side::BOTH.map(|side| (question, side)));
+        choices.into_iter().flatten().find_map(|(question, side)| {
+            let taken = sightings.iter().find(|it| it.forms.has(Forms::taken_as(question, side)))?;
+            let contrary = Forms::proving(question, side.other());
+            let is_opposed = || {
+                self.all.has(contrary)
+                    || ((question, side) == (Question::Decimal, Side::POINT) && reader.proof().is_some_and(|it| it.shows_decimal_comma()))
+            };
+            (!forms.has(Forms::proving(question, side)) && is_opposed()).then(|| {
+                let (name, option) = (reader.column_name(column), question.option(side));
+                format!("column {name}: {} is read as by {option}, though another column suggests otherwise: {}", taken.shown(), question.remedy())
+            })
+        })
     }
 
     /// The sheet's own decimal mark: a point, unless it is told or shown to be a comma.
@@ -102,13 +133,10 @@ impl Survey {
         let Some(proof) = reader.proof() else {
             return b'.';
         };
-        let forms = self
-            .columns
-            .iter()
-            .fold(Forms::NONE, |all, column| all | column.0);
+
         let is_comma = match (
             reader.chosen(Question::Decimal),
-            proven(forms, Question::Decimal),
+            proven(self.all, Question::Decimal),
         ) {
             (Some(side), _) => side == Side::COMMA,
             (None, [None, None]) => proof.shows_decimal_comma(),

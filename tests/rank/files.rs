@@ -46,6 +46,22 @@ fn the_command_line_wins_over_a_rule_file() {
 }
 
 #[test]
+fn a_worth_on_the_command_line_wins_over_a_rule_files_for_one_column() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(
+        folder.path().join("r.toml"),
+        "by = 's'\n[value]\n's:x' = 0\n",
+    )
+    .unwrap();
+    let ran = run_in(
+        folder.path(),
+        "rank --rules r.toml --value X=9",
+        "s\n1\nx\n",
+    );
+    assert_eq!(ran.stdout, "rank,s\n1,x\n2,1\n");
+}
+
+#[test]
 fn a_faulty_rule_file_is_refused_with_its_line() {
     let folder = tempfile::tempdir().unwrap();
     let faults = [
