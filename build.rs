@@ -28,11 +28,7 @@ fn main() {
         && setting("TARGET") == setting("HOST")
         && setting("TARGET").ends_with("-linux-gnu");
     let folder = PathBuf::from(setting("OUT_DIR"));
-    let arguments = [
-        "-static".into(),
-        "-no-pie".into(),
-        format!("-L{}", folder.display()),
-    ];
+    let arguments = ["-static".into(), "-no-pie".into(), format!("-L{}", folder.display())];
     if wanted && links_and_runs(&folder, &arguments).unwrap_or(false) {
         for argument in arguments {
             println!("cargo::rustc-link-arg-bins={argument}");
@@ -55,10 +51,6 @@ fn links_and_runs(folder: &Path, arguments: &[String]) -> io::Result<bool> {
     }
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     rustc.args(flags.split('\x1f').filter(|flag| !flag.is_empty()));
-    rustc.args(
-        arguments
-            .iter()
-            .map(|argument| format!("-Clink-arg={argument}")),
-    );
+    rustc.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
     Ok(rustc.output()?.status.success() && Command::new(program).output()?.status.success())
 }

@@ -16,9 +16,7 @@ fn input(problem: Problem, shape: Shape) -> Vec<u8> {
         Problem::Virtue => &[("L", 60), ("H", 80)],
         _ => &[],
     };
-    let recipe = Recipe::new(problem.name().parse().unwrap(), ROWS)
-        .unwrap()
-        .shape(shape);
+    let recipe = Recipe::new(problem.name().parse().unwrap(), ROWS).unwrap().shape(shape);
     let set = |recipe: Recipe, &(name, value)| recipe.set(name, value).unwrap();
     settings.iter().fold(recipe, set).to_vec()
 }
@@ -59,9 +57,7 @@ fn count_in_order(answer: &Answer) -> usize {
 
 fn ordering_and_writing(criterion: &mut Criterion) {
     for &problem in Problem::ALL {
-        let answer = problem
-            .solve(&input(problem, Shape::Uniform), &one_thread())
-            .unwrap();
+        let answer = problem.solve(&input(problem, Shape::Uniform), &one_thread()).unwrap();
         criterion.bench_function(&format!("ordering/{problem}"), |bencher| {
             bencher.iter(|| count_in_order(&answer));
         });

@@ -22,11 +22,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self {
-            threads: None,
-            kernel: Kernel::best(),
-            block_bytes: 64 << 10,
-        }
+        Self { threads: None, kernel: Kernel::best(), block_bytes: 64 << 10 }
     }
 }
 
@@ -55,9 +51,7 @@ impl Options {
         if bytes < self.parallel_from() {
             return 1;
         }
-        let threads = self
-            .threads
-            .or_else(|| thread::available_parallelism().ok());
+        let threads = self.threads.or_else(|| thread::available_parallelism().ok());
         threads.map_or(1, |threads| threads.get().min(MOST_THREADS))
     }
 }

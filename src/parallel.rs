@@ -109,10 +109,7 @@ impl<P: FnMut(&mut S) -> Result<bool, E>, S: Default, E> Line<P, S, E> {
     fn new(threads: usize, produce: P) -> Self {
         let slots = |_| (0..SLOTS_A_THREAD).map(|_| S::default()).collect();
         Self {
-            source: Mutex::new(Source {
-                produce: Some(produce),
-                next_job: 0,
-            }),
+            source: Mutex::new(Source { produce: Some(produce), next_job: 0 }),
             shelves: Mutex::new(Shelves {
                 free: (0..threads).map(slots).collect(),
                 done: BTreeMap::new(),

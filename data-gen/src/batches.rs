@@ -13,11 +13,7 @@ type Batch<'a> = dyn Fn(u64) -> Vec<u8> + Sync + 'a;
 
 pub(crate) fn write(count: u64, batch: &Batch<'_>, out: &mut dyn Write) -> io::Result<()> {
     let cores = || thread::available_parallelism().map_or(1, usize::from);
-    match if count <= FEW_BATCHES {
-        1
-    } else {
-        cores().min(MOST_THREADS)
-    } {
+    match if count <= FEW_BATCHES { 1 } else { cores().min(MOST_THREADS) } {
         1 => (0..count).try_for_each(|number| out.write_all(&batch(number))),
         threads => write_on(threads, count, batch, out),
     }
@@ -33,10 +29,7 @@ fn write_on(threads: usize, count: u64, batch: &Batch<'_>, out: &mut dyn Write) 
             receiver
         };
         let receivers: Vec<_> = (0..threads as u64).map(start).collect();
-        let mut in_order = receivers
-            .iter()
-            .cycle()
-            .map_while(|receiver| receiver.recv().ok());
+        let mut in_order = receivers.iter().cycle().map_while(|receiver| receiver.recv().ok());
         in_order.try_for_each(|text| out.write_all(&text))
     })
 }

@@ -24,9 +24,6 @@ pub(crate) fn by_name<T: Copy>(
     let found = all.iter().copied().find(|&member| name_of(member) == name);
     found.ok_or_else(|| {
         let names: Vec<_> = all.iter().copied().map(name_of).collect();
-        Error(format!(
-            "no {kind} is called {name:?}; choose from {}",
-            names.join(", ")
-        ))
+        Error(format!("no {kind} is called {name:?}; choose from {}", names.join(", ")))
     })
 }

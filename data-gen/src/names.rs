@@ -49,11 +49,7 @@ impl Names {
         let spare_zeros = problem == Problem::Virtue
             && shape != Shape::ExtremeNames
             && rows <= IDS - FIRST_ID_WITHOUT_LEADING_ZERO;
-        let first = if spare_zeros {
-            FIRST_ID_WITHOUT_LEADING_ZERO
-        } else {
-            0
-        };
+        let first = if spare_zeros { FIRST_ID_WITHOUT_LEADING_ZERO } else { 0 };
         let count = supply(problem) - first;
         let step = (count / rows).max(1);
         let order = match shape {
@@ -62,23 +58,13 @@ impl Names {
             Shape::ExtremeNames => Order::Packed(Shuffle::new(rows.min(count), dice)),
             _ => Order::Shuffled(Shuffle::new(count, dice)),
         };
-        Self {
-            problem,
-            shape,
-            order,
-            first,
-            count,
-        }
+        Self { problem, shape, order, first, count }
     }
 
     /// The serial number of `row`. Once the supply is used up, it starts again.
     #[inline]
     pub(crate) fn serial(&self, row: u64) -> u64 {
-        let turn = if row < self.count {
-            row
-        } else {
-            row % self.count
-        };
+        let turn = if row < self.count { row } else { row % self.count };
         let last = self.count - 1;
         self.first
             + match &self.order {

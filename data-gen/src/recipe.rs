@@ -35,17 +35,9 @@ impl Recipe {
     pub fn new(problem: Problem, rows: u64) -> Result<Self, Error> {
         let fewest = *problem.judge_rows().start();
         if !(fewest..=MOST_ROWS).contains(&rows) {
-            return Err(Error(format!(
-                "{problem} takes from {fewest} to 10^15 rows, not {rows}"
-            )));
+            return Err(Error(format!("{problem} takes from {fewest} to 10^15 rows, not {rows}")));
         }
-        Ok(Self {
-            problem,
-            rows,
-            shape: Shape::default(),
-            seed: 1,
-            fixed: [None; 2],
-        })
+        Ok(Self { problem, rows, shape: Shape::default(), seed: 1, fixed: [None; 2] })
     }
 
     /// Chooses how scores and names are spread.
@@ -68,28 +60,19 @@ impl Recipe {
     /// If the problem has no such value, or the judge does not allow `value` for it.
     pub fn set(mut self, name: &str, value: u64) -> Result<Self, Error> {
         let header = self.problem.header(self.rows);
-        let Some(slot) = header
-            .iter()
-            .position(|(known, _)| known.eq_ignore_ascii_case(name))
+        let Some(slot) = header.iter().position(|(known, _)| known.eq_ignore_ascii_case(name))
         else {
             let choice = match &header[..] {
                 [(first, _), (second, _)] => format!("it has {first} and {second}"),
                 _ => "its first line holds only the number of rows".to_owned(),
             };
-            return Err(Error(format!(
-                "{} has no value {name:?} to set: {choice}",
-                self.problem
-            )));
+            return Err(Error(format!("{} has no value {name:?} to set: {choice}", self.problem)));
         };
         let (name, range) = &header[slot];
-        let legal = u8::try_from(value)
-            .ok()
-            .filter(|value| range.contains(value));
+        let legal = u8::try_from(value).ok().filter(|value| range.contains(value));
         let (low, high, rows) = (range.start(), range.end(), self.rows);
         self.fixed[slot] = Some(legal.ok_or_else(|| {
-            Error(format!(
-                "{name} must be from {low} to {high} when N is {rows}, not {value}"
-            ))
+            Error(format!("{name} must be from {low} to {high} when N is {rows}, not {value}"))
         })?);
         Ok(self)
     }
@@ -110,9 +93,7 @@ impl Recipe {
     }
 
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Self {
-            shape, rows, fixed, ..
-        } = *self;
+        let Self { shape, rows, fixed, .. } = *self;
         let dice = &mut Dice::new(self.seed);
         match self.problem {
             Problem::Fame => {
@@ -132,8 +113,7 @@ impl Recipe {
     /// The whole input in memory.
     pub fn to_vec(&self) -> Vec<u8> {
         let mut text = Vec::new();
-        self.write_to(&mut text)
-            .expect("writing to a vector cannot fail");
+        self.write_to(&mut text).expect("writing to a vector cannot fail");
         text
     }
 

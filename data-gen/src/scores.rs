@@ -22,11 +22,7 @@ pub(crate) struct Tiers<T> {
 impl<T: Copy> Tiers<T> {
     /// The tiers follow one another down the file, and the rows after them draw from `rest`.
     pub(crate) fn in_order(sized: Vec<(u64, Vec<T>)>, rest: Vec<T>) -> Self {
-        Self {
-            sized,
-            rest,
-            shuffle: None,
-        }
+        Self { sized, rest, shuffle: None }
     }
 
     /// Every row draws from the same pool.
@@ -36,10 +32,7 @@ impl<T: Copy> Tiers<T> {
 
     /// Mixes the tiers over the whole file.
     pub(crate) fn scattered(self, rows: u64, dice: &mut Dice) -> Self {
-        Self {
-            shuffle: Some(Shuffle::new(rows, dice)),
-            ..self
-        }
+        Self { shuffle: Some(Shuffle::new(rows, dice)), ..self }
     }
 
     #[inline]
@@ -77,10 +70,7 @@ pub(crate) fn around(centre: u8, reach: u8) -> Vec<u8> {
 
 /// Both ends of the range of scores and each of `lines`, with their neighbours.
 pub(crate) fn boundaries(lines: [u8; 2]) -> Vec<u8> {
-    [0, lines[0], lines[1], 100]
-        .into_iter()
-        .flat_map(|line| around(line, 1))
-        .collect()
+    [0, lines[0], lines[1], 100].into_iter().flat_map(|line| around(line, 1)).collect()
 }
 
 /// Two to four different scores, ascending.
@@ -102,10 +92,7 @@ pub(crate) fn tie_across(places: u8, most: u64, rows: u64, dice: &mut Dice) -> T
     let leaders = u64::from(dice.favouring_ends(0, places - 1));
     let fewest = u64::from(places) + 1;
     let listed = fewest + dice.below(most.saturating_sub(fewest) + 1);
-    let tiers = vec![
-        (leaders, (cutoff + 1..=100).collect()),
-        (listed - leaders, vec![cutoff]),
-    ];
+    let tiers = vec![(leaders, (cutoff + 1..=100).collect()), (listed - leaders, vec![cutoff])];
     Tiers::in_order(tiers, (cutoff.saturating_sub(10)..cutoff).collect()).scattered(rows, dice)
 }
 

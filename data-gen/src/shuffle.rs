@@ -15,12 +15,7 @@ impl Shuffle {
     pub(crate) fn new(len: u64, dice: &mut Dice) -> Self {
         let width = len.isqrt();
         let keys = [[dice.bits(), dice.bits()], [dice.bits(), dice.bits()]];
-        Self {
-            len,
-            width,
-            height: len.div_ceil(width),
-            keys,
-        }
+        Self { len, width, height: len.div_ceil(width), keys }
     }
 
     /// Where `index`, which is below `len`, goes.

@@ -32,21 +32,12 @@ impl Trampoline {
         let past_the_judge = !Problem::Trampoline.judge_rows().contains(&rows);
         let teams = |score| std::array::from_fn(|_| team_scoring(score, dice.throw()));
         let stock = (0..=100).filter(|_| past_the_judge).map(teams).collect();
-        Self {
-            shape,
-            rows,
-            tiers,
-            stock,
-        }
+        Self { shape, rows, tiers, stock }
     }
 
     fn slope(&self, row: u64) -> u8 {
         let rows_above = self.rows - 1 - scores::rows_below(self.shape, row, self.rows);
-        let ceiling = if rows_above < MOST_MEDALLISTS {
-            100
-        } else {
-            99
-        };
+        let ceiling = if rows_above < MOST_MEDALLISTS { 100 } else { 99 };
         scores::slope(self.shape, row, self.rows).min(ceiling)
     }
 }
@@ -93,15 +84,7 @@ fn crowded(mut pool: Vec<u8>, rows: u64, dice: &mut Dice) -> Tiers<u8> {
 /// Draws each field, given the most that it may be.
 #[inline]
 fn team(mut field: impl FnMut(u8) -> u8) -> Team {
-    [
-        field(6),
-        field(10),
-        field(10),
-        field(10),
-        field(10),
-        field(10),
-        field(10),
-    ]
+    [field(6), field(10), field(10), field(10), field(10), field(10), field(10)]
 }
 
 /// Any P and marks that come to `score`.

@@ -18,9 +18,7 @@ pub(crate) struct Virtue {
 pub(crate) fn header(fixed: [Option<u8>; 2], dice: &mut Dice) -> [u8; 2] {
     let highest_low = fixed[1].unwrap_or(99).max(60);
     // The lesser of two throws, since a high L admits almost nobody.
-    let low = dice
-        .between(60, highest_low)
-        .min(dice.favouring_ends(60, highest_low));
+    let low = dice.between(60, highest_low).min(dice.favouring_ends(60, highest_low));
     let low = fixed[0].unwrap_or(low);
     let high = dice.favouring_ends(low.min(99), 99);
     [low, fixed[1].unwrap_or(high)]
@@ -41,18 +39,8 @@ impl Virtue {
                 Tiers::single(every_pair(&scores::around(centre, 2)))
             }
             Shape::CutoffTies => {
-                let crossings = [
-                    [first, low],
-                    [first, high],
-                    [low.min(99), low],
-                    [high, high],
-                ];
-                Tiers::single(
-                    crossings
-                        .iter()
-                        .flat_map(|&[a, b]| same_total(a, b))
-                        .collect(),
-                )
+                let crossings = [[first, low], [first, high], [low.min(99), low], [high, high]];
+                Tiers::single(crossings.iter().flat_map(|&[a, b]| same_total(a, b)).collect())
             }
             Shape::Overtaken => {
                 let crowd = (rows.saturating_sub(3), vec![[first, second]]);
@@ -61,12 +49,7 @@ impl Virtue {
             Shape::Boundaries => Tiers::single(every_pair(&scores::boundaries([low, high]))),
             _ => Tiers::single(vec![[100, 100]]),
         };
-        Self {
-            shape,
-            rows,
-            low,
-            tiers,
-        }
+        Self { shape, rows, low, tiers }
     }
 
     /// The row's height on a slope from L to 100, so that every row has to be sorted.
@@ -93,12 +76,7 @@ impl Marks for Virtue {
 
 /// Four pairs with one total, of which two fall just short of `line`.
 fn same_total(other: u8, line: u8) -> Vec<Pair> {
-    vec![
-        [other, line],
-        [line, other],
-        [other + 1, line - 1],
-        [line - 1, other + 1],
-    ]
+    vec![[other, line], [line, other], [other + 1, line - 1], [line - 1, other + 1]]
 }
 
 fn every_pair(scores: &[u8]) -> Vec<Pair> {

@@ -13,17 +13,11 @@ fn recipe(problem: Problem, rows: u64, shape: Shape) -> Recipe {
 /// The fields of each row after the header.
 fn rows(recipe: &Recipe) -> Vec<Vec<String>> {
     let text = String::from_utf8(recipe.to_vec()).unwrap();
-    text.lines()
-        .skip(1)
-        .map(|line| line.split(' ').map(String::from).collect())
-        .collect()
+    text.lines().skip(1).map(|line| line.split(' ').map(String::from).collect()).collect()
 }
 
 fn fame_scores(recipe: &Recipe) -> Vec<u8> {
-    rows(recipe)
-        .iter()
-        .map(|row| row[1].parse().unwrap())
-        .collect()
+    rows(recipe).iter().map(|row| row[1].parse().unwrap()).collect()
 }
 
 fn fnv1a(bytes: &[u8]) -> u64 {
@@ -39,9 +33,8 @@ fn the_bytes_of_every_shape_are_pinned() {
         for &shape in Shape::ALL {
             write!(found, "{problem} {shape}").unwrap();
             let past_the_judge = (shape == Shape::Ties).then_some((140_000, 2));
-            for (rows, seed) in [(3, 0), (50, 1), (9_000, u64::MAX)]
-                .into_iter()
-                .chain(past_the_judge)
+            for (rows, seed) in
+                [(3, 0), (50, 1), (9_000, u64::MAX)].into_iter().chain(past_the_judge)
             {
                 let hash = fnv1a(&recipe(problem, rows, shape).seed(seed).to_vec());
                 write!(found, " {hash:016x}").unwrap();
@@ -49,10 +42,7 @@ fn the_bytes_of_every_shape_are_pinned() {
             found.push('\n');
         }
     }
-    assert!(
-        found.lines().eq(include_str!("golden.txt").lines()),
-        "found:\n{found}"
-    );
+    assert!(found.lines().eq(include_str!("golden.txt").lines()), "found:\n{found}");
 }
 
 #[test]
@@ -82,21 +72,13 @@ fn slopes_go_the_way_they_say() {
     let falling = fame_scores(&recipe(Problem::Fame, 500, Shape::Falling));
     assert!(falling.iter().rev().eq(&rising));
     assert!(rows(&recipe(Problem::Fame, 500, Shape::Sorted)).is_sorted());
-    assert!(
-        rows(&recipe(Problem::Virtue, 500, Shape::Reversed))
-            .iter()
-            .rev()
-            .is_sorted()
-    );
+    assert!(rows(&recipe(Problem::Virtue, 500, Shape::Reversed)).iter().rev().is_sorted());
 }
 
 #[test]
 fn a_tie_runs_across_the_cutoff() {
     for seed in 0..50 {
-        let tied = recipe(Problem::Fame, 30, Shape::CutoffTies)
-            .seed(seed)
-            .set("K", 7)
-            .unwrap();
+        let tied = recipe(Problem::Fame, 30, Shape::CutoffTies).seed(seed).set("K", 7).unwrap();
         let mut scores = fame_scores(&tied);
         scores.sort_unstable_by(|a, b| b.cmp(a));
         assert_eq!(scores[6], scores[7], "seed {seed}");
@@ -105,28 +87,18 @@ fn a_tie_runs_across_the_cutoff() {
 
 #[test]
 fn boundaries_follow_a_fixed_header() {
-    let recipe = recipe(Problem::Fame, 500, Shape::Boundaries)
-        .set("g", 75)
-        .unwrap();
+    let recipe = recipe(Problem::Fame, 500, Shape::Boundaries).set("g", 75).unwrap();
     let scores: HashSet<u8> = fame_scores(&recipe).into_iter().collect();
-    assert_eq!(
-        scores,
-        HashSet::from([0, 1, 59, 60, 61, 74, 75, 76, 99, 100])
-    );
+    assert_eq!(scores, HashSet::from([0, 1, 59, 60, 61, 74, 75, 76, 99, 100]));
 }
 
 #[test]
 fn extreme_names_reach_both_ends() {
     let has = |problem, wanted: &[&str]| {
         let rows = rows(&recipe(problem, 16, Shape::ExtremeNames));
-        wanted
-            .iter()
-            .all(|name| rows.iter().any(|row| row[0] == *name))
+        wanted.iter().all(|name| rows.iter().any(|row| row[0] == *name))
     };
-    assert!(has(
-        Problem::Fame,
-        &["a", "A", "aZZZZZZZZZZZZZZ", "00000000000000b", "1"]
-    ));
+    assert!(has(Problem::Fame, &["a", "A", "aZZZZZZZZZZZZZZ", "00000000000000b", "1"]));
     assert!(has(Problem::Virtue, &["00000000", "99999999"]));
     assert!(has(Problem::Trampoline, &["AAAAA", "ZZZZZ"]));
 }
@@ -135,19 +107,10 @@ fn extreme_names_reach_both_ends() {
 fn what_the_judge_forbids_is_refused() {
     let fame = || recipe(Problem::Fame, 5, Shape::Uniform);
     let refusal = |result: Result<Recipe, _>| format!("{}", result.unwrap_err());
-    assert_eq!(
-        refusal(fame().set("K", 6)),
-        "K must be from 1 to 5 when N is 5, not 6"
-    );
+    assert_eq!(refusal(fame().set("K", 6)), "K must be from 1 to 5 when N is 5, not 6");
     assert!(refusal(fame().set("G", 60)).contains("61 to 99"));
     assert!(refusal(fame().set("G", 256 + 80)).contains("336"));
     assert!(refusal(fame().set("L", 60)).contains("G and K"));
     assert!(refusal(Recipe::new(Problem::Trampoline, 2)).contains("from 3"));
-    assert!(
-        "square"
-            .parse::<Shape>()
-            .unwrap_err()
-            .to_string()
-            .contains("uniform, bell")
-    );
+    assert!("square".parse::<Shape>().unwrap_err().to_string().contains("uniform, bell"));
 }

@@ -5,9 +5,7 @@ use tiebreak::{Kernel, Options, Problem};
 fn outcome(problem: Problem, text: &[u8], kernel: Kernel) -> Result<Vec<u8>, String> {
     let answer = problem.solve(text, &Options::default().kernel(kernel));
     let mut report = Vec::new();
-    let written = answer
-        .map_err(|error| error.to_string())?
-        .write_to(&mut report);
+    let written = answer.map_err(|error| error.to_string())?.write_to(&mut report);
     written.map(|()| report).map_err(|error| error.to_string())
 }
 

@@ -14,16 +14,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let rules = match choice % 4 {
         0 => Rules::new().by("s desc"),
         1 => Rules::new().by("s asc").then("n").top("2").to(Format::Json),
-        2 => Rules::new()
-            .derive("t", "s * 2")
-            .by("t desc")
-            .per("n")
-            .to(Format::Tsv),
-        _ => Rules::new()
-            .by("b asc")
-            .total("b")
-            .option("columns", "a,b")
-            .expect("the option exists"),
+        2 => Rules::new().derive("t", "s * 2").by("t desc").per("n").to(Format::Tsv),
+        _ => {
+            Rules::new().by("b asc").total("b").option("columns", "a,b").expect("the option exists")
+        }
     };
     ranking::compare(sheet, &rules);
 });

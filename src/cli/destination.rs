@@ -49,9 +49,7 @@ fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) 
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     let mut temporary = tempfile::Builder::new()
         .prefix(".tiebreak-")
-        .make_in(path.parent().unwrap_or(&path), |name| {
-            File::create_new(name)
-        })?;
+        .make_in(path.parent().unwrap_or(&path), |name| File::create_new(name))?;
     if let Some(earlier) = earlier {
         temporary.as_file().set_permissions(earlier.permissions())?;
     }

@@ -28,9 +28,7 @@ pub(super) enum Command {
 impl Command {
     pub(super) fn run(self, whole: clap::Command) -> Result<(), Failure> {
         // Completions would offer hidden subcommands too.
-        let listed = whole
-            .get_subcommands()
-            .filter(|command| !command.is_hide_set());
+        let listed = whole.get_subcommands().filter(|command| !command.is_hide_set());
         let mut tiebreak = clap::Command::new("tiebreak")
             .version(env!("CARGO_PKG_VERSION"))
             .about(whole.get_about().cloned().unwrap_or_default())
@@ -57,24 +55,13 @@ fn man_page(tiebreak: &clap::Command, page: &mut Vec<u8>) -> io::Result<()> {
     whole.render_title(page)?;
     whole.render_name_section(page)?;
     whole.render_synopsis_section(page)?;
-    for command in tiebreak
-        .get_subcommands()
-        .filter(|command| command.get_name() != "help")
-    {
+    for command in tiebreak.get_subcommands().filter(|command| command.get_name() != "help") {
         let (part, mut text) = (Man::new(command.clone()), Vec::new());
         part.render_synopsis_section(&mut text)?;
         part.render_description_section(&mut text)?;
         part.render_options_section(&mut text)?;
-        writeln!(
-            page,
-            ".SH \"TIEBREAK {}\"",
-            command.get_name().to_uppercase()
-        )?;
-        page.extend(
-            String::from_utf8_lossy(&text)
-                .replace("\n.SH ", "\n.SS ")
-                .bytes(),
-        );
+        writeln!(page, ".SH \"TIEBREAK {}\"", command.get_name().to_uppercase())?;
+        page.extend(String::from_utf8_lossy(&text).replace("\n.SH ", "\n.SS ").bytes());
     }
     whole.render_extra_section(page)
 }

@@ -32,13 +32,7 @@ pub(super) fn map(mut file: &File, name: &str) -> io::Result<Option<&'static [u8
 #[cfg(target_os = "linux")]
 pub(super) fn widen_pipe(file: &File) {
     // SAFETY: the descriptor is open. For anything but a pipe this fails and changes nothing.
-    unsafe {
-        libc::fcntl(
-            std::os::fd::AsRawFd::as_raw_fd(file),
-            libc::F_SETPIPE_SZ,
-            1 << 20,
-        )
-    };
+    unsafe { libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(file), libc::F_SETPIPE_SZ, 1 << 20) };
 }
 
 #[cfg(unix)]
@@ -53,12 +47,7 @@ mod shrinking {
     pub(super) fn end_with(message: String) {
         MESSAGE.get_or_init(|| message);
         // SAFETY: the handler uses only atomics and calls that are safe in a signal handler.
-        unsafe {
-            libc::signal(
-                libc::SIGBUS,
-                on_bus_error as *const () as libc::sighandler_t,
-            )
-        };
+        unsafe { libc::signal(libc::SIGBUS, on_bus_error as *const () as libc::sighandler_t) };
     }
 
     extern "C" fn on_bus_error(_: libc::c_int) {

@@ -126,12 +126,7 @@ pub(super) struct Job {
     #[arg(long, value_name = "NAME", help_heading = "Writing")]
     total: Vec<String>,
     /// In place of the table, tell why each row for which this is true stands where it does
-    #[arg(
-        long,
-        value_name = "FORMULA",
-        allow_hyphen_values = true,
-        help_heading = "Writing"
-    )]
+    #[arg(long, value_name = "FORMULA", allow_hyphen_values = true, help_heading = "Writing")]
     explain: Option<String>,
     /// table, csv, tsv, json, jsonl, markdown, html or xlsx [default: a table on a terminal, or
     /// else as the input is]
@@ -169,11 +164,7 @@ impl Command {
             None => standings.write_to(out),
         });
         // Whoever reads only the first rows through a pipe still needs the warnings.
-        standings
-            .notes()
-            .iter()
-            .chain(written.iter().flatten())
-            .for_each(tell);
+        standings.notes().iter().chain(written.iter().flatten()).for_each(tell);
         for total in standings.totals() {
             let _ = writeln!(io::stderr(), "{total}");
         }
@@ -198,9 +189,7 @@ fn open(source: &Source, io: Io) -> Result<(Input<'static>, Option<Progress>), F
 
 impl Job {
     fn output(&self) -> Option<&Path> {
-        self.output
-            .as_deref()
-            .filter(|path| *path != Path::new("-"))
+        self.output.as_deref().filter(|path| *path != Path::new("-"))
     }
 
     fn rules(&self) -> Result<Rules, Failure> {
@@ -246,9 +235,7 @@ impl Job {
             ("title", self.title.as_slice()),
         ];
         for (name, values) in options {
-            rules = values
-                .iter()
-                .try_fold(rules, |rules, value| rules.option(name, value))?;
+            rules = values.iter().try_fold(rules, |rules, value| rules.option(name, value))?;
         }
         if self.verbatim {
             rules = rules.option("verbatim", "true")?;

@@ -70,9 +70,7 @@ impl Job {
     ) -> Result<&'static T, Failure> {
         let options = self.tuning.options()?;
         let standings = solve(self.source.open(self.tuning.io)?, &options);
-        Ok(Box::leak(Box::new(
-            standings.map_err(|error| self.source.blame(error))?,
-        )))
+        Ok(Box::leak(Box::new(standings.map_err(|error| self.source.blame(error))?)))
     }
 }
 
@@ -100,21 +98,13 @@ impl Command {
             Self::Fame { job, spell } => {
                 let standings = job.solve(fame::solve)?;
                 write_to(None, |out| {
-                    if spell {
-                        standings.write_spelled_to(out)
-                    } else {
-                        standings.write_to(out)
-                    }
+                    if spell { standings.write_spelled_to(out) } else { standings.write_to(out) }
                 })
             }
             Self::Virtue { job, spell } => {
                 let standings = job.solve(virtue::solve)?;
                 write_to(None, |out| {
-                    if spell {
-                        standings.write_spelled_to(out)
-                    } else {
-                        standings.write_to(out)
-                    }
+                    if spell { standings.write_spelled_to(out) } else { standings.write_to(out) }
                 })
             }
             Self::Trampoline { job } => {

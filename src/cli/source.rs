@@ -25,13 +25,7 @@ pub(crate) struct Source {
 #[derive(clap::Args, Default)]
 pub(crate) struct Tuning {
     /// Map a file into memory, or read it into reused buffers; auto maps whatever can be mapped
-    #[arg(
-        long,
-        value_enum,
-        default_value_t,
-        value_name = "MODE",
-        help_heading = "Tuning"
-    )]
+    #[arg(long, value_enum, default_value_t, value_name = "MODE", help_heading = "Tuning")]
     pub(crate) io: Io,
 
     /// Threads for a large input [default: one for each core]

@@ -109,14 +109,11 @@ impl<'a> Binder<'a> {
     pub(crate) fn check_parameters(&mut self) {
         let all = || self.names.parameters().iter().zip(&self.parameters);
         for (name, _) in all().filter(|(_, parameter)| !parameter.1) {
-            let read = all()
-                .filter(|(_, parameter)| parameter.1)
-                .map(|(name, _)| name.as_str());
+            let read = all().filter(|(_, parameter)| parameter.1).map(|(name, _)| name.as_str());
             let advice = super::nearest(name, read)
                 .map(|near| format!(": the nearest that one reads is {}", as_typed(near)));
             let (name, advice) = (as_typed(name), advice.unwrap_or_default());
-            self.warnings
-                .push(format!("no formula reads the parameter {name}{advice}"));
+            self.warnings.push(format!("no formula reads the parameter {name}{advice}"));
         }
     }
 
@@ -124,14 +121,9 @@ impl<'a> Binder<'a> {
     pub(crate) fn derive(&mut self, name: &str, text: &str) -> Result<(), Error> {
         let shown = as_typed(name);
         let option = format!("--let {shown} =");
-        let source = Source {
-            option: &option,
-            text,
-        };
+        let source = Source { option: &option, text };
         if self.names.parameter(name).is_some() {
-            return Err(Error::rules(format!(
-                "--let {shown}: --set has that name too"
-            )));
+            return Err(Error::rules(format!("--let {shown}: --set has that name too")));
         }
         let replaced = self.names.exactly(name);
         let is_used_input = |place: usize| matches!(self.names.columns()[place].1, Target::Input(at) if self.program.used_columns[at]);
@@ -233,11 +225,7 @@ impl<'a> Binder<'a> {
 
     pub(super) fn term(&mut self, source: Source<'_>, syntax: Syntax) -> Result<Term, Error> {
         let (span, reach) = (syntax.span, Reach::default());
-        let mut site = Site {
-            source,
-            span,
-            reach,
-        };
+        let mut site = Site { source, span, reach };
         let bound = match syntax.node {
             Node::Call(name, arguments) => self.call(&mut site, &name, arguments),
             Node::Compare(comparison, sides) => self.comparison(&mut site, comparison, *sides),
@@ -262,12 +250,7 @@ impl<'a> Binder<'a> {
                 expr = Expr::Constant(scalar);
             }
         }
-        Term {
-            expr,
-            gives,
-            span,
-            reach,
-        }
+        Term { expr, gives, span, reach }
     }
 
     fn leaf(&mut self, site: &mut Site<'_>, node: Node) -> Result<(Expr, Type), Error> {
@@ -313,12 +296,7 @@ impl<'a> Binder<'a> {
                 (Expr::Derived(at), formula.gives)
             }
         };
-        Term {
-            expr,
-            gives,
-            span,
-            reach,
-        }
+        Term { expr, gives, span, reach }
     }
 
     fn arithmetic(&mut self, site: &mut Site<'_>, node: Node) -> Result<(Expr, Type), Error> {
@@ -358,10 +336,7 @@ impl<'a> Binder<'a> {
         comparison: Comparison,
         [left, right]: [Syntax; 2],
     ) -> Result<(Expr, Type), Error> {
-        let sides = [
-            self.term(site.source, left)?,
-            self.term(site.source, right)?,
-        ];
+        let sides = [self.term(site.source, left)?, self.term(site.source, right)?];
         Ok((self.compared(site, comparison, sides)?, Type::Truth))
     }
 }

@@ -46,9 +46,7 @@ impl<'a> ColumnEvaluator<'a> {
     }
 
     pub(crate) fn column(&mut self, column: usize) -> Found {
-        let Frame {
-            records, reader, ..
-        } = self.frame;
+        let Frame { records, reader, .. } = self.frame;
         let read =
             || read_column(records, column, reader, self.kernel, &mut self.sightings).map(Rc::new);
         self.columns[column].get_or_insert_with(read).clone()
@@ -106,9 +104,7 @@ impl<'a> ColumnEvaluator<'a> {
             Expr::Not(operand) => Some(self.truths(operand)?.mapped(|it| 1 - it)),
             Expr::CountPresent(values) => self.count_present(values),
             Expr::IsMissing(value) => {
-                let present = self
-                    .count_present(std::slice::from_ref(value))?
-                    .mapped(|it| 1 - it);
+                let present = self.count_present(std::slice::from_ref(value))?.mapped(|it| 1 - it);
                 Some(Lanes::truths(present.numerators, present.states))
             }
             Expr::RowNumber => Lanes::gathered(Kind::Number, rows, |row| {
@@ -143,10 +139,7 @@ impl<'a> ColumnEvaluator<'a> {
                 Operator::Divide => Number::whole(1).over(&constant.amount).ok()?,
                 _ => constant.amount.clone(),
             };
-            lanes.scaled(
-                lanes.kind.after(operator, constant.kind)?,
-                factor.lowest_terms()?,
-            )
+            lanes.scaled(lanes.kind.after(operator, constant.kind)?, factor.lowest_terms()?)
         };
         let mut result = match (first, steps) {
             (Expr::Constant(factor), [(Operator::Multiply, operand), rest @ ..]) => {
@@ -178,11 +171,8 @@ impl<'a> ColumnEvaluator<'a> {
                 continue;
             }
             result.states.resize(self.rows(), PRESENT);
-            for (row, (holds, state)) in result
-                .numerators
-                .iter_mut()
-                .zip(&mut result.states)
-                .enumerate()
+            for (row, (holds, state)) in
+                result.numerators.iter_mut().zip(&mut result.states).enumerate()
             {
                 match (*state, term.lane(row)) {
                     (DECLINED, _) => {}
@@ -226,26 +216,19 @@ impl<'a> ColumnEvaluator<'a> {
         self.branch(|it| values.extend(rest.iter().map(|value| it.lanes(value))));
         select(&values, self.rows(), |row| {
             let stops = |value: &Found| {
-                value
-                    .as_ref()
-                    .is_none_or(|it| matches!(it.state(row), PRESENT | DECLINED))
+                value.as_ref().is_none_or(|it| matches!(it.state(row), PRESENT | DECLINED))
             };
             Ok(values.iter().position(stops).unwrap_or(rest.len()))
         })
     }
 
     fn count_present(&mut self, values: &'a [Expr]) -> Option<Lanes> {
-        let values: Vec<_> = values
-            .iter()
-            .map(|it| self.lanes(it))
-            .collect::<Option<_>>()?;
+        let values: Vec<_> = values.iter().map(|it| self.lanes(it)).collect::<Option<_>>()?;
         Lanes::gathered(Kind::Number, self.rows(), |row| {
-            values
-                .iter()
-                .try_fold((0, 1), |(count, one), value| match value.state(row) {
-                    DECLINED => Err(DECLINED),
-                    state => Ok((count + i64::from(state == PRESENT), one)),
-                })
+            values.iter().try_fold((0, 1), |(count, one), value| match value.state(row) {
+                DECLINED => Err(DECLINED),
+                state => Ok((count + i64::from(state == PRESENT), one)),
+            })
         })
     }
 
@@ -264,9 +247,7 @@ impl<'a> ColumnEvaluator<'a> {
                 // Only the row evaluator can tell whether the skip is reached, and so counts.
                 Some(_) if self.in_branch => {
                     let states = Rc::make_mut(&mut lanes).states.iter_mut();
-                    states
-                        .filter(|state| **state != PRESENT)
-                        .for_each(|state| *state = DECLINED);
+                    states.filter(|state| **state != PRESENT).for_each(|state| *state = DECLINED);
                 }
                 Some(slot) => self.skipped[slot] = Some(lanes.clone()),
                 None => {}
@@ -278,15 +259,9 @@ impl<'a> ColumnEvaluator<'a> {
     }
 
     fn test(&mut self, test: TextTest, [text, part]: &'a [Expr; 2]) -> Option<Lanes> {
-        let holds = |row| {
-            Some(i64::from(
-                test.holds(&self.text(text, row)?, &self.text(part, row)?),
-            ))
-        };
-        Some(Lanes::truths(
-            (0..self.rows()).map(holds).collect::<Option<_>>()?,
-            Vec::new(),
-        ))
+        let holds =
+            |row| Some(i64::from(test.holds(&self.text(text, row)?, &self.text(part, row)?)));
+        Some(Lanes::truths((0..self.rows()).map(holds).collect::<Option<_>>()?, Vec::new()))
     }
 
     #[inline]
@@ -340,35 +315,19 @@ fn select(
     pick: impl Fn(usize) -> Result<usize, u8>,
 ) -> Option<Lanes> {
     let kind = values.iter().flatten().next()?.kind;
-    let common = (values.iter().flatten()).try_fold(1, |common, it| {
-        checked_lcm(common, it.common_denominator()?)
-    });
+    let common = (values.iter().flatten())
+        .try_fold(1, |common, it| checked_lcm(common, it.common_denominator()?));
     let widened = |lanes: &Rc<Lanes>| {
         let common = common.filter(|&common| Some(common) != lanes.common_denominator())?;
         let numerators = lanes.over(common)?.0.into_owned();
-        Lanes::new(
-            lanes.kind,
-            numerators,
-            Denominators::Common(common),
-            lanes.states.clone(),
-        )
-        .map(Rc::new)
+        Lanes::new(lanes.kind, numerators, Denominators::Common(common), lanes.states.clone())
+            .map(Rc::new)
     };
     let values: Vec<Found> = (values.iter())
-        .map(|value| {
-            value
-                .as_ref()
-                .map(|it| widened(it).unwrap_or_else(|| it.clone()))
-        })
+        .map(|value| value.as_ref().map(|it| widened(it).unwrap_or_else(|| it.clone())))
         .collect();
     Lanes::gathered(kind, rows, |row| {
         let value = values[pick(row)?].as_ref().ok_or(DECLINED)?;
-        value.lane(row).and_then(|terms| {
-            if value.kind == kind {
-                Ok(terms)
-            } else {
-                Err(DECLINED)
-            }
-        })
+        value.lane(row).and_then(|terms| if value.kind == kind { Ok(terms) } else { Err(DECLINED) })
     })
 }

@@ -13,11 +13,7 @@ pub(crate) struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub(crate) fn new(frame: Frame<'a>, kernel: Kernel) -> Self {
-        Self {
-            frame,
-            columns: ColumnEvaluator::new(frame, kernel),
-            row: RowEvaluator::new(frame),
-        }
+        Self { frame, columns: ColumnEvaluator::new(frame, kernel), row: RowEvaluator::new(frame) }
     }
 
     /// What the column prints.
@@ -29,10 +25,8 @@ impl<'a> Evaluator<'a> {
             }
             Target::Derived(at) => at,
         };
-        let is_scalar = matches!(
-            self.frame.program.derived[at].gives,
-            Type::Quantity | Type::Truth
-        );
+        let is_scalar =
+            matches!(self.frame.program.derived[at].gives, Type::Quantity | Type::Truth);
         let lanes = is_scalar.then(|| self.columns.derived(at)).flatten();
         match lanes.and_then(|lanes| lanes.reading(row)) {
             Some(reading) => Ok(reading.into()),

@@ -33,28 +33,13 @@ fn functions() -> impl Iterator<Item = (&'static str, Function)> {
         ("median(a, b, ...)", F::Aggregate(Summary::Median)),
         ("min(a, b, ...)", F::Aggregate(Summary::Min)),
         ("max(a, b, ...)", F::Aggregate(Summary::Max)),
-        (
-            "sum_highest(n, a, b, ...)",
-            F::Aggregate(Summary::SumHighest),
-        ),
+        ("sum_highest(n, a, b, ...)", F::Aggregate(Summary::SumHighest)),
         ("sum_lowest(n, a, b, ...)", F::Aggregate(Summary::SumLowest)),
-        (
-            "trimmed_sum(low, high, a, b, ...)",
-            F::Aggregate(Summary::TrimmedSum),
-        ),
-        (
-            "trimmed_mean(low, high, a, b, ...)",
-            F::Aggregate(Summary::TrimmedMean),
-        ),
+        ("trimmed_sum(low, high, a, b, ...)", F::Aggregate(Summary::TrimmedSum)),
+        ("trimmed_mean(low, high, a, b, ...)", F::Aggregate(Summary::TrimmedMean)),
         ("count_present(a, b, ...)", F::CountPresent),
-        (
-            "present(a, b, ...) inside a function such as mean()",
-            F::Present,
-        ),
-        (
-            "round(x) or round(x, places)",
-            F::Round(Rounding::HalfAwayFromZero),
-        ),
+        ("present(a, b, ...) inside a function such as mean()", F::Present),
+        ("round(x) or round(x, places)", F::Round(Rounding::HalfAwayFromZero)),
         ("floor(x) or floor(x, places)", F::Round(Rounding::Floor)),
         ("ceil(x) or ceil(x, places)", F::Round(Rounding::Ceiling)),
         ("abs(x)", F::Abs),
@@ -90,9 +75,7 @@ impl Function {
                     _ => nearest(name, known).unwrap_or_default(),
                 };
                 let name = as_typed(name);
-                Err(site.fault(format_args!(
-                    "unknown function {name}: the nearest is {near}"
-                )))
+                Err(site.fault(format_args!("unknown function {name}: the nearest is {near}")))
             }
         }
     }
@@ -163,10 +146,9 @@ impl Binder<'_> {
                 }
                 (Expr::Round(rounding, pair(parts)), Type::Quantity)
             }
-            Function::Abs => (
-                Expr::Abs(only(self.quantities(site, terms)?).into()),
-                Type::Quantity,
-            ),
+            Function::Abs => {
+                (Expr::Abs(only(self.quantities(site, terms)?).into()), Type::Quantity)
+            }
             Function::Lower => (Expr::Lower(only(texts(site, terms)?).into()), Type::Text),
             Function::Text => (Expr::AsText(only(texts(site, terms)?).into()), Type::Text),
             Function::Test(test) => (Expr::Test(test, pair(texts(site, terms)?)), Type::Truth),
@@ -223,9 +205,7 @@ impl Binder<'_> {
             let span = argument.span.clone();
             counts.push(self.quantity_part(site, argument)?);
             if matches!(counts.last(), Some(Expr::Constant(count)) if count.as_count().is_none()) {
-                return Err(site
-                    .source
-                    .fault(span, "expected a whole number, 0 or more"));
+                return Err(site.source.fault(span, "expected a whole number, 0 or more"));
             }
         }
         let mut operands = Vec::new();
@@ -234,11 +214,7 @@ impl Binder<'_> {
             let skip_slot = (wrapped || summary.skips_missing()).then(|| self.skip_slot(&expr));
             operands.push(Operand { expr, skip_slot });
         }
-        let aggregate = Aggregate {
-            summary,
-            counts,
-            operands,
-        };
+        let aggregate = Aggregate { summary, counts, operands };
         Ok((Expr::Aggregate(aggregate.into()), Type::Quantity))
     }
 
@@ -267,10 +243,7 @@ impl Binder<'_> {
 
     /// The values of which one is chosen, and what they have in common.
     fn branches(&mut self, site: &mut Site<'_>, terms: Vec<Term>) -> (Vec<Expr>, Type) {
-        let mut types = terms
-            .iter()
-            .map(|it| it.gives)
-            .filter(|&it| it != Type::Cell);
+        let mut types = terms.iter().map(|it| it.gives).filter(|&it| it != Type::Cell);
         let first = types.next().unwrap_or(Type::Cell);
         let has_cells = terms.iter().any(|term| term.gives == Type::Cell);
         let agree = types.all(|gives| gives == first) && !(has_cells && first == Type::Text);

@@ -59,24 +59,12 @@ impl Lanes {
         // At most twice the greatest size, and cheaper to find.
         let bits = (numerators.iter()).fold(0, |bits, it| bits | it.unsigned_abs());
         let bound = bits.try_into().ok()?;
-        Some(Self {
-            kind,
-            numerators,
-            denominators,
-            bound,
-            states,
-        })
+        Some(Self { kind, numerators, denominators, bound, states })
     }
 
     pub(super) fn truths(numerators: Vec<i64>, states: Vec<u8>) -> Self {
         let (kind, denominators) = (Kind::Truth, Denominators::Common(1));
-        Self {
-            kind,
-            numerators,
-            denominators,
-            bound: 1,
-            states,
-        }
+        Self { kind, numerators, denominators, bound: 1, states }
     }
 
     pub(super) fn repeated(reading: &Result<Scalar, Absence>, rows: usize) -> Option<Self> {
@@ -85,13 +73,7 @@ impl Lanes {
             Err(absence) => (Kind::Number, (0, 1), vec![absence.0; rows]),
         };
         let (numerators, denominators) = (vec![top; rows], Denominators::Common(bottom));
-        Some(Self {
-            kind,
-            numerators,
-            denominators,
-            bound: top.checked_abs()?,
-            states,
-        })
+        Some(Self { kind, numerators, denominators, bound: top.checked_abs()?, states })
     }
 
     /// Lanes from each row's numerator and denominator, or its state if that is not present.
@@ -182,17 +164,8 @@ impl Lanes {
         let shared = top.checked_abs()?.gcd(&common);
         let (top, bottom) = (top / shared, bottom.checked_mul(common / shared)?);
         let bound = self.bound.checked_mul(top.abs())?;
-        let scaled = if top == 1 {
-            self.clone()
-        } else {
-            self.mapped(|it| it * top)
-        };
-        Some(Self {
-            kind,
-            bound,
-            denominators: Denominators::Common(bottom),
-            ..scaled
-        })
+        let scaled = if top == 1 { self.clone() } else { self.mapped(|it| it * top) };
+        Some(Self { kind, bound, denominators: Denominators::Common(bottom), ..scaled })
     }
 
     /// The numerators over `denominator`, a multiple of the common one, and their bound.
@@ -236,39 +209,24 @@ impl Lanes {
         };
         let states = worse_states(&self.states, &other.states);
         let denominators = Denominators::Common(denominator);
-        Some(Self {
-            kind,
-            numerators,
-            denominators,
-            bound,
-            states,
-        })
+        Some(Self { kind, numerators, denominators, bound, states })
     }
 
     /// With a denominator for each row. A row that overflows or divides by zero is declined.
     fn by_row(&self, kind: Kind, operator: Operator, other: &Self) -> Option<Self> {
         let work = |(a, b): (i64, i64), (c, d): (i64, i64)| {
-            let c = if operator == Operator::Subtract {
-                -c
-            } else {
-                c
-            };
+            let c = if operator == Operator::Subtract { -c } else { c };
             Some(match operator {
                 Operator::Multiply => (a.checked_mul(c)?, b.checked_mul(d)?),
                 Operator::Divide if c == 0 => return None,
                 Operator::Divide => (a.checked_mul(d * c.signum())?, b.checked_mul(c.abs())?),
                 _ if b == d => (a.checked_add(c)?, b),
-                _ => (
-                    a.checked_mul(d)?.checked_add(c.checked_mul(b)?)?,
-                    b.checked_mul(d)?,
-                ),
+                _ => (a.checked_mul(d)?.checked_add(c.checked_mul(b)?)?, b.checked_mul(d)?),
             })
         };
-        Self::gathered(kind, self.len(), |row| {
-            match self.state(row).max(other.state(row)) {
-                PRESENT => work(self.terms(row), other.terms(row)).ok_or(DECLINED),
-                state => Err(state),
-            }
+        Self::gathered(kind, self.len(), |row| match self.state(row).max(other.state(row)) {
+            PRESENT => work(self.terms(row), other.terms(row)).ok_or(DECLINED),
+            state => Err(state),
         })
     }
 
@@ -281,29 +239,19 @@ impl Lanes {
         let answer = |order: std::cmp::Ordering| answers[(order as i8 + 1) as usize];
         let in_common = || {
             let common = checked_lcm(self.common_denominator()?, other.common_denominator()?)?;
-            Some(zip(
-                &self.over(common)?.0,
-                &other.over(common)?.0,
-                |a, c| answer(a.cmp(&c)),
-            ))
+            Some(zip(&self.over(common)?.0, &other.over(common)?.0, |a, c| answer(a.cmp(&c))))
         };
         let crosswise = |row| {
             let ((a, b), (c, d)) = (self.terms(row), other.terms(row));
             answer((i128::from(a) * i128::from(d)).cmp(&(i128::from(c) * i128::from(b))))
         };
         let truths = in_common().unwrap_or_else(|| (0..self.len()).map(crosswise).collect());
-        Some(Self::truths(
-            truths,
-            worse_states(&self.states, &other.states),
-        ))
+        Some(Self::truths(truths, worse_states(&self.states, &other.states)))
     }
 
     pub(super) fn rounded(&self, rounding: Rounding, places: i64) -> Option<Self> {
         let scale = 10i64.checked_pow(places.try_into().ok()?)?;
-        if self
-            .common_denominator()
-            .is_some_and(|common| scale % common == 0)
-        {
+        if self.common_denominator().is_some_and(|common| scale % common == 0) {
             return Some(self.clone());
         }
         self.bound.checked_mul(scale)?;
@@ -311,12 +259,7 @@ impl Lanes {
             let (top, bottom) = self.terms(row);
             rounding.divide(top * scale, bottom)
         });
-        Self::new(
-            self.kind,
-            steps.collect(),
-            Denominators::Common(scale),
-            self.states.clone(),
-        )
+        Self::new(self.kind, steps.collect(), Denominators::Common(scale), self.states.clone())
     }
 
     /// A function of several values. Each operand comes with whether it is skipped when missing.
@@ -353,11 +296,7 @@ impl Lanes {
                 return Err(state);
             }
             let stretch = summary.stretch(values.len(), counts).ok_or(skipped)?;
-            let divisor = if summary.averages() {
-                stretch.len() as i64
-            } else {
-                1
-            };
+            let divisor = if summary.averages() { stretch.len() as i64 } else { 1 };
             Ok((sum_of_stretch(&mut values, stretch), common * divisor))
         })
     }

@@ -43,10 +43,7 @@ fn whole_name(source: Source<'_>, start: usize, names: &Names) -> Option<(Item, 
     let commas = rest.match_indices(',').map(|(at, _)| at).take(MOST_COMMAS);
     commas.chain([rest.len()]).find_map(|length| {
         let end = start + length;
-        let undirected = Item {
-            span: source.trimmed(start..end),
-            direction: None,
-        };
+        let undirected = Item { span: source.trimmed(start..end), direction: None };
         let mut readings = [undirected, directed(source, start..end)].into_iter();
         let item = readings.find(|item| names.knows(&source.text[item.span.clone()]))?;
         Some((item, end))

@@ -39,10 +39,7 @@ fn folded(name: &str) -> String {
 
 impl Names {
     pub(crate) fn new(header: &[String], header_line: u64) -> Self {
-        let mut names = Self {
-            header_line,
-            ..Self::default()
-        };
+        let mut names = Self { header_line, ..Self::default() };
         for (column, name) in header.iter().enumerate() {
             names.push(name, Target::Input(column));
         }
@@ -131,10 +128,7 @@ impl Names {
     /// The columns of an item in a list of names: one name or a range, in backticks or not.
     pub(crate) fn listed(&self, item: &str) -> Result<&[(String, Target)], Unfound> {
         let name = |text: &str| {
-            let quoted = text
-                .trim()
-                .strip_prefix('`')
-                .and_then(|it| it.strip_suffix('`'));
+            let quoted = text.trim().strip_prefix('`').and_then(|it| it.strip_suffix('`'));
             quoted
                 .filter(|_| !self.knows(text))
                 .map_or(text.trim().into(), |it| it.replace("``", "`"))
@@ -152,9 +146,7 @@ impl Names {
     /// When no name is much like it, the header may not be the one that was meant, so it is shown.
     fn unknown(&self, name: &str) -> String {
         let columns = self.columns.iter().map(|(name, _)| name.trim());
-        let known = columns
-            .clone()
-            .chain(self.parameters.iter().map(String::as_str));
+        let known = columns.clone().chain(self.parameters.iter().map(String::as_str));
         let mut message = format!("unknown name {}", as_typed(name));
         let Some(near) = nearest(name, known) else {
             return message;
@@ -163,11 +155,8 @@ impl Names {
         if likeness(name, near) < 0.75 && self.columns.len() > 1 {
             let mut shown: Vec<String> = columns.take(NAMES_SHOWN).map(as_typed).collect();
             shown.extend((self.columns.len() > NAMES_SHOWN).then(|| "...".into()));
-            message += &format!(
-                " (the columns, from line {}: {})",
-                self.header_line,
-                shown.join(", ")
-            );
+            message +=
+                &format!(" (the columns, from line {}: {})", self.header_line, shown.join(", "));
         }
         message
     }
@@ -182,9 +171,7 @@ fn likeness(a: &str, b: &str) -> f64 {
 /// The known name that is most like `name`.
 pub(crate) fn nearest<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let unlikeness = |known: &&str| (-1e6 * likeness(name, known)) as i64;
-    known
-        .filter(|known| !known.is_empty())
-        .min_by_key(unlikeness)
+    known.filter(|known| !known.is_empty()).min_by_key(unlikeness)
 }
 
 /// A name as a formula would have it, fit for a message.

@@ -280,9 +280,8 @@ impl Number {
         if top == 0 {
             return Some(0);
         }
-        let uncancelled = twos
-            .saturating_sub(top.trailing_zeros())
-            .max(fives.saturating_sub(fives_in(top).0));
+        let uncancelled =
+            twos.saturating_sub(top.trailing_zeros()).max(fives.saturating_sub(fives_in(top).0));
         (rest == 1 || top % rest == 0).then_some(uncancelled)
     }
 

@@ -96,10 +96,9 @@ impl<'a> RowEvaluator<'a> {
     pub(crate) fn sortable(&mut self, formula: &'a Formula) -> Result<Value<'a>, Error> {
         let outcome = self.evaluate(&formula.expr).and_then(|value| match value {
             Value::Cell(column, text) => match self.frame.reader.read(column, &text) {
-                Ok(Ok(Scalar {
-                    kind: Kind::Truth, ..
-                }))
-                | Err(Unreadable::Text) => Ok(Value::Text(text)),
+                Ok(Ok(Scalar { kind: Kind::Truth, .. })) | Err(Unreadable::Text) => {
+                    Ok(Value::Text(text))
+                }
                 Ok(reading) => Ok(reading.into()),
                 Err(why) => Err(self.unreadable(column, &text, why, Want::Either)),
             },
@@ -120,10 +119,7 @@ impl<'a> RowEvaluator<'a> {
         match expr {
             Expr::Text(text) => Ok(Value::Text(text.into())),
             Expr::Parameter(text) => Ok(Value::Cell(None, text.into())),
-            Expr::Column(at) => Ok(Value::Cell(
-                Some(*at),
-                self.frame.records.cell(self.row, *at),
-            )),
+            Expr::Column(at) => Ok(Value::Cell(Some(*at), self.frame.records.cell(self.row, *at))),
             Expr::Derived(at) => self.recall(*at),
             Expr::Settle(cell) => self.evaluate(cell).map(|value| self.settled(value)),
             Expr::Lower(text) => Ok(match self.text(text)? {
@@ -158,20 +154,13 @@ impl<'a> RowEvaluator<'a> {
                 let present = self.count_present(std::slice::from_ref(value));
                 present.map(|present| truth(Ok(present == 0)))
             }
-            Expr::RowNumber => Ok(Ok(number(
-                self.frame.records.origin(self.row).row as i64,
-                1,
-            ))),
+            Expr::RowNumber => Ok(Ok(number(self.frame.records.origin(self.row).row as i64, 1))),
             Expr::Standing(standing) => {
                 let terms = self.frame.place(self.row).map(|it| it.terms(*standing));
-                Ok(terms
-                    .map(|(top, bottom)| number(top, bottom))
-                    .ok_or(Absence::NO_VALUE))
+                Ok(terms.map(|(top, bottom)| number(top, bottom)).ok_or(Absence::NO_VALUE))
             }
             _ => {
-                return self
-                    .evaluate(expr)
-                    .and_then(|value| self.coerce(value, want));
+                return self.evaluate(expr).and_then(|value| self.coerce(value, want));
             }
         };
         wanted(reading?, want)
@@ -206,9 +195,7 @@ impl<'a> RowEvaluator<'a> {
             return Fault::Formula(message + ",").into();
         };
         if why == Unreadable::Text && want != Want::Truth {
-            let starts_as_one = text
-                .trim_start()
-                .starts_with(|it: char| it.is_ascii_digit());
+            let starts_as_one = text.trim_start().starts_with(|it: char| it.is_ascii_digit());
             if starts_as_one && (text.contains(':') || text.matches(['/', '-', '.']).count() > 1) {
                 message += ", nor a date that exists with a year of four digits, nor a time with minutes and seconds up to 59";
             }
@@ -290,10 +277,7 @@ impl<'a> RowEvaluator<'a> {
         let (value, places) = both!(value, self.read(places, Want::Quantity)?);
         let unfit = || misfit(&places, "a number of places from -1000 to 1000");
         let places = places.as_places().ok_or_else(unfit)?;
-        Ok(Ok(Scalar::new(
-            value.kind,
-            value.amount.rounded(rounding, places)?,
-        )))
+        Ok(Ok(Scalar::new(value.kind, value.amount.rounded(rounding, places)?)))
     }
 
     fn arithmetic(
@@ -313,11 +297,7 @@ impl<'a> RowEvaluator<'a> {
         comparison: Comparison,
         [left, right]: &'a [Expr; 2],
     ) -> Outcome<Reading<bool>> {
-        let want = if comparison.is_ordering() {
-            Want::Quantity
-        } else {
-            Want::Either
-        };
+        let want = if comparison.is_ordering() { Want::Quantity } else { Want::Either };
         let (left, right) = both!(self.read(left, want)?, self.read(right, want)?);
         match left.kind.with(right.kind) {
             Some(_) => Ok(Ok(comparison.holds(left.amount.cmp(&right.amount)))),
@@ -330,10 +310,7 @@ impl<'a> RowEvaluator<'a> {
             Value::Missing(absence) => Err(absence),
             other => Ok(other),
         };
-        let (left, right) = both!(
-            present(self.evaluate(left)?),
-            present(self.evaluate(right)?)
-        );
+        let (left, right) = both!(present(self.evaluate(left)?), present(self.evaluate(right)?));
         let as_text = match (&left, &right) {
             (Value::Scalar(_), _) | (_, Value::Scalar(_)) => false,
             _ => TextTest::Equals.holds(&left.shown(Style::PLAIN), &right.shown(Style::PLAIN)),
@@ -343,12 +320,10 @@ impl<'a> RowEvaluator<'a> {
         {
             return Ok(Ok(as_text));
         }
-        Ok(Ok(
-            match (self.scalar_if_any(left)?, self.scalar_if_any(right)?) {
-                (Some(a), Some(b)) => a.kind.with(b.kind).is_some() && a.amount == b.amount,
-                _ => as_text,
-            },
-        ))
+        Ok(Ok(match (self.scalar_if_any(left)?, self.scalar_if_any(right)?) {
+            (Some(a), Some(b)) => a.kind.with(b.kind).is_some() && a.amount == b.amount,
+            _ => as_text,
+        }))
     }
 
     fn scalar_if_any(&self, value: Value<'a>) -> Outcome<Option<Scalar>> {

@@ -31,30 +31,17 @@ impl Source<'_> {
     /// The message, over the option with carets under `span`.
     pub(crate) fn fault(&self, span: Range<usize>, message: impl Display) -> Error {
         let mut before = one_line(self.text[..span.start].chars().rev());
-        before = format!(
-            "{} {}",
-            self.option,
-            String::from_iter(before.chars().rev())
-        );
+        before = format!("{} {}", self.option, String::from_iter(before.chars().rev()));
         let culprit = one_line(self.text[span.clone()].chars());
         let after = one_line(self.text[span.end..].chars());
-        let (indent, carets) = (
-            " ".repeat(before.width()),
-            "^".repeat(culprit.width().max(1)),
-        );
-        Error::rules(format!(
-            "{message}\n  {before}{culprit}{after}\n  {indent}{carets}"
-        ))
+        let (indent, carets) = (" ".repeat(before.width()), "^".repeat(culprit.width().max(1)));
+        Error::rules(format!("{message}\n  {before}{culprit}{after}\n  {indent}{carets}"))
     }
 }
 
 fn one_line(mut characters: impl Iterator<Item = char>) -> String {
     let plain = |character: char| {
-        if character.is_control() {
-            ' '
-        } else {
-            character
-        }
+        if character.is_control() { ' ' } else { character }
     };
     let mut line: String = characters.by_ref().take(CONTEXT).map(plain).collect();
     if characters.next().is_some() {

@@ -65,12 +65,7 @@ fn is(word: &str, keyword: &str) -> bool {
 }
 
 pub(super) fn parse(source: Source<'_>, span: Range<usize>) -> Result<Syntax, Error> {
-    let mut parser = Parser {
-        source,
-        tokens: tokens(source, span)?,
-        at: 0,
-        depth: 0,
-    };
+    let mut parser = Parser { source, tokens: tokens(source, span)?, at: 0, depth: 0 };
     let syntax = parser.expression(0)?;
     match parser.peek() {
         Token::End => Ok(syntax),

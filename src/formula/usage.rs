@@ -17,11 +17,7 @@ impl Binder<'_> {
         let as_written = !has(Type::Quantity) && !has(Type::Truth);
         if comparison.is_ordering() || !(as_written || has(Type::Mixed)) {
             let are_truths = has(Type::Truth) && !comparison.is_ordering();
-            let read = if are_truths {
-                Self::as_truth
-            } else {
-                Self::as_quantity
-            };
+            let read = if are_truths { Self::as_truth } else { Self::as_quantity };
             let [left, right] = sides.map(|side| read(self, site.source, side));
             let sides = [site.take(left?), site.take(right?)];
             return Ok(Expr::Compare(comparison, sides.into()));
@@ -77,18 +73,12 @@ impl Binder<'_> {
     fn as_scalar(&mut self, source: Source<'_>, mut term: Term) -> Result<Term, Error> {
         if let Expr::Text(text) | Expr::Parameter(text) = &term.expr {
             let reading = self.reader.read(None, text).map_err(|why| {
-                source.fault(
-                    term.span.clone(),
-                    why.explained(text, "a number, a duration or a date"),
-                )
+                source
+                    .fault(term.span.clone(), why.explained(text, "a number, a duration or a date"))
             });
             if let Ok(scalar) = reading? {
                 let is_truth = scalar.kind == Kind::Truth;
-                term.gives = if is_truth {
-                    Type::Truth
-                } else {
-                    Type::Quantity
-                };
+                term.gives = if is_truth { Type::Truth } else { Type::Quantity };
                 term.expr = Expr::Constant(scalar);
             }
         }
@@ -98,11 +88,7 @@ impl Binder<'_> {
 
     /// Notes that the cells which `expr` can give are read as numbers or conditions.
     pub(crate) fn will_read(&mut self, expr: &Expr) {
-        let Program {
-            derived,
-            read_columns,
-            ..
-        } = &mut self.program;
+        let Program { derived, read_columns, .. } = &mut self.program;
         let mut seen = Vec::new();
         let mut pending = vec![expr];
         while let Some(expr) = pending.pop() {

@@ -84,10 +84,7 @@ pub(crate) struct Style {
 }
 
 impl Style {
-    pub(crate) const PLAIN: Self = Self {
-        places: None,
-        decimal_mark: b'.',
-    };
+    pub(crate) const PLAIN: Self = Self { places: None, decimal_mark: b'.' };
 }
 
 impl Scalar {
@@ -127,9 +124,7 @@ fn push_duration(out: &mut Vec<u8>, seconds: &Number, style: Style) {
     let rounded = seconds.rounded(Rounding::HalfAwayFromZero, places.into());
     let split = rounded.ok().and_then(|rounded| {
         let minutes = i64::try_from(rounded.abs().floor_times(1) / 60).ok()?;
-        let rest = rounded
-            .abs()
-            .minus(&Number::whole(minutes.checked_mul(60)?));
+        let rest = rounded.abs().minus(&Number::whole(minutes.checked_mul(60)?));
         Some((rounded.is_negative(), minutes, rest.ok()?))
     });
     let Some((negative, minutes, rest)) = split else {

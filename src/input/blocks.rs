@@ -87,10 +87,7 @@ impl<W: Send, Work, Commit> Job<'_, W, Work, Commit> {
         Commit: FnMut(Block<'_>, &mut R) -> Result<(), Error>,
     {
         self.hire_for(bytes.len() as u64);
-        let (size, reach) = (
-            self.options.block_bytes,
-            self.longest_line.saturating_add(2),
-        );
+        let (size, reach) = (self.options.block_bytes, self.longest_line.saturating_add(2));
         let mut starts = (0..bytes.len()).step_by(size);
         let produce =
             |slot: &mut Slot<R>| Ok(starts.next().map(|at| slot.offset = at as u64).is_some());

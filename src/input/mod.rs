@@ -56,17 +56,11 @@ impl<'a> Input<'a> {
     pub fn decoded(self, label: &str) -> Result<Self, Error> {
         let encoding = decode::encoding(label)?;
         let (text, recoded) = decode::decode(encoding, &self.whole()?)?;
-        Ok(Self {
-            recoded,
-            ..Self::in_memory(text.into_bytes().into())
-        })
+        Ok(Self { recoded, ..Self::in_memory(text.into_bytes().into()) })
     }
 
     fn new(source: Source<'a>) -> Self {
-        Self {
-            source,
-            recoded: false,
-        }
+        Self { source, recoded: false }
     }
 
     pub(crate) fn in_memory(bytes: Cow<'a, [u8]>) -> Self {
@@ -106,10 +100,7 @@ impl<'a> Input<'a> {
     /// All that is left, in one piece. Borrowed bytes stay where they are.
     pub(crate) fn whole(self) -> io::Result<Cow<'a, [u8]>> {
         Ok(match self.source {
-            Source::Memory {
-                bytes: Cow::Borrowed(bytes),
-                start,
-            } => Cow::Borrowed(&bytes[start..]),
+            Source::Memory { bytes: Cow::Borrowed(bytes), start } => Cow::Borrowed(&bytes[start..]),
             Source::Memory { mut bytes, start } => {
                 bytes.to_mut().drain(..start);
                 bytes
@@ -136,8 +127,6 @@ impl<'a, T: AsRef<[u8]> + ?Sized> From<&'a T> for Input<'a> {
 
 impl fmt::Debug for Input<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (formatter.debug_struct("Input"))
-            .field("size", &self.size())
-            .finish_non_exhaustive()
+        (formatter.debug_struct("Input")).field("size", &self.size()).finish_non_exhaustive()
     }
 }

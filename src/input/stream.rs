@@ -22,12 +22,7 @@ pub(super) struct Stream<'a> {
 
 impl<'a> Stream<'a> {
     pub(super) fn new(reader: Reader<'a>) -> Self {
-        Self {
-            reader,
-            ahead: Vec::new(),
-            skipped: 0,
-            ended: false,
-        }
+        Self { reader, ahead: Vec::new(), skipped: 0, ended: false }
     }
 
     pub(super) fn file(&self) -> Option<&File> {

@@ -35,16 +35,9 @@ impl Comparison {
             .take_while(|pair| *pair != (None, None))
             .enumerate()
             .find(|(_, (wanted, found))| wanted != found)?;
-        let bytes = wanted
-            .unwrap_or_default()
-            .iter()
-            .zip(found.unwrap_or_default());
+        let bytes = wanted.unwrap_or_default().iter().zip(found.unwrap_or_default());
         let column = bytes.take_while(|(wanted, found)| wanted == found).count();
-        Some(Difference {
-            line,
-            column,
-            white_space_alone: ink(expected).eq(ink(actual)),
-        })
+        Some(Difference { line, column, white_space_alone: ink(expected).eq(ink(actual)) })
     }
 
     /// The part of each line that counts.
@@ -70,26 +63,14 @@ mod tests {
 
     fn parts(comparison: Comparison, actual: &str) -> Option<(usize, usize, bool)> {
         let difference = comparison.first_difference(b"2\na 90\n", actual.as_bytes())?;
-        Some((
-            difference.line,
-            difference.column,
-            difference.white_space_alone,
-        ))
+        Some((difference.line, difference.column, difference.white_space_alone))
     }
 
     #[test]
     fn only_trailing_blanks_and_line_ends_are_forgiven() {
-        for actual in [
-            "2\na 90",
-            "2 \t\na 90 \n",
-            "2\r\na 90\r\n",
-            "2\na 90\n\n \n",
-        ] {
+        for actual in ["2\na 90", "2 \t\na 90 \n", "2\r\na 90\r\n", "2\na 90\n\n \n"] {
             assert_eq!(parts(Forgiving, actual), None, "{actual:?}");
-            assert!(
-                matches!(parts(Strict, actual), Some((.., true))),
-                "{actual:?}"
-            );
+            assert!(matches!(parts(Strict, actual), Some((.., true))), "{actual:?}");
         }
         assert_eq!(parts(Strict, "2\na 90\n"), None);
         assert_eq!(parts(Forgiving, " 2\na 90\n"), Some((0, 0, true)));

@@ -7,9 +7,7 @@ pub(crate) fn bar() -> ProgressBar {
     let style = ProgressStyle::with_template("{bar:30.cyan/dim} {pos}/{len} {wide_msg}")
         .expect("the template is well formed")
         .progress_chars("━╸─");
-    ProgressBar::new(0)
-        .with_style(style)
-        .with_finish(ProgressFinish::AndClear)
+    ProgressBar::new(0).with_style(style).with_finish(ProgressFinish::AndClear)
 }
 
 /// Starts `bar` afresh for a stage of `steps` steps.

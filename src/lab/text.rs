@@ -38,10 +38,7 @@ pub(crate) fn abridged(text: &str, width: usize) -> String {
 pub(crate) fn last_lines(errors: &[u8], most: usize) -> Vec<String> {
     let all: Vec<_> = super::difference::lines(errors.trim_ascii_end()).collect();
     let show = |line: &&[u8]| abridged(&printable(line.trim_ascii_end()), 160);
-    all[all.len().saturating_sub(most)..]
-        .iter()
-        .map(show)
-        .collect()
+    all[all.len().saturating_sub(most)..].iter().map(show).collect()
 }
 
 /// `1,234,567`.
@@ -55,11 +52,7 @@ pub(crate) fn grouped(number: u64) -> String {
 /// `1 row`, `1,000 rows`.
 pub(crate) fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);
-    format!(
-        "{} {noun}{}",
-        grouped(count),
-        if count == 1 { "" } else { "s" }
-    )
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
 }
 
 /// Three significant digits, or the whole part where that is longer.
@@ -104,22 +97,13 @@ mod tests {
 
     #[test]
     fn long_text_is_cut_to_the_width() {
-        assert_eq!(
-            [shortened("abcdefgh", 6), abridged("abcdefgh", 6)],
-            ["abcde…", "ab…fgh"]
-        );
-        assert_eq!(
-            [shortened("abcdef", 6), abridged("abcdef", 6)],
-            ["abcdef"; 2]
-        );
+        assert_eq!([shortened("abcdefgh", 6), abridged("abcdefgh", 6)], ["abcde…", "ab…fgh"]);
+        assert_eq!([shortened("abcdef", 6), abridged("abcdef", 6)], ["abcdef"; 2]);
     }
 
     #[test]
     fn numbers_keep_three_digits() {
         assert_eq!(counted(1_002_003, "row"), "1,002,003 rows");
-        assert_eq!(
-            [0.5, 9.996, 999.6].map(milliseconds),
-            ["0.500 ms", "10.0 ms", "1.00 s"]
-        );
+        assert_eq!([0.5, 9.996, 999.6].map(milliseconds), ["0.500 ms", "10.0 ms", "1.00 s"]);
     }
 }

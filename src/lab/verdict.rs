@@ -42,41 +42,26 @@ impl Ruling {
     pub(crate) fn on_conduct(run: &Run, limits: &Limits) -> Self {
         let (verdict, reason) = match run.usage.ending {
             Ending::Status(0) => (Verdict::Accepted, String::new()),
-            Ending::Status(status) => (
-                Verdict::RuntimeError,
-                format!("it exited with status {status}"),
-            ),
+            Ending::Status(status) => {
+                (Verdict::RuntimeError, format!("it exited with status {status}"))
+            }
             Ending::Signal(signal) => {
                 let name = signal_name(signal).map_or(String::new(), |name| format!(" ({name})"));
-                (
-                    Verdict::RuntimeError,
-                    format!("it was ended by signal {signal}{name}"),
-                )
+                (Verdict::RuntimeError, format!("it was ended by signal {signal}{name}"))
             }
-            Ending::OutOfTime => (
-                Verdict::TimeLimit,
-                format!("it ran for more than {}", seconds(limits.time)),
-            ),
+            Ending::OutOfTime => {
+                (Verdict::TimeLimit, format!("it ran for more than {}", seconds(limits.time)))
+            }
             Ending::OutOfMemory => {
                 let limit = mebibytes(limits.memory.unwrap_or_default());
-                (
-                    Verdict::MemoryLimit,
-                    format!("it held more than {limit} of memory"),
-                )
+                (Verdict::MemoryLimit, format!("it held more than {limit} of memory"))
             }
             Ending::TooMuchOutput => {
                 let limit = mebibytes(limits.output as u64);
-                (
-                    Verdict::OutputLimit,
-                    format!("it printed more than {limit}"),
-                )
+                (Verdict::OutputLimit, format!("it printed more than {limit}"))
             }
         };
-        Self {
-            verdict,
-            reason,
-            difference: None,
-        }
+        Self { verdict, reason, difference: None }
     }
 
     /// The ruling on how `run` ended and on what it printed.
@@ -96,11 +81,7 @@ impl Ruling {
         } else {
             format!("the outputs first differ on line {line}")
         };
-        Self {
-            verdict: Verdict::WrongAnswer,
-            reason,
-            difference: Some(difference),
-        }
+        Self { verdict: Verdict::WrongAnswer, reason, difference: Some(difference) }
     }
 
     pub(crate) fn accepts(&self) -> bool {

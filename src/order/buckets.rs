@@ -40,17 +40,11 @@ unsafe impl<K: Send> Send for Buckets<K> {}
 unsafe impl<K: Sync> Sync for Buckets<K> {}
 
 impl<K: Copy> Buckets<K> {
-    const EMPTY: Tail<K> = Tail {
-        next: ptr::null_mut(),
-        end: ptr::null_mut(),
-    };
+    const EMPTY: Tail<K> = Tail { next: ptr::null_mut(), end: ptr::null_mut() };
 
     pub(crate) fn new(count: usize) -> Self {
         const { assert!(size_of::<Footer>().is_multiple_of(size_of::<K>()) && size_of::<K>() > 0) };
-        Self {
-            store: ChunkStore::default(),
-            tails: vec![Self::EMPTY; count],
-        }
+        Self { store: ChunkStore::default(), tails: vec![Self::EMPTY; count] }
     }
 
     pub(crate) fn count(&self) -> usize {
@@ -94,9 +88,7 @@ impl<K: Copy> Buckets<K> {
     #[inline]
     pub(crate) fn len(&self, bucket: usize) -> usize {
         let mut chunks = self.chain(self.tails[bucket]);
-        chunks
-            .next()
-            .map_or(0, |(keys, earlier)| earlier + keys.len())
+        chunks.next().map_or(0, |(keys, earlier)| earlier + keys.len())
     }
 
     /// The bucket's keys, a chunk at a time, from its last chunk to its first.

@@ -43,16 +43,13 @@ impl ChunkStore {
 
     /// Slabs grow with the store, so that only a small share of it is mapped in vain.
     fn new_slab(&mut self) -> (NonNull<u8>, usize) {
-        let size = (self.carved / 8)
-            .clamp(8 * PAGE, 64 * PAGE)
-            .next_multiple_of(PAGE);
+        let size = (self.carved / 8).clamp(8 * PAGE, 64 * PAGE).next_multiple_of(PAGE);
         if self.carved == 0 {
             self.arena = Bump::with_capacity(1 << 20);
         }
         self.carved += size;
-        let slab = self
-            .arena
-            .alloc_layout(Layout::from_size_align(size, PAGE).expect("a slab is small"));
+        let slab =
+            self.arena.alloc_layout(Layout::from_size_align(size, PAGE).expect("a slab is small"));
         // SAFETY: the slab was just allocated with this size, and nothing else refers to it.
         populate(unsafe {
             std::slice::from_raw_parts_mut(slab.as_ptr().cast::<MaybeUninit<u8>>(), size)

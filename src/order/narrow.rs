@@ -49,20 +49,12 @@ impl Narrow {
             0x1_0000..=0xFFFF_FFFF => Excesses::U32(wide.map(|it| it as u32).collect()),
             _ => Excesses::U64(wide.collect()),
         };
-        Self {
-            least,
-            most,
-            excesses,
-        }
+        Self { least, most, excesses }
     }
 
     /// The same value, any number of times.
     pub(crate) fn constant(value: i64) -> Self {
-        Self {
-            least: value,
-            most: value,
-            ..Self::default()
-        }
+        Self { least: value, most: value, ..Self::default() }
     }
 
     /// The least value and the greatest.
@@ -72,8 +64,7 @@ impl Narrow {
 
     #[inline]
     pub(crate) fn get(&self, index: usize) -> i64 {
-        self.least
-            .wrapping_add(with_list!(&self.excesses, list => widened(list[index]), 0))
+        self.least.wrapping_add(with_list!(&self.excesses, list => widened(list[index]), 0))
     }
 
     /// Hints that a value will be wanted soon.

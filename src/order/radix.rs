@@ -44,8 +44,7 @@ keys!(u32 u64 u128);
 /// The bits in which any of `keys` differs from `first`.
 #[inline]
 pub(crate) fn varying<K: Key>(first: K, keys: &[K]) -> K {
-    keys.iter()
-        .fold(K::default(), |bits, &key| bits | (key ^ first))
+    keys.iter().fold(K::default(), |bits, &key| bits | (key ^ first))
 }
 
 /// Sorts fewer than 2³² `keys`, using `spare` as room to work in.
@@ -79,11 +78,8 @@ impl<K: Key, const MOST: usize> Job for ByRanks<'_, K, MOST> {
         let (mut padded, mut equals) = ([K::MAX; MOST], [0u8; MOST]);
         padded[..keys.len()].copy_from_slice(keys);
         for &key in &padded[..keys.len()] {
-            let rank = padded
-                .iter()
-                .map(|&other| u32::from(other < key))
-                .sum::<u32>() as usize
-                % MOST;
+            let rank =
+                padded.iter().map(|&other| u32::from(other < key)).sum::<u32>() as usize % MOST;
             keys[rank + usize::from(equals[rank])] = key;
             equals[rank] += 1;
         }
@@ -145,9 +141,7 @@ fn sort_by_digits<K: Key, const RADIX: usize, const DIGITS: usize>(
             to[at as usize] = key;
         };
         let (fours, rest) = from.as_chunks::<4>();
-        fours
-            .iter()
-            .for_each(|four| four.iter().for_each(|&key| put(key)));
+        fours.iter().for_each(|four| four.iter().for_each(|&key| put(key)));
         rest.iter().for_each(|&key| put(key));
         std::mem::swap(&mut from, &mut to);
     }
@@ -181,18 +175,8 @@ fn first_descent<K: Key>(keys: &[K]) -> Option<usize> {
     let ascends = |keys: &&[K; AT_ONCE + 1]| {
         (0..AT_ONCE).fold(true, |all, at| all & (keys[at] <= keys[at + 1]))
     };
-    let sorted = AT_ONCE
-        * keys
-            .array_windows()
-            .step_by(AT_ONCE)
-            .take_while(ascends)
-            .count();
-    Some(
-        sorted
-            + keys[sorted..]
-                .windows(2)
-                .position(|pair| pair[0] > pair[1])?,
-    )
+    let sorted = AT_ONCE * keys.array_windows().step_by(AT_ONCE).take_while(ascends).count();
+    Some(sorted + keys[sorted..].windows(2).position(|pair| pair[0] > pair[1])?)
 }
 
 #[cfg(test)]

@@ -59,11 +59,7 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
         let mut runs = Vec::with_capacity(shares.first().map_or(0, Buckets::count));
         let filled = |(bucket, label)| Self::run(&shares, bucket, label);
         runs.extend(order.into_iter().filter_map(filled));
-        let mut whole = Self {
-            shares,
-            runs,
-            threads: 1,
-        };
+        let mut whole = Self { shares, runs, threads: 1 };
         whole.threads = options.threads_for((whole.len() * BYTES_A_KEY) as u64);
         while whole.cut_runs_over(4 * options.block_bytes / size_of::<K>()) {}
         whole
@@ -81,25 +77,14 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
     /// Cuts each run of more than `most` keys by the highest bits that vary in it, and says
     /// whether there was one. Each thread moves its own share, into the chunks that this frees.
     fn cut_runs_over(&mut self, most: usize) -> bool {
-        let large: Vec<Run<L>> = self
-            .runs
-            .iter()
-            .copied()
-            .filter(|run| run.len > most)
-            .collect();
+        let large: Vec<Run<L>> = self.runs.iter().copied().filter(|run| run.len > most).collect();
         let threads = self.threads.min(self.shares.len());
         let cuts: Vec<(usize, Cut)> = (large.iter().zip(self.varying_bits(&large, threads)))
             .filter(|&(_, varying)| varying > 0)
             .map(|(run, varying)| {
                 // Text and decimal digits use few of a digit's values, so there are parts to spare.
                 let bits = ((run.len / most.max(1)).ilog2() + 5).min(12).min(varying);
-                (
-                    run.bucket,
-                    Cut {
-                        shift: varying - bits,
-                        bits,
-                    },
-                )
+                (run.bucket, Cut { shift: varying - bits, bits })
             })
             .collect();
         if cuts.is_empty() {
@@ -138,28 +123,21 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
             let in_run = |run: &Run<L>| {
                 let first = self.chunks(run).next().map_or(K::default(), |keys| keys[0]);
                 let chunks = share.chunks(run.bucket);
-                chunks
-                    .map(|keys| radix::varying(first, keys).bit_length())
-                    .max()
+                chunks.map(|keys| radix::varying(first, keys).bit_length()).max()
             };
             runs.iter().map(in_run).collect::<Vec<_>>()
         });
         let highest = |run: usize| by_share.iter().filter_map(|share| share[run]).max();
-        (0..runs.len())
-            .map(|run| highest(run).unwrap_or(0))
-            .collect()
+        (0..runs.len()).map(|run| highest(run).unwrap_or(0)).collect()
     }
 
     fn chunks(&self, run: &Run<L>) -> impl Iterator<Item = &[K]> {
-        self.shares
-            .iter()
-            .flat_map(|share| share.chunks(run.bucket))
+        self.shares.iter().flat_map(|share| share.chunks(run.bucket))
     }
 
     fn sort(&self, run: &Run<L>, scratch: &mut Scratch<K>) {
         scratch.keys.clear();
-        self.chunks(run)
-            .for_each(|keys| scratch.keys.extend_from_slice(keys));
+        self.chunks(run).for_each(|keys| scratch.keys.extend_from_slice(keys));
         radix::sort(&mut scratch.keys, &mut scratch.spare);
     }
 
@@ -182,23 +160,18 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
     ) -> io::Result<()> {
         let pieces = self.pieces(PIECE_BYTES / line_bytes);
         let longest = self.runs.iter().map(|run| run.len).max().unwrap_or(0);
-        write_pieces(
-            out,
-            self.threads,
-            pieces.len(),
-            |scratch: &mut Scratch<K>, piece, buffer| {
-                // Room that is not used costs nothing, while a buffer that moves faults in new pages.
-                buffer.reserve(2 * longest * line_bytes);
-                scratch.reserve(longest);
-                if piece == 0 {
-                    buffer.extend_from_slice(head);
-                }
-                for run in &self.runs[pieces[piece].clone()] {
-                    self.sort(run, scratch);
-                    format(run.label, &scratch.keys, buffer);
-                }
-            },
-        )
+        write_pieces(out, self.threads, pieces.len(), |scratch: &mut Scratch<K>, piece, buffer| {
+            // Room that is not used costs nothing, while a buffer that moves faults in new pages.
+            buffer.reserve(2 * longest * line_bytes);
+            scratch.reserve(longest);
+            if piece == 0 {
+                buffer.extend_from_slice(head);
+            }
+            for run in &self.runs[pieces[piece].clone()] {
+                self.sort(run, scratch);
+                format(run.label, &scratch.keys, buffer);
+            }
+        })
     }
 
     /// Groups the runs into at least one piece, each of up to `most` keys or of a single run.

@@ -24,11 +24,7 @@ pub(crate) fn sort_words(
     make: impl Fn(usize, &mut Vec<u64>) + Sync,
     finish: impl Fn(&mut [u64], &mut Vec<u64>) + Sync,
 ) -> Vec<u64> {
-    let bucket_bits = (count / BUCKET_WORDS)
-        .max(1)
-        .ilog2()
-        .min(MOST_BUCKET_BITS)
-        .min(key_bits);
+    let bucket_bits = (count / BUCKET_WORDS).max(1).ilog2().min(MOST_BUCKET_BITS).min(key_bits);
     let shift = key_bits + serial_bits - bucket_bits;
     let each_word = |share: usize, take: &mut dyn FnMut(&[u64])| {
         let mut words = Vec::new();
@@ -41,49 +37,32 @@ pub(crate) fn sort_words(
     let counts = parallel::map(threads, 0..threads, |share| {
         let mut counts = vec![0; 1 << bucket_bits];
         each_word(share, &mut |words| {
-            words
-                .iter()
-                .for_each(|word| counts[(word >> shift) as usize] += 1)
+            words.iter().for_each(|word| counts[(word >> shift) as usize] += 1)
         });
         counts
     });
 
     let mut sorted = vec![0; count];
-    parallel::map(
-        threads,
-        sorted.chunks_mut(count.div_ceil(threads).max(1)),
-        populate,
-    );
+    parallel::map(threads, sorted.chunks_mut(count.div_ceil(threads).max(1)), populate);
     let mut places: Vec<Vec<IterMut<'_, u64>>> = counts.iter().map(|_| Vec::new()).collect();
     let mut rest = &mut sorted[..];
     for bucket in 0..1 << bucket_bits {
         for (places, counts) in places.iter_mut().zip(&counts) {
-            places.push(
-                rest.split_off_mut(..counts[bucket])
-                    .unwrap_or_default()
-                    .iter_mut(),
-            );
+            places.push(rest.split_off_mut(..counts[bucket]).unwrap_or_default().iter_mut());
         }
     }
-    parallel::map(
-        threads,
-        places.into_iter().enumerate(),
-        |(share, mut places)| {
-            each_word(share, &mut |words| {
-                for &word in words {
-                    *places[(word >> shift) as usize]
-                        .next()
-                        .expect("the words were counted") = word;
-                }
-            });
-        },
-    );
+    parallel::map(threads, places.into_iter().enumerate(), |(share, mut places)| {
+        each_word(share, &mut |words| {
+            for &word in words {
+                *places[(word >> shift) as usize].next().expect("the words were counted") = word;
+            }
+        });
+    });
 
     let mut rest = &mut sorted[..];
     let lengths = (0..1 << bucket_bits).map(|bucket| counts.iter().map(|it| it[bucket]).sum());
-    let mut buckets: Vec<&mut [u64]> = lengths
-        .filter_map(|length: usize| rest.split_off_mut(..length))
-        .collect();
+    let mut buckets: Vec<&mut [u64]> =
+        lengths.filter_map(|length: usize| rest.split_off_mut(..length)).collect();
     let task_buckets = buckets.len().div_ceil(8 * threads);
     parallel::map(threads, buckets.chunks_mut(task_buckets), |buckets| {
         let mut spare = Vec::new();
@@ -108,9 +87,7 @@ fn sort_by_key(words: &mut [u64], (key_bits, serial_bits): (u32, u32), spare: &m
     let digit = |word: u64| usize::from((word >> serial_bits) as u8) & ((1 << key_bits) - 1);
     let mut starts = [0; 256];
     words.iter().for_each(|&word| starts[digit(word)] += 1);
-    starts
-        .iter_mut()
-        .fold(0, |total, count| total + std::mem::replace(count, total));
+    starts.iter_mut().fold(0, |total, count| total + std::mem::replace(count, total));
     spare.clear();
     spare.extend_from_slice(words);
     for &word in &*spare {

@@ -76,8 +76,7 @@ impl<S: Ord + Clone, R> Top<S, R> {
         let cutoff = self.cutoff().cloned();
         let tied = (self.tied.into_iter()).filter_map(move |row| Some((cutoff.clone()?, row)));
         let best = self.heap.into_iter();
-        best.map(|Reverse(Entry(score, row))| (score, row))
-            .chain(tied)
+        best.map(|Reverse(Entry(score, row))| (score, row)).chain(tied)
     }
 }
 

@@ -97,15 +97,10 @@ impl FromStr for Problem {
 
     fn from_str(name: &str) -> Result<Self, Error> {
         let known = Self::ALL.iter().copied();
-        known
-            .clone()
-            .find(|problem| problem.name() == name)
-            .ok_or_else(|| {
-                let (name, known) = (
-                    excerpt(name.as_bytes()),
-                    known.map(Self::name).collect::<Vec<_>>(),
-                );
-                Error::rules(format!("unknown problem {name}: try {}", known.join(", ")))
-            })
+        known.clone().find(|problem| problem.name() == name).ok_or_else(|| {
+            let (name, known) =
+                (excerpt(name.as_bytes()), known.map(Self::name).collect::<Vec<_>>());
+            Error::rules(format!("unknown problem {name}: try {}", known.join(", ")))
+        })
     }
 }

@@ -11,20 +11,14 @@ use crate::{Input, Kernel, Options};
 const DAMAGE: &[u8] = b"\0\t\n\r\x1A\x1F !+-/01269:A~\x7F\x80\xA0\xC2\xFF";
 
 fn outcome(problem: Problem, input: Input<'_>, options: &Options) -> Result<String, String> {
-    let answer = problem
-        .solve(input, options)
-        .map_err(|error| error.to_string())?;
+    let answer = problem.solve(input, options).map_err(|error| error.to_string())?;
     let mut report = Vec::new();
     answer.write_to(&mut report).unwrap();
     Ok(report.escape_ascii().to_string())
 }
 
 fn careful(problem: Problem, text: &[u8]) -> Result<String, String> {
-    outcome(
-        problem,
-        text.into(),
-        &Options::default().kernel("careful".parse().unwrap()),
-    )
+    outcome(problem, text.into(), &Options::default().kernel("careful".parse().unwrap()))
 }
 
 fn fast_kernels() -> impl Iterator<Item = Options> {
@@ -38,9 +32,7 @@ fn text_of(problem: Problem, settings: [u8; 2], rows: &[String], line_end: &str)
         _ => format!("{} {} {}", rows.len(), settings[0], settings[1]),
     };
     let lines = std::iter::once(&header).chain(rows);
-    lines
-        .flat_map(|line| line.bytes().chain(line_end.bytes()))
-        .collect()
+    lines.flat_map(|line| line.bytes().chain(line_end.bytes())).collect()
 }
 
 fn plain_row(problem: Problem) -> &'static str {
@@ -54,12 +46,7 @@ fn plain_row(problem: Problem) -> &'static str {
 fn inputs() -> impl Strategy<Value = (Problem, Vec<u8>)> {
     select(Problem::ALL).prop_flat_map(|problem| {
         let rows = prop::collection::vec(plain_row(problem), 1..40);
-        let parts = (
-            rows,
-            1..30usize,
-            [0..=100u8, 0..=100u8],
-            select(&["\n", "\r\n"]),
-        );
+        let parts = (rows, 1..30usize, [0..=100u8, 0..=100u8], select(&["\n", "\r\n"]));
         parts.prop_map(move |(rows, repeats, settings, line_end)| {
             let rows = vec![rows; repeats].concat();
             (problem, text_of(problem, settings, &rows, line_end))
@@ -102,11 +89,9 @@ fn sample_rows(problem: Problem) -> [&'static str; 3] {
     match problem {
         Problem::Fame => ["a 7", "abcdefghijklmno 100", "x1 10"],
         Problem::Virtue => ["01234567 100 100", "99999999 1 10", "00000000 10 0"],
-        Problem::Trampoline => [
-            "ABCDE 6 10 10 10 10 10 10",
-            "VWXYZ 6 9 9 9 9 9 9",
-            "AAAAA 6 10 1 0 10 9 1",
-        ],
+        Problem::Trampoline => {
+            ["ABCDE 6 10 10 10 10 10 10", "VWXYZ 6 9 9 9 9 9 9", "AAAAA 6 10 1 0 10 9 1"]
+        }
     }
 }
 
@@ -124,10 +109,7 @@ fn every_damaged_byte_is_judged_as_the_careful_parser_judges_it() {
             rows.insert(0, filler(8));
             rows.extend(vec![filler(16); 6]);
             let clean = text_of(problem, [0, 9], &rows, line_end);
-            let start = clean
-                .windows(3)
-                .position(|at| at == &rows[1].as_bytes()[..3])
-                .unwrap()
+            let start = clean.windows(3).position(|at| at == &rows[1].as_bytes()[..3]).unwrap()
                 - line_end.len();
             for (place, &byte) in
                 (start..start + damaged).flat_map(|at| DAMAGE.iter().map(move |byte| (at, byte)))

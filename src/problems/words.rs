@@ -38,10 +38,7 @@ fn spell(number: u64) -> String {
         20..100 if number.is_multiple_of(10) => return word(TENS, number / 10 - 2).into(),
         20..100 => return format!("{}-{}", spell(number - number % 10), spell(number % 10)),
         100..1000 => (100, "hundred"),
-        _ => (
-            1000u64.pow(number.ilog(1000)),
-            word(SCALES, u64::from(number.ilog(1000)) - 1),
-        ),
+        _ => (1000u64.pow(number.ilog(1000)), word(SCALES, u64::from(number.ilog(1000)) - 1)),
     };
     let start = spell(number / unit);
     match number % unit {

@@ -25,10 +25,7 @@ pub(super) struct Coder {
 impl Coder {
     pub(super) fn new(extent: &Extent, is_descending: bool) -> Self {
         let square = extent.greatest_denominator.checked_pow(2);
-        let exact_scale = [extent.common_denominator, square]
-            .into_iter()
-            .flatten()
-            .min();
+        let exact_scale = [extent.common_denominator, square].into_iter().flatten().min();
         let exact_scale = exact_scale.filter(|_| !extent.has_big);
         let scale = exact_scale.unwrap_or(1 << WIDEST);
         // Floats are off by far less than this margin. A cast saturates.
@@ -47,11 +44,7 @@ impl Coder {
         Self {
             is_descending,
             is_exact: exact_scale.is_some() && dropped == 0 && !extent.has_text,
-            bits: if extent.has_text {
-                64
-            } else {
-                length - dropped + u32::from(dropped > 0)
-            },
+            bits: if extent.has_text { 64 } else { length - dropped + u32::from(dropped > 0) },
             scale,
             least,
             span,
@@ -73,11 +66,7 @@ impl Coder {
             KeyValue::Number(number) => {
                 let excess =
                     ((number.floor_times(self.scale) - self.least).max(0) as u128).min(self.span);
-                let code = if self.is_descending {
-                    self.span - excess
-                } else {
-                    excess
-                };
+                let code = if self.is_descending { self.span - excess } else { excess };
                 class(self.is_descending.into()) | (code >> self.dropped) as u64
             }
             KeyValue::Text(text) => {
@@ -118,10 +107,7 @@ impl Coder {
 /// The first eight bytes, as an integer of the same order.
 pub(super) fn text_code(text: &[u8], is_descending: bool) -> u64 {
     let mut start = [0; 8];
-    start
-        .iter_mut()
-        .zip(text)
-        .for_each(|(to, from)| *to = *from);
+    start.iter_mut().zip(text).for_each(|(to, from)| *to = *from);
     let code = u64::from_be_bytes(start);
     if is_descending { !code } else { code }
 }

@@ -31,15 +31,9 @@ fn name(plan: &Plan, values: &Evaluator<'_>, row: usize) -> String {
     let is_group = |column| plan.per.iter().any(|it| it.1 == Target::Input(column));
     let is_name = |&column: &usize| !plan.scored_columns[column] && !is_group(column);
     let cells = (0..records.width()).filter(is_name).take(NAMING_CELLS);
-    let cells: Vec<String> = cells
-        .map(|it| clipped(&records.cell(row, it)))
-        .filter(|it| !it.is_empty())
-        .collect();
-    if cells.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", cells.join(", "))
-    }
+    let cells: Vec<String> =
+        cells.map(|it| clipped(&records.cell(row, it))).filter(|it| !it.is_empty()).collect();
+    if cells.is_empty() { String::new() } else { format!(" ({})", cells.join(", ")) }
 }
 
 /// The cells that the rules read, and the derived values. One that fails is passed over, as a row
@@ -56,10 +50,9 @@ fn values_of(plan: &Plan, values: &mut Evaluator<'_>, row: usize) -> String {
             if is_wanted && let Ok(value) = values.value(*column, row) {
                 let text = match value {
                     Value::Missing(_) => "missing".into(),
-                    value => clipped(&value.shown(Style {
-                        places: plan.places(*column),
-                        ..Style::PLAIN
-                    })),
+                    value => clipped(
+                        &value.shown(Style { places: plan.places(*column), ..Style::PLAIN }),
+                    ),
                 };
                 shown.push(format!(
                     "{} = {}",
@@ -79,14 +72,7 @@ fn values_of(plan: &Plan, values: &mut Evaluator<'_>, row: usize) -> String {
 }
 
 fn written(formula: &Formula) -> String {
-    printable(
-        &formula
-            .text
-            .split_whitespace()
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
-    .into()
+    printable(&formula.text.split_whitespace().collect::<Vec<_>>().join(" ")).into()
 }
 
 fn missing(plan: &Plan, absence: Absence) -> String {
@@ -110,10 +96,7 @@ pub(super) fn left_out<'a>(
             .ok()?
             .map_or_else(|it| missing(plan, it), |it| it.to_string());
         let (name, shown) = (name(plan, values, row), values_of(plan, values, row));
-        let text = format!(
-            "{name}: left out\n{shown}  --where {} is {outcome}\n",
-            written(filter)
-        );
+        let text = format!("{name}: left out\n{shown}  --where {} is {outcome}\n", written(filter));
         Some((values.frame.records.offset(row).line, text))
     };
     rows.filter_map(tell).collect()
@@ -130,19 +113,10 @@ impl Ranking {
             return Ok(Vec::new());
         }
         let explain_page = |page: &mut Page<'_>| {
-            let (mut teller, mut texts) = (
-                Teller {
-                    ranking: self,
-                    seats,
-                    scratch: Scratch::default(),
-                },
-                Vec::new(),
-            );
-            let lanes = page
-                .plan
-                .explain
-                .as_ref()
-                .and_then(|it| page.values.columns.truths(&it.expr));
+            let (mut teller, mut texts) =
+                (Teller { ranking: self, seats, scratch: Scratch::default() }, Vec::new());
+            let lanes =
+                page.plan.explain.as_ref().and_then(|it| page.values.columns.truths(&it.expr));
             for (row, formula) in
                 (0..page.seats.len()).filter_map(|row| Some((row, page.plan.explain.as_ref()?)))
             {
@@ -161,11 +135,7 @@ impl Ranking {
             all.extend(texts);
             Ok(())
         })?;
-        all.extend(
-            left_out
-                .into_iter()
-                .map(|(line, text)| format!("line {line}{text}")),
-        );
+        all.extend(left_out.into_iter().map(|(line, text)| format!("line {line}{text}")));
         Ok(all)
     }
 }
@@ -190,10 +160,7 @@ impl Teller<'_> {
             None => text += "no rank",
         }
         if !plan.per.is_empty() {
-            let parts = plan
-                .per
-                .iter()
-                .zip(self.ranking.group_names.parts(seat.group));
+            let parts = plan.per.iter().zip(self.ranking.group_names.parts(seat.group));
             let parts: Vec<String> = parts
                 .map(|((name, _), part)| format!("{} {}", clipped(name), clipped(&part)))
                 .collect();
@@ -213,20 +180,12 @@ impl Teller<'_> {
     /// A row of the order, as `line 4 (Ann)`, and its rank.
     fn other(&mut self, position: u32) -> (String, String) {
         let position = position as usize;
-        self.ranking
-            .seat(Selection::All, position..position + 1, &mut self.scratch);
+        self.ranking.seat(Selection::All, position..position + 1, &mut self.scratch);
         self.ranking.page(&mut self.scratch, |page| {
-            let (line, rank) = (
-                page.values.frame.records.origin(0).line,
-                page.values.frame.places[0],
-            );
-            let rank = rank
-                .map(|place| place.rank().to_string())
-                .unwrap_or_default();
-            (
-                format!("line {line}{}", name(page.plan, &page.values, 0)),
-                rank,
-            )
+            let (line, rank) =
+                (page.values.frame.records.origin(0).line, page.values.frame.places[0]);
+            let rank = rank.map(|place| place.rank().to_string()).unwrap_or_default();
+            (format!("line {line}{}", name(page.plan, &page.values, 0)), rank)
         })
     }
 
@@ -234,34 +193,22 @@ impl Teller<'_> {
         let (own, mut lines) = (self.ranking.placing.tie_range(tie), Vec::new());
         let neighbour = |teller: &mut Self, relation: &str, other: u32| {
             let (name, rank) = teller.other(other);
-            format!(
-                "{relation} {name}, rank {rank}: {}",
-                teller.difference(position, other)
-            )
+            format!("{relation} {name}, rank {rank}: {}", teller.difference(position, other))
         };
         if own.start > span.start {
             lines.push(neighbour(self, "behind", own.start - 1));
         }
         if own.len() > 1 {
-            let others = own
-                .clone()
-                .filter(|&other| other != position)
-                .take(NAMED_TIES);
+            let others = own.clone().filter(|&other| other != position).take(NAMED_TIES);
             let mut names: Vec<String> = others.map(|other| self.other(other).0).collect();
             names.extend(
                 (own.len() - 1 > NAMED_TIES)
                     .then(|| format!("{} more", own.len() - 1 - NAMED_TIES)),
             );
             let ordinal = self.ranking.plan.ties == TieStyle::Ordinal;
-            let order = if ordinal {
-                format!("; {} decides", self.listing_order())
-            } else {
-                String::new()
-            };
-            lines.push(format!(
-                "tied with {}: equal in every key{order}",
-                names.join(", ")
-            ));
+            let order =
+                if ordinal { format!("; {} decides", self.listing_order()) } else { String::new() };
+            lines.push(format!("tied with {}: equal in every key{order}", names.join(", ")));
         }
         if own.end < span.start + span.ranked {
             lines.push(neighbour(self, "ahead of", own.end));
@@ -271,11 +218,7 @@ impl Teller<'_> {
     }
 
     fn listing_order(&self) -> &'static str {
-        if self.ranking.plan.then.is_empty() {
-            "input order"
-        } else {
-            "the order of --then"
-        }
+        if self.ranking.plan.then.is_empty() { "input order" } else { "the order of --then" }
     }
 
     /// The key that separates two rows that are not tied, and by how much.
@@ -287,26 +230,15 @@ impl Teller<'_> {
                 equal.push(written(&key.formula));
                 continue;
             }
-            let style = Style {
-                places: key.formula.places,
-                ..Style::PLAIN
-            };
+            let style = Style { places: key.formula.places, ..Style::PLAIN };
             let gap = match (&own, &theirs) {
                 (Some(own), Some(theirs)) if own.kind != Kind::Truth => {
-                    let kind = if own.kind.is_date() {
-                        Kind::Duration
-                    } else {
-                        own.kind
-                    };
+                    let kind = if own.kind.is_date() { Kind::Duration } else { own.kind };
                     let gap = Scalar::new(kind, own.amount.distance(&theirs.amount));
                     let is_tiny = gap.amount.exact_places().is_none() && gap.amount.to_f64() < 1e-6;
                     format!(
                         ", a gap of {}",
-                        if is_tiny {
-                            "under 0.000001".into()
-                        } else {
-                            gap.shown(style)
-                        }
+                        if is_tiny { "under 0.000001".into() } else { gap.shown(style) }
                     )
                 }
                 _ => String::new(),
@@ -318,10 +250,7 @@ impl Teller<'_> {
             } else {
                 format!("equal in {}; ", equal.join(", "))
             };
-            return format!(
-                "{equal}{} is {own} against {theirs}{gap}",
-                written(&key.formula)
-            );
+            return format!("{equal}{} is {own} against {theirs}{gap}", written(&key.formula));
         }
         format!("equal in every key, and {} decides", self.listing_order())
     }
@@ -367,9 +296,5 @@ fn why_unranked(page: &mut Page<'_>, row: usize) -> Result<String, Error> {
     }
     let key = &plan.by[0].formula;
     let absence = evaluator.scalar(key)?.err().unwrap_or(Absence::NO_VALUE);
-    Ok(format!(
-        "its first key, {}, is {}",
-        written(key),
-        missing(plan, absence)
-    ))
+    Ok(format!("its first key, {}, is {}", written(key), missing(plan, absence)))
 }

@@ -61,28 +61,20 @@ impl<'a> Field<'a> {
     pub(super) fn admit(&mut self, batch: Sifted, start: Origin) -> Result<(), Error> {
         let numbers = self.number(&batch.new_groups);
         let group = |it: u32| {
-            if it & NEW_GROUP == 0 {
-                it
-            } else {
-                numbers[(it & !NEW_GROUP) as usize]
-            }
+            if it & NEW_GROUP == 0 { it } else { numbers[(it & !NEW_GROUP) as usize] }
         };
         for sighting in batch.sightings {
             self.survey.admit(sighting, start.line, &self.plan.reader)?;
         }
         for sighting in batch.kinds {
-            self.admit_kind(KindSighting {
-                line: start.line + sighting.line,
-                ..sighting
-            })?;
+            self.admit_kind(KindSighting { line: start.line + sighting.line, ..sighting })?;
         }
         for (local, places, line) in batch.seats {
             self.admit_seats(group(local), places, start.line + line)?;
         }
         self.tally.absorb(batch.tally, self.plan)?;
         let placed = |(line, text): (u64, String)| (start.line + line, text);
-        self.explained
-            .extend(batch.explained.into_iter().map(placed));
+        self.explained.extend(batch.explained.into_iter().map(placed));
         for (own, rows) in self.edges.iter_mut().zip(batch.edges) {
             own.extend(rows.into_iter().map(|row| row.map(placed)));
         }
@@ -92,10 +84,7 @@ impl<'a> Field<'a> {
 
         let mut chunk = batch.chunk;
         if self.store.rows + chunk.len() > MOST_ROWS {
-            return Err(Error::data(
-                start.line,
-                "there are over 2,147,483,647 rows to rank",
-            ));
+            return Err(Error::data(start.line, "there are over 2,147,483,647 rows to rank"));
         }
         if chunk.len() > 0 {
             let section = |&(local, is_unranked): &(u32, bool)| {
@@ -117,14 +106,9 @@ impl<'a> Field<'a> {
         if new_groups.len() == 0 {
             return Vec::new();
         }
-        let names = &mut self
-            .groups
-            .write()
-            .unwrap_or_else(PoisonError::into_inner)
-            .names;
-        let numbers = (0..new_groups.len() as u32)
-            .map(|it| names.number(new_groups.name(it)))
-            .collect();
+        let names = &mut self.groups.write().unwrap_or_else(PoisonError::into_inner).names;
+        let numbers =
+            (0..new_groups.len() as u32).map(|it| names.number(new_groups.name(it))).collect();
         self.group_count = names.len();
         numbers
     }
@@ -136,20 +120,12 @@ impl<'a> Field<'a> {
             return Ok(());
         }
         let shown = |it: &KindSighting| {
-            format!(
-                "{} ({} on line {})",
-                it.kind,
-                excerpt(it.text.as_bytes()),
-                it.line
-            )
+            format!("{} ({} on line {})", it.kind, excerpt(it.text.as_bytes()), it.line)
         };
         let name = key.formula.text.escape_debug();
         if let Some(other) = earlier().find(|it| it.kind.with(sighting.kind).is_none()) {
-            let message = format!(
-                "the key {name} is {} and also {}",
-                shown(other),
-                shown(&sighting)
-            );
+            let message =
+                format!("the key {name} is {} and also {}", shown(other), shown(&sighting));
             return Err(Error::data(sighting.line, message));
         }
         if !key.is_directed && !matches!(sighting.kind, Kind::Number | Kind::Truth) {
@@ -170,10 +146,8 @@ impl<'a> Field<'a> {
     fn admit_seats(&mut self, group: u32, places: usize, line: u64) -> Result<(), Error> {
         self.seats.resize(self.group_count, None);
         self.seat_lines.resize(self.group_count, 0);
-        let (known, known_line) = (
-            &mut self.seats[group as usize],
-            &mut self.seat_lines[group as usize],
-        );
+        let (known, known_line) =
+            (&mut self.seats[group as usize], &mut self.seat_lines[group as usize]);
         match *known {
             None => (*known, *known_line) = (Some(places), line),
             Some(known) if known == places => {}
@@ -188,13 +162,7 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn place(&self) -> Placing {
-        Placing::new(
-            &self.store,
-            self.group_count,
-            &self.seats,
-            self.plan,
-            self.options,
-        )
+        Placing::new(&self.store, self.group_count, &self.seats, self.plan, self.options)
     }
 
     /// Drops the rows that can no longer matter, and tells the sifting threads where that starts.
@@ -208,19 +176,14 @@ impl<'a> Field<'a> {
             );
             if bearing <= span.ranked {
                 let last = placing.id(span.start + bearing - 1);
-                cutoff.keys = (1..=self.plan.by.len())
-                    .map(|key| self.store.key(key, last).owned())
-                    .collect();
+                cutoff.keys =
+                    (1..=self.plan.by.len()).map(|key| self.store.key(key, last).owned()).collect();
                 if let KeyValue::Number(first) = self.store.key(1, last) {
                     cutoff.bar = first.terms().unwrap_or_default();
                 }
             }
         }
-        let growth = if 2 * ids.len() > self.store.rows {
-            4
-        } else {
-            2
-        };
+        let growth = if 2 * ids.len() > self.store.rows { 4 } else { 2 };
         self.next_pruning = growth * ids.len()
             + self.group_count
             + SMALLEST_PRUNING.min(self.options.block_bytes / 16);
@@ -229,10 +192,7 @@ impl<'a> Field<'a> {
             ids.sort_unstable();
             self.store = self.store.only(&ids);
         }
-        self.groups
-            .write()
-            .unwrap_or_else(PoisonError::into_inner)
-            .cutoffs = cutoffs;
+        self.groups.write().unwrap_or_else(PoisonError::into_inner).cutoffs = cutoffs;
     }
 
     /// Fails if a group has ranked rows, and none of its rows says how many places it has.
@@ -246,30 +206,19 @@ impl<'a> Field<'a> {
         let Some(group) = (0..self.group_count).find(lacks_seats) else {
             return Ok(());
         };
-        let names = &self
-            .groups
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .names;
+        let names = &self.groups.read().unwrap_or_else(PoisonError::into_inner).names;
         let whose = if names.len() == 0 {
             String::new()
         } else {
             format!(" of the group {}", names.shown(group as u32))
         };
-        Err(Error::data(
-            None,
-            format!("--top {} is missing in every row{whose}", formula.text),
-        ))
+        Err(Error::data(None, format!("--top {} is missing in every row{whose}", formula.text)))
     }
 
     /// By key of `--by`: the kind that covers its values, and whether all have just that kind.
     pub(super) fn key_kinds(&self) -> Vec<(Kind, bool)> {
         let of = |key| {
-            let kinds = self
-                .kinds
-                .iter()
-                .filter(|it| it.key == key)
-                .map(|it| (it.kind, true));
+            let kinds = self.kinds.iter().filter(|it| it.key == key).map(|it| (it.kind, true));
             kinds
                 .reduce(|a, b| (a.0.with(b.0).unwrap_or(a.0), false))
                 .unwrap_or((Kind::Number, true))
@@ -287,8 +236,6 @@ impl<'a> Field<'a> {
                 excerpt(cell.as_bytes())
             )
         });
-        totals
-            .chain(self.survey.warnings(&self.plan.reader))
-            .map(Note::warning)
+        totals.chain(self.survey.warnings(&self.plan.reader)).map(Note::warning)
     }
 }

@@ -22,9 +22,7 @@ pub(super) struct GroupNames {
 }
 
 fn name_in<'a>(bytes: &'a [u8], ends: &[usize], group: u32) -> &'a [u8] {
-    let start = group
-        .checked_sub(1)
-        .map_or(0, |before| ends[before as usize]);
+    let start = group.checked_sub(1).map_or(0, |before| ends[before as usize]);
     &bytes[start..ends[group as usize]]
 }
 
@@ -40,9 +38,7 @@ impl GroupNames {
     /// The group's value in each column of `--per`.
     pub(super) fn parts(&self, group: u32) -> Vec<String> {
         let parts = self.name(group).split_inclusive(|&byte| byte == PART_END);
-        parts
-            .map(|part| String::from_utf8_lossy(&part[..part.len() - 1]).into())
-            .collect()
+        parts.map(|part| String::from_utf8_lossy(&part[..part.len() - 1]).into()).collect()
     }
 
     pub(super) fn shown(&self, group: u32) -> String {
@@ -52,19 +48,12 @@ impl GroupNames {
     #[inline]
     pub(super) fn find(&self, name: &[u8]) -> Option<u32> {
         let hash = self.hasher.hash_one(name);
-        self.table
-            .find(hash, |&group| self.name(group) == name)
-            .copied()
+        self.table.find(hash, |&group| self.name(group) == name).copied()
     }
 
     pub(super) fn number(&mut self, name: &[u8]) -> u32 {
         self.find(name).unwrap_or_else(|| {
-            let Self {
-                bytes,
-                ends,
-                table,
-                hasher,
-            } = self;
+            let Self { bytes, ends, table, hasher } = self;
             let group = ends.len() as u32;
             bytes.extend_from_slice(name);
             ends.push(bytes.len());

@@ -43,11 +43,7 @@ impl<'a> KeyValue<'a> {
     #[inline]
     pub(super) fn against(&self, other: &Self, is_descending: bool) -> Ordering {
         let has_missing = matches!(self, Self::Missing) || matches!(other, Self::Missing);
-        if is_descending && !has_missing {
-            other.cmp(self)
-        } else {
-            self.cmp(other)
-        }
+        if is_descending && !has_missing { other.cmp(self) } else { self.cmp(other) }
     }
 }
 
@@ -90,9 +86,8 @@ impl Extent {
     }
 
     pub(super) fn with(mut self, other: &Self) -> Self {
-        self.common_denominator = self
-            .common_denominator
-            .filter(|_| other.common_denominator.is_some());
+        self.common_denominator =
+            self.common_denominator.filter(|_| other.common_denominator.is_some());
         let greatest_denominator = self.greatest_denominator.max(other.greatest_denominator);
         self.divide_by(other.common_denominator.unwrap_or(1));
         Self {
@@ -131,12 +126,7 @@ impl KeyColumn {
         extent.reach(least as f64 / denominator as f64);
         extent.reach(most as f64 / denominator as f64);
         extent.divide_by(denominator);
-        Self {
-            numerators,
-            denominators: Narrow::constant(denominator),
-            rest: None,
-            extent,
-        }
+        Self { numerators, denominators: Narrow::constant(denominator), rest: None, extent }
     }
 
     #[inline]

@@ -36,9 +36,7 @@ impl Ranking {
         for at in 0..conditions {
             let mut counts = vec![0; self.placing.spans.len()];
             let add = |groups: Vec<u32>| {
-                groups
-                    .into_iter()
-                    .for_each(|group| counts[group as usize] += 1);
+                groups.into_iter().for_each(|group| counts[group as usize] += 1);
                 Ok(())
             };
             self.each_page(Selection::All, |page| groups_meeting(page, at), add)?;
@@ -54,11 +52,7 @@ impl Ranking {
             return Ok(());
         }
         let needs_all = self.plan.totals.iter().any(|total| total.is_late);
-        let selection = if needs_all {
-            Selection::All
-        } else {
-            Selection::Listed
-        };
+        let selection = if needs_all { Selection::All } else { Selection::Listed };
         self.each_page(selection, try_page, |found| tally.absorb(found, &self.plan))
     }
 }
@@ -67,12 +61,7 @@ impl Ranking {
 fn groups_meeting(page: &mut Page<'_>, at: usize) -> Result<Vec<u32>, Error> {
     let condition = &page.values.frame.program.conditions[at];
     let (lanes, mut groups) = (page.values.columns.truths(&condition.expr), Vec::new());
-    for (row, seat) in page
-        .seats
-        .iter()
-        .enumerate()
-        .filter(|(_, seat)| seat.tie.is_some())
-    {
+    for (row, seat) in page.seats.iter().enumerate().filter(|(_, seat)| seat.tie.is_some()) {
         let holds = match lanes.as_ref().and_then(|lanes| lanes.reading(row)) {
             Some(reading) => reading.is_ok_and(|truth| !truth.amount.is_zero()),
             None => page.values.row.at(row).condition(condition)? == Ok(true),
@@ -86,10 +75,7 @@ fn try_page(page: &mut Page<'_>) -> Result<Tally, Error> {
     let (values, mut tally) = (&mut page.values, Tally::default());
     let mut doubted = vec![false; page.seats.len()];
     values.doubt_derived(true, |states| {
-        doubted
-            .iter_mut()
-            .enumerate()
-            .for_each(|(row, it)| *it |= declines(states, row));
+        doubted.iter_mut().enumerate().for_each(|(row, it)| *it |= declines(states, row));
     });
     tally.count_column_skips(values, true, |row| !doubted[row]);
     for row in (0..doubted.len()).filter(|&row| doubted[row]) {

@@ -75,9 +75,7 @@ pub fn rank<'a>(
 
 fn with_notes(error: Error, notes: &[String]) -> Error {
     let line = error.line();
-    let opening = line
-        .map(|line| format!("line {line}: "))
-        .unwrap_or_default();
+    let opening = line.map(|line| format!("line {line}: ")).unwrap_or_default();
     let mut message = error.to_string().split_off(opening.len());
     message.extend(notes.iter().map(|note| format!("\n{}", Note::new(note))));
     match error.kind() {

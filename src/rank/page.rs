@@ -61,10 +61,7 @@ impl<'a> Page<'a> {
 }
 
 fn rank<'a>(place: Option<Place<'_>>) -> Value<'a> {
-    place
-        .map(|place| Scalar::number(place.rank()))
-        .ok_or(Absence::NO_VALUE)
-        .into()
+    place.map(|place| Scalar::number(place.rank())).ok_or(Absence::NO_VALUE).into()
 }
 
 /// The pages of a selection, and how many threads they are worth.
@@ -95,9 +92,7 @@ impl Ranking {
         Pages {
             rows,
             page_rows: wanted.min(most).max(1),
-            threads: self
-                .options
-                .threads_for((rows * BYTES_A_ROW.max(row_bytes)) as u64),
+            threads: self.options.threads_for((rows * BYTES_A_ROW.max(row_bytes)) as u64),
         }
     }
 
@@ -113,8 +108,7 @@ impl Ranking {
     }
 
     pub(crate) fn is_tied(&self, seat: &Seat) -> bool {
-        seat.tie
-            .is_some_and(|tie| self.placing.tie_range(tie).len() > 1)
+        seat.tie.is_some_and(|tie| self.placing.tie_range(tie).len() > 1)
     }
 
     /// Hands each row's line to `take`: its text, and where in that it lies. The rows are far apart
@@ -147,17 +141,10 @@ impl Ranking {
         scratch: &mut Scratch,
         work: impl FnOnce(&mut Page<'_>) -> T,
     ) -> T {
-        let Scratch {
-            seats,
-            text,
-            origins,
-            splitter,
-        } = scratch;
+        let Scratch { seats, text, origins, splitter } = scratch;
         text.clear();
         self.lines(seats, |_, lines, span| push_part(text, lines, span));
-        let mut records = splitter
-            .split(text, &self.layout, true, self.options.kernel)
-            .records;
+        let mut records = splitter.split(text, &self.layout, true, self.options.kernel).records;
         if self.plan.needs_origins() {
             let rows = seats.iter().map(|seat| self.store.find(seat.id));
             origins.clear();
@@ -165,15 +152,8 @@ impl Ranking {
             records.offsets = origins;
         }
         let places: Vec<_> = seats.iter().map(|seat| self.place(seat)).collect();
-        let Plan {
-            program, reader, ..
-        } = &self.plan;
-        let frame = Frame {
-            program,
-            reader,
-            records: &records,
-            places: &places,
-        };
+        let Plan { program, reader, .. } = &self.plan;
+        let frame = Frame { program, reader, records: &records, places: &places };
         work(&mut Page {
             plan: &self.plan,
             seats,
@@ -195,11 +175,7 @@ impl Ranking {
             matches!((&key.formula.expr, column), (Expr::Derived(a), Target::Derived(b)) if *a == b)
                 && matches!(key.formula.gives, Type::Quantity | Type::Truth)
         };
-        self.plan
-            .by
-            .iter()
-            .position(is_it)
-            .filter(|&key| self.key_kinds[key].1)
+        self.plan.by.iter().position(is_it).filter(|&key| self.key_kinds[key].1)
     }
 
     /// Whether [`Self::tie_value`] knows the column.

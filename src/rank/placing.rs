@@ -66,10 +66,7 @@ impl Placing {
         let order = sorter.sorted(options.threads_for((store.rows * BYTES_A_ROW) as u64));
         let starts = (0..).zip(&order).filter(|(_, id)| *id & STARTS_TIE != 0);
         let mut placing = Self {
-            ties: starts
-                .map(|(position, _)| position)
-                .chain([order.len() as u32])
-                .collect(),
+            ties: starts.map(|(position, _)| position).chain([order.len() as u32]).collect(),
             order,
             spans: sizes(store, groups),
             may_be_close: sorter.coders[1..=plan.by.len()]
@@ -80,10 +77,7 @@ impl Placing {
         };
         let (mut start, mut listed, mut tie) = (0, 0, 0);
         for group in 0..groups {
-            tie += placing.ties[tie..]
-                .iter()
-                .take_while(|&&position| position < start)
-                .count();
+            tie += placing.ties[tie..].iter().take_while(|&&position| position < start).count();
             let mut span = Span {
                 start,
                 listed_before: listed,
@@ -131,9 +125,7 @@ impl Placing {
         let ranks_need_whole_ties = matches!(plan.ties, TieStyle::Modified | TieStyle::Average);
         let needed = match plan.at_cutoff {
             AtCutoff::Split if ranks_need_whole_ties && span.listed > 0 => {
-                self.tie_range(self.tie_at(span.start + span.listed - 1))
-                    .end
-                    - span.start
+                self.tie_range(self.tie_at(span.start + span.listed - 1)).end - span.start
             }
             _ => span.listed,
         };
@@ -157,8 +149,7 @@ impl Placing {
     pub(super) fn ties_of(&self, span: &Span) -> impl Iterator<Item = Range<u32>> {
         let end = span.start + span.ranked;
         let ties = self.ties[span.first_tie as usize..].windows(2);
-        ties.map(|pair| pair[0]..pair[1])
-            .take_while(move |tie| tie.start < end)
+        ties.map(|pair| pair[0]..pair[1]).take_while(move |tie| tie.start < end)
     }
 
     pub(super) fn len(&self, selection: Selection) -> usize {
@@ -170,28 +161,18 @@ impl Placing {
     pub(super) fn seat(&self, selection: Selection, range: Range<usize>, seats: &mut Vec<Seat>) {
         seats.clear();
         let (mut next, end) = (range.start as u32, range.end as u32);
-        let first = self
-            .spans
-            .partition_point(|span| selected(span, selection).end <= next);
+        let first = self.spans.partition_point(|span| selected(span, selection).end <= next);
         for (group, span) in (first as u32..).zip(&self.spans[first..]) {
             let own = selected(span, selection);
             let positions =
                 span.start + (next - own.start)..span.start + (own.end.min(end) - own.start);
-            let mut tie = if next == own.start {
-                span.first_tie
-            } else {
-                self.tie_at(positions.start)
-            };
+            let mut tie =
+                if next == own.start { span.first_tie } else { self.tie_at(positions.start) };
             seats.extend(positions.clone().map(|position| {
                 let word = self.order[position as usize];
                 tie += u32::from(word & STARTS_TIE != 0 && position > positions.start);
                 let tie = (position < span.start + span.ranked).then_some(tie);
-                Seat {
-                    id: word & !STARTS_TIE,
-                    group,
-                    position,
-                    tie,
-                }
+                Seat { id: word & !STARTS_TIE, group, position, tie }
             }));
             next = own.end;
             if next >= end {
@@ -218,13 +199,7 @@ impl Placing {
             TieStyle::Modified => 2 * through,
             TieStyle::Average => above + 1 + through,
         };
-        Some(Place {
-            double_rank,
-            above,
-            through,
-            count: span.ranked.into(),
-            counts,
-        })
+        Some(Place { double_rank, above, through, count: span.ranked.into(), counts })
     }
 }
 
@@ -249,9 +224,7 @@ pub(super) fn places(
         Top::Percent(percent) => {
             let share = percent.times(&Number::ratio(ranked.into(), 100));
             let whole = share.and_then(|it| it.rounded(Rounding::Ceiling, 0)).ok();
-            whole
-                .and_then(|it| it.to_i64())
-                .map_or(usize::MAX, |it| it as usize)
+            whole.and_then(|it| it.to_i64()).map_or(usize::MAX, |it| it as usize)
         }
     };
     Some(places.try_into().unwrap_or(u32::MAX))

@@ -77,28 +77,18 @@ impl Plan {
         (rules.derived.iter()).try_for_each(|(name, formula)| binder.derive(name, formula))?;
         let mut condition =
             |source: Source<'_>| early(binder.condition(source)?, source, source.whole());
-        let filter = source("--where", &rules.filter)
-            .map(&mut condition)
-            .transpose()?;
-        let unranked = source("--unranked", &rules.unranked)
-            .map(&mut condition)
-            .transpose()?;
+        let filter = source("--where", &rules.filter).map(&mut condition).transpose()?;
+        let unranked = source("--unranked", &rules.unranked).map(&mut condition).transpose()?;
         let by = keys(&mut binder, by, true)?;
-        let per = source("--per", &rules.per)
-            .map(|it| per(&binder, it))
-            .transpose()?;
-        let top = source("--top", &rules.top)
-            .map(|it| top(&mut binder, it, rules))
-            .transpose()?;
+        let per = source("--per", &rules.per).map(|it| per(&binder, it)).transpose()?;
+        let top = source("--top", &rules.top).map(|it| top(&mut binder, it, rules)).transpose()?;
         let totals = rules.totals.iter().map(|text| total(&mut binder, text));
         let totals: Vec<Formula> = totals.collect::<Result<_, _>>()?;
         let scored_columns = binder.program.used_columns.clone();
-        let then = source("--then", &rules.then)
-            .map(|it| keys(&mut binder, it, false))
-            .transpose()?;
-        let explain = source("--explain", &rules.explain)
-            .map(|it| binder.condition(it))
-            .transpose()?;
+        let then =
+            source("--then", &rules.then).map(|it| keys(&mut binder, it, false)).transpose()?;
+        let explain =
+            source("--explain", &rules.explain).map(|it| binder.condition(it)).transpose()?;
         if explain.is_some() && rules.format.is_some_and(|format| format != Format::Table) {
             return Err(Error::rules(
                 "--explain writes plain text, and no other format: say --to table",
@@ -183,9 +173,7 @@ fn keys(binder: &mut Binder<'_>, source: Source<'_>, decide_rank: bool) -> Resul
         }
         keys.push(Key {
             formula,
-            is_descending: item
-                .direction
-                .map_or(decide_rank, |it| it == Direction::Descending),
+            is_descending: item.direction.map_or(decide_rank, |it| it == Direction::Descending),
             is_directed: item.direction.is_some(),
         });
     }
@@ -203,14 +191,9 @@ fn columns(
         if item.direction.is_some() {
             return Err(source.fault(span, "asc and desc go only in --by and --then"));
         }
-        let found = names
-            .listed(&source.text[span.clone()])
-            .map_err(|why| why.at(source, span.clone()))?;
-        columns.extend(
-            found
-                .iter()
-                .map(|(name, target)| (name.clone(), *target, span.clone())),
-        );
+        let found =
+            names.listed(&source.text[span.clone()]).map_err(|why| why.at(source, span.clone()))?;
+        columns.extend(found.iter().map(|(name, target)| (name.clone(), *target, span.clone())));
     }
     Ok(columns)
 }
@@ -220,10 +203,7 @@ fn per(binder: &Binder<'_>, source: Source<'_>) -> Result<Vec<(String, Target)>,
         Target::Derived(at) if binder.program.derived[at].is_late => Err(too_late(source, span)),
         _ => Ok((name, target)),
     };
-    columns(&binder.names, source)?
-        .into_iter()
-        .map(check)
-        .collect()
+    columns(&binder.names, source)?.into_iter().map(check).collect()
 }
 
 fn top(binder: &mut Binder<'_>, source: Source<'_>, rules: &Rules) -> Result<Top, Error> {
@@ -235,10 +215,7 @@ fn top(binder: &mut Binder<'_>, source: Source<'_>, rules: &Rules) -> Result<Top
     // A parameter of `50%` is the number 50 in a formula, but on its own here it is a share.
     let is_share = |(name, value): &(String, String)| name == text && value.ends_with('%');
     let share = share.or(rules.parameters.iter().any(is_share).then_some(text));
-    let source = Source {
-        text: share.unwrap_or(text),
-        ..source
-    };
+    let source = Source { text: share.unwrap_or(text), ..source };
     let formula = early(binder.quantity(source)?, source, source.whole())?;
     let percents = Number::whole(0)..=Number::whole(100);
     let top = match (&formula.expr, share) {
@@ -256,22 +233,15 @@ fn top(binder: &mut Binder<'_>, source: Source<'_>, rules: &Rules) -> Result<Top
 }
 
 fn total(binder: &mut Binder<'_>, text: &str) -> Result<Formula, Error> {
-    let source = Source {
-        option: "--total",
-        text,
-    };
+    let source = Source { option: "--total", text };
     let formula = binder.item(source, source.whole())?;
     if !matches!(formula.expr, Expr::Column(_) | Expr::Derived(_)) {
-        return Err(source.fault(
-            source.whole(),
-            "expected a column's name: --let gives a formula one",
-        ));
+        return Err(
+            source.fault(source.whole(), "expected a column's name: --let gives a formula one")
+        );
     }
     if formula.gives == Type::Truth {
-        return Err(source.fault(
-            source.whole(),
-            "this is true or false: if(..., 1, 0) counts it",
-        ));
+        return Err(source.fault(source.whole(), "this is true or false: if(..., 1, 0) counts it"));
     }
     binder.will_read(&formula.expr);
     Ok(formula)
@@ -287,21 +257,13 @@ fn give_worth(reader: &mut CellReader, names: &Names, key: &str, worth: &str) ->
         ))
     })?;
     let split = |colon: usize| {
-        let source = Source {
-            option: "--value",
-            text: &key[..colon],
-        };
+        let source = Source { option: "--value", text: &key[..colon] };
         let listed = (colon > 0).then(|| columns(names, source)).transpose()?;
         Ok::<_, Error>((listed, &key[colon + 1..]))
     };
     let splits = key.match_indices(':').map(|(colon, _)| split(colon));
-    let best = splits.reduce(|first, next| {
-        if first.is_err() && next.is_ok() {
-            next
-        } else {
-            first
-        }
-    });
+    let best =
+        splits.reduce(|first, next| if first.is_err() && next.is_ok() { next } else { first });
     let (listed, word) = best.transpose()?.unwrap_or((None, key));
     let input = |(_, target, _)| match target {
         Target::Input(column) => Some(column),
@@ -334,10 +296,7 @@ fn output(
         }
         let kept = names.columns().iter().filter(|(name, _)| !is_hidden(name));
         let kept = kept.map(|(name, target)| (name.clone(), Content::Column(*target)));
-        return Ok([(rank_name.into(), Content::Rank)]
-            .into_iter()
-            .chain(kept)
-            .collect());
+        return Ok([(rank_name.into(), Content::Rank)].into_iter().chain(kept).collect());
     };
     // No column has this number, so it can stand for the rank.
     const RANK: Target = Target::Derived(usize::MAX);
@@ -347,17 +306,7 @@ fn output(
         with_rank.push(name, *target);
     }
     let content = |(name, target, _)| {
-        (
-            name,
-            if target == RANK {
-                Content::Rank
-            } else {
-                Content::Column(target)
-            },
-        )
+        (name, if target == RANK { Content::Rank } else { Content::Column(target) })
     };
-    Ok(columns(&with_rank, source)?
-        .into_iter()
-        .map(content)
-        .collect())
+    Ok(columns(&with_rank, source)?.into_iter().map(content).collect())
 }

@@ -37,12 +37,7 @@ impl Column {
             }
             Content::Column(column) => (Role::Derived, false, plan.places(column)),
         };
-        Self {
-            name: name.into(),
-            role,
-            is_read,
-            places,
-        }
+        Self { name: name.into(), role, is_read, places }
     }
 
     /// Its name, as the input or the rules have it.
@@ -127,10 +122,7 @@ impl Row {
     ) -> Self {
         let cell = |((_, content), column): (&(String, Content), &Column)| {
             let value = page.value(*content, row);
-            let text = value.shown(Style {
-                places: column.places,
-                ..Style::PLAIN
-            });
+            let text = value.shown(Style { places: column.places, ..Style::PLAIN });
             let scalar = match value {
                 formula::Value::Scalar(scalar) => Some(scalar),
                 formula::Value::Cell(column, text) => ranking.plan.reader.as_typed(column, &text),

@@ -17,17 +17,12 @@ impl Rules {
         let text = text.strip_prefix('\u{FEFF}').unwrap_or(text);
         let table =
             DeTable::parse(text).map_err(|error| Error::rules(error.to_string().trim_end()))?;
-        let mut rules = table
-            .get_ref()
-            .iter()
-            .try_fold(Self::new(), |rules, (key, value)| {
-                rules
-                    .entry(key.get_ref(), value.get_ref())
-                    .map_err(|error| {
-                        let line = text[..key.span().start].matches('\n').count() + 1;
-                        Error::rules(format!("line {line}: {error}"))
-                    })
-            })?;
+        let mut rules = table.get_ref().iter().try_fold(Self::new(), |rules, (key, value)| {
+            rules.entry(key.get_ref(), value.get_ref()).map_err(|error| {
+                let line = text[..key.span().start].matches('\n').count() + 1;
+                Error::rules(format!("line {line}: {error}"))
+            })
+        })?;
         let names =
             |entries: &Vec<(String, String)>| entries.iter().map(|it| it.0.clone()).collect();
         rules.filed = [&rules.derived, &rules.worths].map(names);
@@ -36,10 +31,7 @@ impl Rules {
 
     fn entry(self, key: &str, value: &DeValue<'_>) -> Result<Self, Error> {
         let texts = |items: &[Spanned<DeValue<'_>>]| -> Result<Vec<String>, Error> {
-            items
-                .iter()
-                .map(|item| as_text(key, item.get_ref()))
-                .collect()
+            items.iter().map(|item| as_text(key, item.get_ref())).collect()
         };
         match (key, value) {
             _ if !is_option(key) => Err(unknown_key(key)),
@@ -53,9 +45,9 @@ impl Rules {
                     })
                 })
             }
-            ("let" | "set" | "value", _) => Err(Error::rules(format!(
-                "{key} is a table: start it with [{key}]"
-            ))),
+            ("let" | "set" | "value", _) => {
+                Err(Error::rules(format!("{key} is a table: start it with [{key}]")))
+            }
             ("total", DeValue::Array(items)) => {
                 Ok(texts(items)?.iter().fold(self, |rules, it| rules.total(it)))
             }

@@ -55,9 +55,7 @@ fn put(entries: &mut Vec<(String, String)>, name: &str, value: &str) {
 /// A name, in backticks or not.
 fn bare(name: &str) -> &str {
     let name = name.trim();
-    name.strip_prefix('`')
-        .and_then(|it| it.strip_suffix('`'))
-        .unwrap_or(name)
+    name.strip_prefix('`').and_then(|it| it.strip_suffix('`')).unwrap_or(name)
 }
 
 impl Rules {
@@ -136,13 +134,10 @@ impl Rules {
         // A worth for all columns wins over a rule file's for some.
         let (word, ending) = (word.trim(), word.trim().to_lowercase());
         let is_overridden = |key: &String| {
-            let own = key
-                .rsplit_once(':')
-                .map(|(_, own)| own.trim().to_lowercase());
+            let own = key.rsplit_once(':').map(|(_, own)| own.trim().to_lowercase());
             self.filed[1].contains(key) && own.as_ref() == Some(&ending)
         };
-        self.worths
-            .retain(|(key, _)| key != word && !is_overridden(key));
+        self.worths.retain(|(key, _)| key != word && !is_overridden(key));
         self.worths.push((word.into(), worth.trim().into()));
         self
     }
@@ -178,11 +173,7 @@ impl Rules {
     ///
     /// The extension is that of a format which is not written.
     pub fn to_file(mut self, path: &Path) -> Result<Self, Error> {
-        let extension = path
-            .extension()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .to_lowercase();
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         self.format = match extension.as_str() {
             "csv" => {
                 self.is_csv_file = true;
@@ -193,9 +184,7 @@ impl Rules {
             "ndjson" => Some(Format::JsonLines),
             "xls" | "ods" | "gz" | "zip" | "pdf" => {
                 let advice = "name the file .csv, .xlsx or .html, or choose with --to";
-                return Err(Error::rules(format!(
-                    "cannot write .{extension} files: {advice}"
-                )));
+                return Err(Error::rules(format!("cannot write .{extension} files: {advice}")));
             }
             other => other.parse().ok().or(self.format),
         };
@@ -224,18 +213,9 @@ impl Rules {
     /// There is no such option, or it cannot have that value.
     pub fn option(mut self, name: &str, value: &str) -> Result<Self, Error> {
         let sides = |words, first: Side| choice(name, value, words, &[first, first.other()]);
-        let malformed = |form| {
-            Error::rules(format!(
-                "--{name} {}: expected {form}",
-                excerpt(value.as_bytes())
-            ))
-        };
-        let count = || {
-            value
-                .trim()
-                .parse::<u64>()
-                .map_err(|_| malformed("a whole number"))
-        };
+        let malformed =
+            |form| Error::rules(format!("--{name} {}: expected {form}", excerpt(value.as_bytes())));
+        let count = || value.trim().parse::<u64>().map_err(|_| malformed("a whole number"));
         match name {
             "by" => return Ok(self.by(value)),
             "then" => return Ok(self.then(value)),
@@ -259,9 +239,8 @@ impl Rules {
                 return Ok(self.set(name, value));
             }
             "value" => {
-                let (word, worth) = value
-                    .rsplit_once('=')
-                    .ok_or_else(|| malformed("[COLUMNS:]WORD=NUMBER"))?;
+                let (word, worth) =
+                    value.rsplit_once('=').ok_or_else(|| malformed("[COLUMNS:]WORD=NUMBER"))?;
                 return Ok(self.value(word, worth));
             }
             "as" if value.trim().is_empty() => return Err(malformed("a name")),
@@ -290,21 +269,13 @@ impl Rules {
     /// The rules that decide the standings, each as an option's name and its text.
     pub(crate) fn applied(&self) -> Vec<(&'static str, String)> {
         let mut rules = Vec::new();
-        for (option, entries) in [
-            ("set", &self.parameters),
-            ("value", &self.worths),
-            ("let", &self.derived),
-        ] {
-            rules.extend(
-                entries
-                    .iter()
-                    .map(|(name, text)| (option, format!("{name} = {text}"))),
-            );
+        for (option, entries) in
+            [("set", &self.parameters), ("value", &self.worths), ("let", &self.derived)]
+        {
+            rules.extend(entries.iter().map(|(name, text)| (option, format!("{name} = {text}"))));
         }
-        let (ties, at_cutoff) = (
-            Some(self.ties.to_string()),
-            self.top.as_ref().map(|_| self.at_cutoff.to_string()),
-        );
+        let (ties, at_cutoff) =
+            (Some(self.ties.to_string()), self.top.as_ref().map(|_| self.at_cutoff.to_string()));
         let texts = [
             ("where", &self.filter),
             ("unranked", &self.unranked),
@@ -315,11 +286,7 @@ impl Rules {
             ("top", &self.top),
             ("at-cutoff", &at_cutoff),
         ];
-        rules.extend(
-            texts
-                .into_iter()
-                .filter_map(|(option, text)| Some((option, text.clone()?))),
-        );
+        rules.extend(texts.into_iter().filter_map(|(option, text)| Some((option, text.clone()?))));
         rules
     }
 }
@@ -330,19 +297,13 @@ pub(super) fn is_option(name: &str) -> bool {
 
 pub(super) fn unknown_key(name: &str) -> Error {
     let near = nearest(name, OPTIONS.split(' ')).unwrap_or_default();
-    Error::rules(format!(
-        "unknown key {}: the nearest is {near}",
-        excerpt(name.as_bytes())
-    ))
+    Error::rules(format!("unknown key {}: the nearest is {near}", excerpt(name.as_bytes())))
 }
 
 /// `NAME = TEXT`, where a name in backticks may hold `=`.
 fn assignment(text: &str) -> Option<(&str, &str)> {
     let text = text.trim_start();
-    let quoted = text
-        .strip_prefix('`')
-        .and_then(|rest| rest.find('`'))
-        .unwrap_or(0);
+    let quoted = text.strip_prefix('`').and_then(|rest| rest.find('`')).unwrap_or(0);
     let (name, value) = text.split_at(quoted + text[quoted..].find('=')?);
     let is_comparison = value.starts_with("==") || name.ends_with(['<', '>', '!']);
     (!bare(name).is_empty() && !is_comparison).then(|| (name, &value[1..]))

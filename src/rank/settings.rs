@@ -65,9 +65,7 @@ pub(super) fn choice<T: Copy>(
     words: &str,
     choices: &[T],
 ) -> Result<T, Error> {
-    let found = words
-        .split(' ')
-        .position(|known| known.eq_ignore_ascii_case(word));
+    let found = words.split(' ').position(|known| known.eq_ignore_ascii_case(word));
     found.map(|at| choices[at]).ok_or_else(|| {
         let (word, words) = (excerpt(word.as_bytes()), words.replace(' ', ", "));
         Error::rules(format!("--{option} cannot be {word}: choose from {words}"))
@@ -99,12 +97,7 @@ spelled!(
     "competition dense ordinal modified average",
     [Competition, Dense, Ordinal, Modified, Average]
 );
-spelled!(
-    AtCutoff,
-    "at-cutoff",
-    "keep drop split",
-    [Keep, Drop, Split]
-);
+spelled!(AtCutoff, "at-cutoff", "keep drop split", [Keep, Drop, Split]);
 spelled!(
     Format,
     "to",

@@ -56,12 +56,7 @@ pub(super) fn sift(
     records: &Records<'_>,
     kernel: Kernel,
 ) -> Result<Sifted, Error> {
-    let frame = Frame {
-        program: &plan.program,
-        reader: &plan.reader,
-        records,
-        places: &[],
-    };
+    let frame = Frame { program: &plan.program, reader: &plan.reader, records, places: &[] };
     let mut sieve = Sieve {
         plan,
         records,
@@ -76,18 +71,8 @@ pub(super) fn sift(
     };
     let (chunk, seats) = (sieve.chunk(&kept)?, sieve.seats()?);
     let (sections, kinds, edges) = (sieve.sections(&kept), sieve.kinds(), sieve.edges());
-    let Verdicts {
-        mut values,
-        fates,
-        mut tally,
-        ..
-    } = sieve.verdicts;
-    tally.sum(
-        plan,
-        &mut values,
-        false,
-        (0..fates.len()).filter(|&row| fates[row].is_ranked()),
-    )?;
+    let Verdicts { mut values, fates, mut tally, .. } = sieve.verdicts;
+    tally.sum(plan, &mut values, false, (0..fates.len()).filter(|&row| fates[row].is_ranked()))?;
     let left_out = (0..fates.len()).filter(|&row| fates[row] == Fate::LeftOut);
     let explained = explain::left_out(plan, &mut values, left_out);
     let mut sightings = values.columns.sightings;
@@ -139,17 +124,13 @@ impl Sieve<'_> {
                     }
                     other => other.push(
                         &mut name,
-                        Style {
-                            places: self.plan.places(column),
-                            ..Style::PLAIN
-                        },
+                        Style { places: self.plan.places(column), ..Style::PLAIN },
                     ),
                 }
                 name.push(PART_END);
             }
-            self.groups[row] = known
-                .find(&name)
-                .unwrap_or_else(|| NEW_GROUP | self.new_groups.number(&name));
+            self.groups[row] =
+                known.find(&name).unwrap_or_else(|| NEW_GROUP | self.new_groups.number(&name));
         }
         Ok(())
     }
@@ -169,9 +150,7 @@ impl Sieve<'_> {
         }
         let mut kept = Vec::new();
         for row in self.near_the_bar(cutoffs) {
-            let cutoff = cutoffs
-                .get(self.group(row) as usize)
-                .map_or(&[][..], |it| &it.keys);
+            let cutoff = cutoffs.get(self.group(row) as usize).map_or(&[][..], |it| &it.keys);
             if self.verdicts.fates[row].is_ranked() && self.against(row, cutoff)?.is_le() {
                 kept.push(row as u32);
             }
@@ -186,28 +165,20 @@ impl Sieve<'_> {
             return (0..fates.len()).collect();
         };
         let sign = if self.plan.by[0].is_descending { 1 } else { -1 };
-        if let (Some(common), (top, bottom @ 1..), true) = (
-            lanes.common_denominator(),
-            cutoffs[0].bar,
-            self.groups.is_empty(),
-        ) {
+        if let (Some(common), (top, bottom @ 1..), true) =
+            (lanes.common_denominator(), cutoffs[0].bar, self.groups.is_empty())
+        {
             let bar = (i128::from(top) * i128::from(common)).div_euclid(bottom.into());
             let bar = bar.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-            let reach = if sign > 0 {
-                bar..=i64::MAX
-            } else {
-                i64::MIN..=bar
-            };
+            let reach = if sign > 0 { bar..=i64::MAX } else { i64::MIN..=bar };
             let (start, length) = (*reach.start(), reach.end().abs_diff(*reach.start()));
             let near = lanes
                 .numerators
                 .iter()
                 .enumerate()
                 .filter(|(_, it)| it.wrapping_sub(start) as u64 <= length);
-            let mut rows: Vec<usize> = near
-                .map(|(row, _)| row)
-                .filter(|&row| fates[row] == Fate::Plain)
-                .collect();
+            let mut rows: Vec<usize> =
+                near.map(|(row, _)| row).filter(|&row| fates[row] == Fate::Plain).collect();
             rows.extend(self.verdicts.judged().map(|(row, _)| row));
             rows.sort_unstable();
             return rows;
@@ -215,9 +186,7 @@ impl Sieve<'_> {
         let is_near = |&row: &usize| {
             let ((a, b), (c, d)) = (
                 lanes.terms(row),
-                cutoffs
-                    .get(self.group(row) as usize)
-                    .map_or((0, 0), |it| it.bar),
+                cutoffs.get(self.group(row) as usize).map_or((0, 0), |it| it.bar),
             );
             fates[row] != Fate::Plain
                 || sign * (i128::from(a) * i128::from(d) - i128::from(c) * i128::from(b)) >= 0
@@ -244,17 +213,8 @@ impl Sieve<'_> {
         let keys = (0..self.verdicts.lanes.len()).map(|at| self.key_column(at, kept, all_plain));
         let keys = keys.collect::<Result<_, _>>()?;
         let origins = kept.iter().map(|&row| self.records.offset(row as usize));
-        let offsets = if self.plan.needs_origins() {
-            offsets(origins)
-        } else {
-            Default::default()
-        };
-        Ok(Chunk {
-            lines: Lines::new(&text, &ends),
-            keys,
-            offsets,
-            start: Origin::default(),
-        })
+        let offsets = if self.plan.needs_origins() { offsets(origins) } else { Default::default() };
+        Ok(Chunk { lines: Lines::new(&text, &ends), keys, offsets, start: Origin::default() })
     }
 
     fn key_column(&mut self, at: usize, kept: &[u32], all_plain: bool) -> Result<KeyColumn, Error> {
@@ -266,10 +226,8 @@ impl Sieve<'_> {
             if kept.len() == lanes.numerators.len() {
                 return Ok(KeyColumn::common(&lanes.numerators, denominator));
             }
-            let numerators: Vec<i64> = kept
-                .iter()
-                .map(|&row| lanes.numerators[row as usize])
-                .collect();
+            let numerators: Vec<i64> =
+                kept.iter().map(|&row| lanes.numerators[row as usize]).collect();
             return Ok(KeyColumn::common(&numerators, denominator));
         }
         let mut draft = KeyDraft::new(kept.len());
@@ -287,10 +245,7 @@ impl Sieve<'_> {
             return Vec::new();
         }
         let section = |&row: &u32| {
-            (
-                self.group(row as usize),
-                self.verdicts.fates[row as usize] == Fate::Unranked,
-            )
+            (self.group(row as usize), self.verdicts.fates[row as usize] == Fate::Unranked)
         };
         kept.iter().map(section).collect()
     }
@@ -328,25 +283,17 @@ impl Sieve<'_> {
             let mut plain =
                 (0..self.records.len()).filter(|&row| self.verdicts.fates[row] == Fate::Plain);
             let first_plain = plain.find_map(|row| Some((row, lanes?.reading(row)?.ok()?)));
-            let judged = self
-                .verdicts
-                .judged()
-                .filter_map(|(row, keys)| match &keys[key] {
-                    Value::Scalar(value) => Some((row, value)),
-                    _ => None,
-                });
+            let judged = self.verdicts.judged().filter_map(|(row, keys)| match &keys[key] {
+                Value::Scalar(value) => Some((row, value)),
+                _ => None,
+            });
             let mut seen = [false; 8];
             let firsts = judged
                 .filter(|(_, value)| !std::mem::replace(&mut seen[value.kind as usize], true));
             for (row, value) in firsts.chain(first_plain.as_ref().map(|(row, value)| (*row, value)))
             {
                 let (line, text) = (self.records.offset(row).line, value.shown(Style::PLAIN));
-                sightings.push(KindSighting {
-                    key,
-                    kind: value.kind,
-                    line,
-                    text,
-                });
+                sightings.push(KindSighting { key, kind: value.kind, line, text });
             }
         }
         sightings.sort_by_key(|sighting| sighting.line);
@@ -374,10 +321,6 @@ fn sounds_like_a_total(cell: &str) -> bool {
             .any(|it| word.eq_ignore_ascii_case(it))
     };
     let is_chinese = !cell.is_ascii() && (cell.contains("合计") || cell.contains("平均"));
-    let has_word = cell
-        .bytes()
-        .filter(u8::is_ascii_alphabetic)
-        .nth(2)
-        .is_some();
+    let has_word = cell.bytes().filter(u8::is_ascii_alphabetic).nth(2).is_some();
     is_chinese || (has_word && cell.split(|it: char| !it.is_alphabetic()).any(is_telling))
 }

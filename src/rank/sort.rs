@@ -45,33 +45,21 @@ struct Stage {
 
 impl<'a> Sorter<'a> {
     pub(super) fn new(store: &'a Store, plan: &Plan) -> Self {
-        let directions = plan
-            .by
-            .iter()
-            .chain(&plan.then)
-            .map(|key| key.is_descending);
+        let directions = plan.by.iter().chain(&plan.then).map(|key| key.is_descending);
         let coder = |(key, is_descending): (usize, bool)| {
             let extents = store.chunks.iter().map(|chunk| &chunk.keys[key].extent);
             Coder::new(&extents.fold(Extent::EMPTY, Extent::with), is_descending)
         };
         Self {
             store,
-            coders: [false]
-                .into_iter()
-                .chain(directions)
-                .enumerate()
-                .map(coder)
-                .collect(),
+            coders: [false].into_iter().chain(directions).enumerate().map(coder).collect(),
             deciding: 1 + plan.by.len(),
             id_bits: store.id_bits(),
         }
     }
 
     fn packing(&self, keys: Range<usize>) -> Packing {
-        let mut packing = Packing {
-            fields: Vec::new(),
-            undecided: keys.start,
-        };
+        let mut packing = Packing { fields: Vec::new(), undecided: keys.start };
         let mut room = 63 - self.id_bits;
         for (key, coder) in keys.clone().zip(&self.coders[keys]) {
             let bits = coder.bits.min(room);
@@ -86,19 +74,14 @@ impl<'a> Sorter<'a> {
     }
 
     fn stage(&self, keys: Range<usize>) -> Stage {
-        let packings = keys
-            .clone()
-            .map(|first| self.packing(first..keys.end))
-            .collect();
+        let packings = keys.clone().map(|first| self.packing(first..keys.end)).collect();
         Stage { keys, packings }
     }
 
     /// The ids of all rows, by section, by the keys and then in input order, with [`STARTS_TIE`].
     pub(super) fn sorted(&self, threads: usize) -> Vec<u64> {
-        let (deciding, listing) = (
-            self.stage(0..self.deciding),
-            self.stage(self.deciding..self.coders.len()),
-        );
+        let (deciding, listing) =
+            (self.stage(0..self.deciding), self.stage(self.deciding..self.coders.len()));
         let first = &deciding.packings[0];
         let make = |at: usize, words: &mut Vec<u64>| {
             let chunk = &self.store.chunks[at];
@@ -107,10 +90,7 @@ impl<'a> Sorter<'a> {
                 self.coders[key].append(&chunk.keys[key], bits, words);
             }
             let ids = (at as u64) << self.store.row_bits..;
-            words
-                .iter_mut()
-                .zip(ids)
-                .for_each(|(word, id)| *word = *word << self.id_bits | id);
+            words.iter_mut().zip(ids).for_each(|(word, id)| *word = *word << self.id_bits | id);
         };
         let finish = |equals: &mut [u64], spare: &mut Vec<u64>| {
             self.strip(equals);
@@ -125,9 +105,7 @@ impl<'a> Sorter<'a> {
     }
 
     fn strip(&self, words: &mut [u64]) {
-        words
-            .iter_mut()
-            .for_each(|word| *word &= (1 << self.id_bits) - 1);
+        words.iter_mut().for_each(|word| *word &= (1 << self.id_bits) - 1);
     }
 
     /// Sorts ascending `ids` by the stage's keys from `key` on, and hands on each run of equal rows.
@@ -177,14 +155,9 @@ impl<'a> Sorter<'a> {
     ) {
         let is_descending = self.coders[key].is_descending;
         let is_worth_a_round = rounds > 0 && ids.len() > 4;
-        let Some(common) = is_worth_a_round
-            .then(|| self.common_start(key, ids))
-            .flatten()
-        else {
+        let Some(common) = is_worth_a_round.then(|| self.common_start(key, ids)).flatten() else {
             let order = |a: &u64, b: &u64| {
-                self.store
-                    .key(key, *a)
-                    .against(&self.store.key(key, *b), is_descending)
+                self.store.key(key, *a).against(&self.store.key(key, *b), is_descending)
             };
             ids.sort_by(order);
             return ids
@@ -215,11 +188,7 @@ impl<'a> Sorter<'a> {
         let (mut common, mut longest) = (first.len(), first.len());
         for &id in ids {
             let text = self.text(key, id)?;
-            common = first[..common]
-                .iter()
-                .zip(text)
-                .take_while(|(a, b)| a == b)
-                .count();
+            common = first[..common].iter().zip(text).take_while(|(a, b)| a == b).count();
             longest = longest.max(text.len());
         }
         (common < longest).then_some(common)

@@ -35,21 +35,13 @@ impl Total {
     }
 
     pub(crate) fn text(&self) -> String {
-        self.sum.shown(Style {
-            places: self.places,
-            ..Style::PLAIN
-        })
+        self.sum.shown(Style { places: self.places, ..Style::PLAIN })
     }
 }
 
 impl fmt::Display for Total {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "{}: {}",
-            sheet::write::printable(&self.name),
-            self.text()
-        )
+        write!(formatter, "{}: {}", sheet::write::printable(&self.name), self.text())
     }
 }
 
@@ -88,31 +80,19 @@ impl Standings {
         let placing = field.place();
         field.check_seats(&placing)?;
 
-        let mut notes: Vec<Note> = read_notes
-            .into_iter()
-            .map(Note::new)
-            .chain(plan.notes.clone())
-            .collect();
+        let mut notes: Vec<Note> =
+            read_notes.into_iter().map(Note::new).chain(plan.notes.clone()).collect();
         notes.extend(field.warnings());
         let (decimal_mark, key_kinds) =
             (field.survey.decimal_mark(&plan.reader), field.key_kinds());
-        let Field {
-            store,
-            seats,
-            explained,
-            mut tally,
-            ..
-        } = field;
+        let Field { store, seats, explained, mut tally, .. } = field;
         let mut ranking = Ranking {
             counts: vec![0; placing.spans.len() * plan.program.conditions.len()],
             plan,
             layout: layout.tidied(),
             store,
             placing,
-            group_names: groups
-                .into_inner()
-                .unwrap_or_else(PoisonError::into_inner)
-                .names,
+            group_names: groups.into_inner().unwrap_or_else(PoisonError::into_inner).names,
             key_kinds,
             options: *options,
         };
@@ -123,13 +103,9 @@ impl Standings {
         let plan = &ranking.plan;
         notes.extend(tally.notes(plan));
         notes.extend(
-            [
-                ranking.group_names.warning(),
-                ranking.split_warning(),
-                ranking.noise_warning(),
-            ]
-            .into_iter()
-            .flatten(),
+            [ranking.group_names.warning(), ranking.split_warning(), ranking.noise_warning()]
+                .into_iter()
+                .flatten(),
         );
         if plan.explain.is_some() && explanations.is_empty() {
             notes.push(Note::warning("--explain matches no row"));
@@ -178,8 +154,7 @@ impl Standings {
             ranking.seat(Selection::Listed, pages.range(number), &mut scratch);
             ranking.page(&mut scratch, |page| {
                 let rows = 0..page.seats.len();
-                rows.map(|row| Row::new(ranking, &self.columns, page, row))
-                    .collect::<Vec<_>>()
+                rows.map(|row| Row::new(ranking, &self.columns, page, row)).collect::<Vec<_>>()
             })
         })
     }
@@ -216,11 +191,7 @@ impl Standings {
     /// The groups in order. Without `--per` there is one, with no name.
     pub(crate) fn groups(&self) -> impl ExactSizeIterator<Item = Group<'_>> {
         let (ranking, spans) = (&self.ranking, self.ranking.placing.spans.iter().enumerate());
-        spans.map(move |(number, span)| Group {
-            ranking,
-            number: number as u32,
-            span,
-        })
+        spans.map(move |(number, span)| Group { ranking, number: number as u32, span })
     }
 }
 
@@ -234,11 +205,9 @@ fn with_blocks_for(width: usize, mut options: Options) -> Options {
 
 impl fmt::Debug for Standings {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (formatter
-            .debug_struct("Standings")
-            .field("columns", &self.columns))
-        .field("rows", &self.len())
-        .finish_non_exhaustive()
+        (formatter.debug_struct("Standings").field("columns", &self.columns))
+            .field("rows", &self.len())
+            .finish_non_exhaustive()
     }
 }
 
@@ -277,13 +246,9 @@ impl Group<'_> {
 
     /// The first key of its last row within `--top`, if that leaves any ranked row out.
     pub(crate) fn cutoff(&self) -> Option<Scalar> {
-        let last = self
-            .span
-            .listed
-            .checked_sub(1)
-            .filter(|_| self.span.listed < self.span.ranked)?;
-        self.ranking
-            .key(0, self.ranking.placing.id(self.span.start + last))
+        let last =
+            self.span.listed.checked_sub(1).filter(|_| self.span.listed < self.span.ranked)?;
+        self.ranking.key(0, self.ranking.placing.id(self.span.start + last))
     }
 }
 
@@ -297,11 +262,7 @@ impl Ranking {
         if !others.is_empty() {
             place += &format!(", and in {}", counted(others.len(), "other group"));
         }
-        let order = if self.plan.then.is_empty() {
-            "input order"
-        } else {
-            "--then"
-        };
+        let order = if self.plan.then.is_empty() { "input order" } else { "--then" };
         Some(Note::warning(format!(
             "--top cuts through a tie of equal rows {place}, so only {order} decides who is in: another key in --by would break the tie"
         )))
@@ -317,9 +278,8 @@ impl Ranking {
         });
         starts.find_map(|start| {
             let pair = |key| [start - 1, start].map(|position| self.key(key, placing.id(position)));
-            let (key, pair) = (0..self.plan.by.len())
-                .map(|key| (key, pair(key)))
-                .find(|(_, [a, b])| a != b)?;
+            let (key, pair) =
+                (0..self.plan.by.len()).map(|key| (key, pair(key))).find(|(_, [a, b])| a != b)?;
             let [Some(a), Some(b)] = pair else {
                 return None;
             };

@@ -31,12 +31,7 @@ impl Lines {
         let mut own = Vec::with_capacity(text.len());
         populate(own.spare_capacity_mut());
         own.extend_from_slice(text);
-        Self {
-            text: own,
-            count: ends.len(),
-            pace,
-            drifts: Narrow::new(&drifts),
-        }
+        Self { text: own, count: ends.len(), pace, drifts: Narrow::new(&drifts) }
     }
 
     /// Hints that [`Self::span`] will be asked for soon.
@@ -106,10 +101,7 @@ impl Store {
 
     #[inline]
     pub(super) fn find(&self, id: u64) -> (&Chunk, usize) {
-        (
-            &self.chunks[(id >> self.row_bits) as usize],
-            (id & ((1 << self.row_bits) - 1)) as usize,
-        )
+        (&self.chunks[(id >> self.row_bits) as usize], (id & ((1 << self.row_bits) - 1)) as usize)
     }
 
     /// `key` counts the section as 0.

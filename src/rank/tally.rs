@@ -48,15 +48,9 @@ impl Tally {
             (&mut self.skipped, other.skipped),
         ];
         for (own, other) in pairs {
-            other
-                .0
-                .into_iter()
-                .for_each(|(absence, count)| own.add(absence, count));
+            other.0.into_iter().for_each(|(absence, count)| own.add(absence, count));
         }
-        other
-            .totals
-            .into_iter()
-            .try_for_each(|(at, sum)| self.add_to_total(at, &sum, None, plan))
+        other.totals.into_iter().try_for_each(|(at, sum)| self.add_to_total(at, &sum, None, plan))
     }
 
     /// Counts what functions skipped in the row evaluator's row, in early or in late formulas.
@@ -75,11 +69,7 @@ impl Tally {
         late: bool,
         is_settled: impl Fn(usize) -> bool,
     ) {
-        let slots = values
-            .columns
-            .skipped
-            .iter()
-            .zip(&values.frame.program.late_skips);
+        let slots = values.columns.skipped.iter().zip(&values.frame.program.late_skips);
         for lanes in
             slots.filter_map(|(lanes, &is_late)| lanes.as_ref().filter(|_| is_late == late))
         {
@@ -99,12 +89,7 @@ impl Tally {
         late: bool,
         ranked: impl Iterator<Item = usize> + Clone,
     ) -> Result<(), Error> {
-        for (at, total) in plan
-            .totals
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.is_late == late)
-        {
+        for (at, total) in plan.totals.iter().enumerate().filter(|(_, it)| it.is_late == late) {
             let lanes = values.columns.lanes(&total.expr);
             for row in ranked.clone() {
                 if let Value::Scalar(value) = values.scalar(total, &lanes, row)? {
@@ -129,21 +114,11 @@ impl Tally {
     ) -> Result<(), Error> {
         let fault =
             |why: String| Error::data(line, format!("--total {}: {why}", plan.totals[at].text));
-        let total = self
-            .totals
-            .entry(at)
-            .or_insert(Scalar::number(Number::whole(0)));
-        let unfit = || {
-            fault(format!(
-                "{} is not a number",
-                excerpt(value.shown(Style::PLAIN).as_bytes())
-            ))
-        };
+        let total = self.totals.entry(at).or_insert(Scalar::number(Number::whole(0)));
+        let unfit =
+            || fault(format!("{} is not a number", excerpt(value.shown(Style::PLAIN).as_bytes())));
         total.kind = total.kind.with(value.kind).ok_or_else(unfit)?;
-        total.amount = total
-            .amount
-            .plus(&value.amount)
-            .map_err(|why| fault(why.to_string()))?;
+        total.amount = total.amount.plus(&value.amount).map_err(|why| fault(why.to_string()))?;
         Ok(())
     }
 
@@ -154,24 +129,13 @@ impl Tally {
 
     pub(super) fn notes(&self, plan: &Plan) -> impl Iterator<Item = Note> {
         let told = [
-            (
-                self.keyless.told("row", plan),
-                "left unranked for a missing value",
-            ),
-            (
-                self.undecided.told("row", plan),
-                "left out by --where for a missing value",
-            ),
-            (
-                self.skipped.told("missing cell", plan),
-                "skipped by functions",
-            ),
+            (self.keyless.told("row", plan), "left unranked for a missing value"),
+            (self.undecided.told("row", plan), "left out by --where for a missing value"),
+            (self.skipped.told("missing cell", plan), "skipped by functions"),
         ];
         told.into_iter().filter_map(|(told, what)| {
             let (count, spellings) = told?;
-            Some(Note::new(format!(
-                "{count} {what} ({spellings}); --value gives a word a worth"
-            )))
+            Some(Note::new(format!("{count} {what} ({spellings}); --value gives a word a worth")))
         })
     }
 }

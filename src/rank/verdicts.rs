@@ -62,14 +62,8 @@ impl<'a> Verdicts<'a> {
         };
         verdicts.settle_plain_rows();
         let is_plain = |row: usize| verdicts.fates[row] == Fate::Plain;
-        verdicts
-            .tally
-            .count_column_skips(&verdicts.values, false, is_plain);
-        let doubtful = if verdicts.all_plain {
-            0
-        } else {
-            verdicts.fates.len()
-        };
+        verdicts.tally.count_column_skips(&verdicts.values, false, is_plain);
+        let doubtful = if verdicts.all_plain { 0 } else { verdicts.fates.len() };
         for row in 0..doubtful {
             if verdicts.fates[row] == Fate::Open {
                 verdicts.fates[row] = verdicts.judge(row)?;
@@ -79,25 +73,14 @@ impl<'a> Verdicts<'a> {
     }
 
     fn settle_plain_rows(&mut self) {
-        let Self {
-            plan,
-            values,
-            fates,
-            all_plain,
-            lanes,
-            ..
-        } = self;
+        let Self { plan, values, fates, all_plain, lanes, .. } = self;
         let read_columns = plan.program.read_columns.iter().enumerate();
         read_columns
             .filter(|(_, is_read)| **is_read)
             .for_each(|(at, _)| drop(values.columns.column(at)));
         *all_plain = plan.filter.is_none() && plan.unranked.is_none();
         if let Some(filter) = &plan.filter {
-            let left_out = if plan.explain.is_some() {
-                Fate::Open
-            } else {
-                Fate::LeftOut
-            };
+            let left_out = if plan.explain.is_some() { Fate::Open } else { Fate::LeftOut };
             let truths = values.columns.truths(&filter.expr);
             by_truth(fates, truths.as_deref(), [left_out, Fate::Plain]);
         }
@@ -113,31 +96,14 @@ impl<'a> Verdicts<'a> {
         };
         values.doubt_derived(false, |states| open(states, DECLINED));
         if let Some(Top::Seats(seats)) = &plan.top {
-            open(
-                values
-                    .columns
-                    .lanes(&seats.expr)
-                    .as_ref()
-                    .map(|it| &it.states[..]),
-                DECLINED,
-            );
+            open(values.columns.lanes(&seats.expr).as_ref().map(|it| &it.states[..]), DECLINED);
         }
         for (at, key) in plan.by.iter().chain(&plan.then).enumerate() {
             let expr = &key.formula.expr;
             if at >= plan.by.len() && is_loose(key) {
-                let has_doubts = values
-                    .columns
-                    .sightings
-                    .iter()
-                    .any(|it| it.forms.has(Forms::DOUBTFUL));
-                open(
-                    values
-                        .columns
-                        .doubts(expr)
-                        .as_deref()
-                        .filter(|_| !has_doubts),
-                    DECLINED,
-                );
+                let has_doubts =
+                    values.columns.sightings.iter().any(|it| it.forms.has(Forms::DOUBTFUL));
+                open(values.columns.doubts(expr).as_deref().filter(|_| !has_doubts), DECLINED);
                 let bare = matches!(expr, Expr::Column(_)).then(|| values.columns.lanes(expr));
                 lanes.push(bare.flatten().filter(|it| it.kind != Kind::Truth));
             } else {
@@ -154,12 +120,7 @@ impl<'a> Verdicts<'a> {
     fn judge(&mut self, row: usize) -> Result<Fate, Error> {
         let plan = self.plan;
         let evaluator = self.values.row.at(row);
-        match plan
-            .filter
-            .as_ref()
-            .map(|it| evaluator.condition(it))
-            .transpose()?
-        {
+        match plan.filter.as_ref().map(|it| evaluator.condition(it)).transpose()? {
             None | Some(Ok(true)) => {}
             Some(Ok(false)) => return Ok(Fate::LeftOut),
             Some(Err(absence)) => {
@@ -171,16 +132,9 @@ impl<'a> Verdicts<'a> {
         if let Some(Top::Seats(seats)) = &plan.top {
             self.values.row.value(seats)?;
         }
-        let is_guest = plan
-            .unranked
-            .as_ref()
-            .map(|it| self.values.row.condition(it))
-            .transpose()?;
-        let fate = if is_guest == Some(Ok(true)) {
-            Fate::Unranked
-        } else {
-            self.judge_keys(row)?
-        };
+        let is_guest =
+            plan.unranked.as_ref().map(|it| self.values.row.condition(it)).transpose()?;
+        let fate = if is_guest == Some(Ok(true)) { Fate::Unranked } else { self.judge_keys(row)? };
         self.tally.count_row_skips(&mut self.values, false);
         Ok(fate)
     }
@@ -205,10 +159,7 @@ impl<'a> Verdicts<'a> {
 
     /// The rows that are [`Fate::Ranked`], each with its keys.
     pub(super) fn judged(&self) -> impl Iterator<Item = (usize, &[Value<'a>])> {
-        self.judged_rows
-            .iter()
-            .copied()
-            .zip(self.judged_keys.chunks(self.lanes.len()))
+        self.judged_rows.iter().copied().zip(self.judged_keys.chunks(self.lanes.len()))
     }
 
     /// A key of a ranked row.
@@ -219,11 +170,9 @@ impl<'a> Verdicts<'a> {
         }
         match self.lanes[at].as_ref().and_then(|lanes| lanes.reading(row)) {
             Some(reading) => Ok(reading.into()),
-            None => self
-                .values
-                .row
-                .at(row)
-                .sortable(&self.plan.then[at - self.plan.by.len()].formula),
+            None => {
+                self.values.row.at(row).sortable(&self.plan.then[at - self.plan.by.len()].formula)
+            }
         }
     }
 }
@@ -231,15 +180,8 @@ impl<'a> Verdicts<'a> {
 /// Gives each plain row the first fate if its truth is false, and the second if it is true.
 fn by_truth(fates: &mut [Fate], truths: Option<&Lanes>, outcomes: [Fate; 2]) {
     open_from(fates, truths.map(|it| &it.states[..]), PRESENT + 1);
-    for (fate, holds) in fates
-        .iter_mut()
-        .zip(truths.map_or(&[][..], |it| &it.numerators))
-    {
-        let outcome = if *holds == 0 {
-            outcomes[0]
-        } else {
-            outcomes[1]
-        };
+    for (fate, holds) in fates.iter_mut().zip(truths.map_or(&[][..], |it| &it.numerators)) {
+        let outcome = if *holds == 0 { outcomes[0] } else { outcomes[1] };
         *fate = if *fate == Fate::Plain { outcome } else { *fate };
     }
 }
@@ -247,17 +189,10 @@ fn by_truth(fates: &mut [Fate], truths: Option<&Lanes>, outcomes: [Fate; 2]) {
 /// Opens the plain rows whose state is `from` or greater. `None` opens them all.
 fn open_from(fates: &mut [Fate], states: Option<&[u8]>, from: u8) {
     let open = |fate: &mut Fate, state: u8| {
-        *fate = if *fate == Fate::Plain && state >= from {
-            Fate::Open
-        } else {
-            *fate
-        };
+        *fate = if *fate == Fate::Plain && state >= from { Fate::Open } else { *fate };
     };
     match states {
-        Some(states) => fates
-            .iter_mut()
-            .zip(states)
-            .for_each(|(fate, &state)| open(fate, state)),
+        Some(states) => fates.iter_mut().zip(states).for_each(|(fate, &state)| open(fate, state)),
         None => fates.iter_mut().for_each(|fate| open(fate, DECLINED)),
     }
 }

@@ -55,10 +55,7 @@ fn whole_number(text: &[u8]) -> Option<u64> {
         let digit = digit.is_ascii_digit().then(|| u64::from(digit - b'0'))?;
         Some(number.saturating_mul(10).saturating_add(digit))
     };
-    digits
-        .iter()
-        .try_fold(0, append)
-        .filter(|_| !digits.is_empty())
+    digits.iter().try_fold(0, append).filter(|_| !digits.is_empty())
 }
 
 impl<'a> Fields<'a> {
@@ -66,9 +63,7 @@ impl<'a> Fields<'a> {
     pub(super) fn new(line: &'a [u8], layout: &'static str) -> Result<Self, Fault> {
         if line.len() > LONGEST_LINE {
             let line = excerpt(line);
-            return Err(format!(
-                "expected a line of at most 1 MiB, found a longer one: {line}"
-            ));
+            return Err(format!("expected a line of at most 1 MiB, found a longer one: {line}"));
         }
         let rest = after_blanks(line);
         Ok(Self { line, rest, layout })
@@ -77,8 +72,7 @@ impl<'a> Fields<'a> {
     /// The next field, as typed. `what` names it in a message, as in "the score".
     #[inline(always)]
     pub(crate) fn text(&mut self, what: &str) -> Result<&'a [u8], Fault> {
-        self.next()
-            .ok_or_else(|| self.miscounted(format_args!("{what} is missing")))
+        self.next().ok_or_else(|| self.miscounted(format_args!("{what} is missing")))
     }
 
     /// The next field, as a whole number from 0 to `most`.
@@ -123,11 +117,7 @@ impl<'a> Fields<'a> {
 
     #[cold]
     fn miscounted(&self, how: std::fmt::Arguments<'_>) -> Fault {
-        format!(
-            "{how}: expected `{}`, found {}",
-            self.layout,
-            excerpt(self.line)
-        )
+        format!("{how}: expected `{}`, found {}", self.layout, excerpt(self.line))
     }
 }
 

@@ -25,10 +25,7 @@ impl<'a> Header<'a> {
         }
         let parse = |text: &[u8]| -> Result<_, Fault> {
             let mut fields = Fields::new(text, layout)?;
-            let found = (
-                fields.any_count("N, the number of rows")?,
-                settings(&mut fields)?,
-            );
+            let found = (fields.any_count("N, the number of rows")?, settings(&mut fields)?);
             fields.end().map(|()| found)
         };
         let mut line = 0;
@@ -57,9 +54,5 @@ fn peek_line<'i>(input: &'i mut Input<'_>) -> std::io::Result<(&'i [u8], usize)>
         wanted *= 2;
     }
     let ahead = input.peek(wanted)?;
-    Ok(first_line(if ahead.len() < wanted {
-        without_ctrl_z(ahead)
-    } else {
-        ahead
-    }))
+    Ok(first_line(if ahead.len() < wanted { without_ctrl_z(ahead) } else { ahead }))
 }

@@ -84,15 +84,8 @@ impl Header<'_> {
         options: &Options,
         new_rows: impl Fn() -> R,
     ) -> Result<Scanned<R>, Error> {
-        let Self {
-            rest,
-            line,
-            rows: claimed,
-        } = self;
-        let mut total = Tally {
-            lines: line,
-            ..Tally::default()
-        };
+        let Self { rest, line, rows: claimed } = self;
+        let mut total = Tally { lines: line, ..Tally::default() };
         let work = |rows: &mut R, block: Block<'_>, tally: &mut Tally| {
             *tally = Tally::default();
             tally.fault = tally.scan_block(rows, block, options.kernel).err();
@@ -148,18 +141,10 @@ impl Tally {
         let (bytes, offset) = (without_ctrl_z(block.bytes), block.offset);
         let mut start = self.scan_carefully(rows, bytes, offset, 0, BEFORE)?;
         while start < bytes.len() {
-            let limit = bytes
-                .len()
-                .saturating_sub(AFTER)
-                .clamp(start, start + STRETCH_BYTES);
+            let limit = bytes.len().saturating_sub(AFTER).clamp(start, start + STRETCH_BYTES);
             let end = memrchr(b'\n', &bytes[start..limit]).map(|last| start + last + 1);
             let taken = end.filter(|_| !kernel.is_careful()).and_then(|end| {
-                let stretch = Stretch {
-                    bytes,
-                    start,
-                    end,
-                    offset,
-                };
+                let stretch = Stretch { bytes, start, end, offset };
                 Some((end, kernel.run(Attempt { rows, stretch })?))
             });
             start = if let Some((end, count)) = taken {

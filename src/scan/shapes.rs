@@ -25,12 +25,7 @@ pub(crate) struct Shape<T> {
 impl<T: Copy> Shape<T> {
     /// A shape with no columns yet.
     pub(crate) const fn new(facts: T) -> Self {
-        Self {
-            lowest: [0; LANES],
-            span: [u8::MAX; LANES],
-            length: 0,
-            facts,
-        }
+        Self { lowest: [0; LANES], span: [u8::MAX; LANES], length: 0, facts }
     }
 
     /// The number of columns so far, which is the place of the next one.
@@ -97,10 +92,7 @@ impl<T: Copy, const SLOTS: usize> Shapes<T, SLOTS> {
         let mut index = 0;
         while index < shapes.len() {
             let slot = hash.slot::<SLOTS>(!shapes[index].separators());
-            assert!(
-                !taken[slot],
-                "two shapes share a slot: try another multiplier"
-            );
+            assert!(!taken[slot], "two shapes share a slot: try another multiplier");
             (slots[slot], taken[slot]) = (shapes[index], true);
             index += 1;
         }
@@ -117,9 +109,7 @@ impl<T: Copy, const SLOTS: usize> Shapes<T, SLOTS> {
         stretch: Stretch<'a>,
         mut visit: impl FnMut(&'a [u8; LANES], &Shape<T>),
     ) -> Option<u64> {
-        let Stretch {
-            bytes, start, end, ..
-        } = stretch;
+        let Stretch { bytes, start, end, .. } = stretch;
         let edge = |quarters: usize| {
             let near = start + (end - start) * quarters / 4;
             memchr(b'\n', &bytes[near..end]).map_or(end, |found| near + found + 1)

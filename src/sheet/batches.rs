@@ -50,10 +50,7 @@ impl Sheet<'_> {
             kernel,
             work: &work,
             commit,
-            next: Origin {
-                line: self.line,
-                row: 1,
-            },
+            next: Origin { line: self.line, row: 1 },
             short_rows: ShortRows::default(),
             splitter: Splitter::default(),
             open: Vec::new(),
@@ -61,34 +58,23 @@ impl Sheet<'_> {
         };
         let ahead = |splitter: &mut Splitter, block: Block<'_>, slot: &mut Option<Ahead<R>>| {
             let split = (!in_turn).then(|| splitter.split(block.bytes, layout, false, kernel));
-            *slot = split
-                .filter(|split| split.flaw.is_none())
-                .and_then(|split| {
-                    Some(Ahead {
-                        result: work(&split.records).ok()?,
-                        bytes: split.bytes,
-                        extent: Origin {
-                            line: split.lines,
-                            row: split.records.len() as u64,
-                        },
-                        short_rows: split.short_rows,
-                    })
-                });
+            *slot = split.filter(|split| split.flaw.is_none()).and_then(|split| {
+                Some(Ahead {
+                    result: work(&split.records).ok()?,
+                    bytes: split.bytes,
+                    extent: Origin { line: split.lines, row: split.records.len() as u64 },
+                    short_rows: split.short_rows,
+                })
+            });
         };
         let take =
             |block: Block<'_>, slot: &mut Option<Ahead<R>>| turns.take(block.bytes, slot.take());
-        let read = self
-            .input
-            .blocks(options, LONGEST_ROW, Splitter::default, ahead, take);
+        let read = self.input.blocks(options, LONGEST_ROW, Splitter::default, ahead, take);
         read.map_err(super::open::unpacking)?;
         turns.split_open(true)?;
         let (mut notes, ShortRows { count, first_line }) = (self.notes, turns.short_rows);
         if count > 0 && !layout.is_workbook {
-            let rows = if count == 1 {
-                "1 row is".into()
-            } else {
-                format!("{count} rows are")
-            };
+            let rows = if count == 1 { "1 row is".into() } else { format!("{count} rows are") };
             notes.push(format!(
                 "{rows} shorter than the header, from line {first_line}: the rest is missing"
             ));
@@ -129,18 +115,12 @@ where
         if self.open.is_empty() {
             return Ok(());
         }
-        let split = self
-            .splitter
-            .split(&self.open, self.layout, is_last, self.kernel);
+        let split = self.splitter.split(&self.open, self.layout, is_last, self.kernel);
         let mut records = split.records;
         records.start = self.next;
-        let extent = Origin {
-            line: split.lines,
-            row: records.len() as u64,
-        };
-        let mut fault = split
-            .flaw
-            .map(|flaw| Error::data(self.next.line + flaw.line, flaw.message));
+        let extent = Origin { line: split.lines, row: records.len() as u64 };
+        let mut fault =
+            split.flaw.map(|flaw| Error::data(self.next.line + flaw.line, flaw.message));
         // The fault to report is the first in the file, so the rows before one are tried again.
         let result = loop {
             match ((self.work)(&records), records.len()) {
@@ -155,12 +135,7 @@ where
             }
         };
         let (bytes, short_rows) = (split.bytes, split.short_rows);
-        self.commit(Ahead {
-            result,
-            bytes,
-            extent,
-            short_rows,
-        })?;
+        self.commit(Ahead { result, bytes, extent, short_rows })?;
         self.open.drain(..bytes);
         self.tried = self.open.len();
         fault.map_or(Ok(()), Err)
@@ -178,9 +153,7 @@ mod tests {
     type Table = Vec<(u64, Vec<String>)>;
 
     fn read(input: Input<'_>, kernel: Kernel, block_bytes: usize) -> Result<Table, String> {
-        let mut options = Options::default()
-            .kernel(kernel)
-            .threads(2.try_into().unwrap());
+        let mut options = Options::default().kernel(kernel).threads(2.try_into().unwrap());
         options.block_bytes = block_bytes;
         let settings = Settings {
             separator: Some(Separator::COMMA),
@@ -191,36 +164,23 @@ mod tests {
         let (layout, ..) = sheet.find_header(&settings, |_| Ok(())).unwrap();
         let mut table = Table::new();
         let work = |records: &super::Records<'_>| {
-            let cells = |row| {
-                (0..records.width())
-                    .map(|column| records.cell(row, column).into())
-                    .collect()
-            };
+            let cells =
+                |row| (0..records.width()).map(|column| records.cell(row, column).into()).collect();
             Ok((0..records.len())
                 .map(|row| (records.offset(row).line, cells(row)))
                 .collect::<Table>())
         };
         let commit = |rows: Table, start: super::Origin| {
-            table.extend(
-                rows.into_iter()
-                    .map(|(line, cells)| (start.line + line, cells)),
-            );
+            table.extend(rows.into_iter().map(|(line, cells)| (start.line + line, cells)));
             Ok(())
         };
-        sheet
-            .batches(&layout, &options, false, work, commit)
-            .map_err(|error| error.to_string())?;
+        sheet.batches(&layout, &options, false, work, commit).map_err(|error| error.to_string())?;
         Ok(table)
     }
 
     fn cells() -> impl Strategy<Value = Vec<Vec<String>>> {
-        let alphabets = [
-            "[a-zé]{0,9}",
-            "[a,\"é ]{0,30}",
-            "[a,\"\n]{0,6}",
-            "([a,]|\r\n|\r){0,4}",
-            "[a ]?",
-        ];
+        let alphabets =
+            ["[a-zé]{0,9}", "[a,\"é ]{0,30}", "[a,\"\n]{0,6}", "([a,]|\r\n|\r){0,4}", "[a ]?"];
         let row = |cell| prop::collection::vec(prop::string::string_regex(cell).unwrap(), 3);
         prop::strategy::Union::new(alphabets.map(|cell| prop::collection::vec(row(cell), 0..40)))
     }

@@ -72,9 +72,7 @@ pub(crate) struct CellReader {
 impl CellReader {
     /// With no `proof`, whatever has two readings is given the first.
     pub(crate) fn new(header: &Header, settings: &Settings, proof: Option<Proof>) -> Self {
-        let absences = ["", "with no value", "empty"]
-            .into_iter()
-            .chain(MISSING_WORDS.split(' '));
+        let absences = ["", "with no value", "empty"].into_iter().chain(MISSING_WORDS.split(' '));
         Self {
             names: header.names.clone(),
             chosen: [settings.decimal, settings.date_order],
@@ -112,9 +110,7 @@ impl CellReader {
 
     fn worths(&self, column: Option<usize>) -> impl Iterator<Item = &Worth> {
         let own = column.map_or(&[][..], |column| &self.own_worths[column]);
-        own.iter()
-            .chain(&self.shared_worths)
-            .map(|&at| &self.worths[at])
+        own.iter().chain(&self.shared_worths).map(|&at| &self.worths[at])
     }
 
     /// Whether a plain number in the column may be worth something else, as in `--value 999=`.
@@ -165,10 +161,7 @@ impl CellReader {
         forms: &mut Forms,
     ) -> Result<Reading, Unreadable> {
         let text = text.trim();
-        if let Some(worth) = self
-            .worths(column)
-            .find(|it| lowered(text).eq(it.word.chars()))
-        {
+        if let Some(worth) = self.worths(column).find(|it| lowered(text).eq(it.word.chars())) {
             return Ok(worth.reading.clone());
         }
         self.read_spelling(column, text, forms)
@@ -176,9 +169,7 @@ impl CellReader {
 
     /// What a cell is in itself, with no regard to `--value`.
     pub(crate) fn as_typed(&self, column: Option<usize>, text: &str) -> Option<Scalar> {
-        self.read_spelling(column, text.trim(), &mut Forms::default())
-            .ok()?
-            .ok()
+        self.read_spelling(column, text.trim(), &mut Forms::default()).ok()?.ok()
     }
 
     fn read_spelling(
@@ -223,11 +214,7 @@ impl CellReader {
                 *forms |= Forms::proving(question, side);
                 amount
             }
-            Meaning::Either {
-                question,
-                readings,
-                usual,
-            } => {
+            Meaning::Either { question, readings, usual } => {
                 let proven = || {
                     let Some(proof) = &self.proof else {
                         return Some(Side::BOTH[0]);

@@ -47,14 +47,9 @@ impl Job for Pack<'_> {
             && places != 3
             && let Some(bound) = pack_alike(words, marks, places)
         {
-            return Packed {
-                cells,
-                alike: Some((places, bound)),
-            };
+            return Packed { cells, alike: Some((places, bound)) };
         }
-        words
-            .iter_mut()
-            .for_each(|word| *word = pack(*word, marks) as u64);
+        words.iter_mut().for_each(|word| *word = pack(*word, marks) as u64);
         Packed { cells, alike: None }
     }
 }
@@ -87,11 +82,7 @@ fn short_word(bytes: &[u8]) -> u64 {
 /// for 0. Gives a bound on the results, or else leaves the words as they were.
 #[inline(always)]
 fn pack_alike(words: &mut [u64], marks: u64, places: u32) -> Option<i64> {
-    let unit = if places == 0 {
-        0
-    } else {
-        1u64 << (8 * (7 - places))
-    };
+    let unit = if places == 0 { 0 } else { 1u64 << (8 * (7 - places)) };
     let (mark, below) = (unit * 0xFF, unit.saturating_sub(1));
     // A digit's top bit is set from 10 up, and the mark's from 1 up.
     let (marks, limits) = (marks & mark, EVERY_BYTE * 0x76 + unit * 9);
@@ -100,9 +91,7 @@ fn pack_alike(words: &mut [u64], marks: u64, places: u32) -> Option<i64> {
         return None;
     }
     if places > 0 {
-        words
-            .iter_mut()
-            .for_each(|word| *word = (*word & !(mark | below)) | (*word & below) << 8);
+        words.iter_mut().for_each(|word| *word = (*word & !(mark | below)) | (*word & below) << 8);
     }
     // Each product has ten, or a hundred, times the lower half plus the upper half in its upper half.
     for pair in bytemuck::cast_slice_mut::<u64, u16>(words) {
@@ -129,11 +118,7 @@ fn pack(word: u64, marks: u64) -> i64 {
     let mark = (unit << 8).wrapping_sub(unit);
     let above = (unit << 8).wrapping_neg();
     let faults = ((word ^ marks) & mark) | (over_nine & (above | 1 << 63));
-    let digits = if unit == 0 {
-        word
-    } else {
-        (word & above) | (word & (unit - 1)) << 8
-    };
+    let digits = if unit == 0 { word } else { (word & above) | (word & (unit - 1)) << 8 };
     let pairs = (digits.wrapping_mul(10).wrapping_add(digits >> 8)) & 0x00FF_00FF_00FF_00FF;
     let fours = (pairs.wrapping_mul(100).wrapping_add(pairs >> 16)) & 0x0000_FFFF_0000_FFFF;
     let eights = (fours & 0xFFFF) * 10_000 + (fours >> 32);
@@ -141,11 +126,7 @@ fn pack(word: u64, marks: u64) -> i64 {
     places += places << 8;
     places += places << 16;
     places += places << 32;
-    if faults == 0 {
-        (eights | (places >> 56) << PLACES) as i64
-    } else {
-        ODD
-    }
+    if faults == 0 { (eights | (places >> 56) << PLACES) as i64 } else { ODD }
 }
 
 /// A cell's kind and terms, or else its lane's state.
@@ -168,27 +149,14 @@ pub(crate) fn read_column(
     sightings: &mut Vec<Sighting>,
 ) -> Option<Lanes> {
     let forms = Forms::NONE;
-    let mut reading = Column {
-        records,
-        column,
-        reader,
-        forms,
-        sightings,
-    };
+    let mut reading = Column { records, column, reader, forms, sightings };
     if kernel.is_careful() || reader.revalues_numbers(column) || records.len() == 0 {
         return reading.mend(vec![ODD; records.len()]);
     }
     let mark = reading.likely_mark();
-    match kernel.run(Pack {
-        records,
-        column,
-        mark,
-    }) {
+    match kernel.run(Pack { records, column, mark }) {
         Packed { cells, alike: None } => reading.mend(cells),
-        Packed {
-            cells,
-            alike: Some((places, bound)),
-        } => {
+        Packed { cells, alike: Some((places, bound)) } => {
             reading.read(0).ok()?;
             Some(Lanes {
                 kind: Kind::Number,
@@ -203,12 +171,7 @@ pub(crate) fn read_column(
 
 impl Column<'_> {
     fn likely_mark(&self) -> u8 {
-        let has_comma = |row| {
-            self.records
-                .cell(row, self.column)
-                .as_bytes()
-                .contains(&b',')
-        };
+        let has_comma = |row| self.records.cell(row, self.column).as_bytes().contains(&b',');
         let is_comma = match self.reader.chosen(Question::Decimal) {
             Some(side) => side == Side::COMMA,
             None => {
@@ -220,18 +183,11 @@ impl Column<'_> {
 
     fn read(&mut self, row: usize) -> Lane {
         let (text, mut forms) = (self.records.cell(row, self.column), Forms::NONE);
-        let reading = self
-            .reader
-            .read_noting(Some(self.column), &text, &mut forms);
+        let reading = self.reader.read_noting(Some(self.column), &text, &mut forms);
         if !self.forms.has(forms) {
             self.forms |= forms;
             let (column, line) = (self.column, self.records.offset(row).line);
-            self.sightings.push(Sighting {
-                column,
-                forms,
-                line,
-                text: text.into(),
-            });
+            self.sightings.push(Sighting { column, forms, line, text: text.into() });
         }
         let scalar = reading.or(Err(DECLINED))?.map_err(|absence| absence.0)?;
         Ok((scalar.kind, scalar.amount.terms().ok_or(DECLINED)?))
@@ -265,14 +221,11 @@ impl Column<'_> {
             odd.push((row, self.read(row)));
         }
         let first_kind = odd.iter().find_map(|(_, reading)| Some(reading.ok()?.0));
-        let kind = first_kind
-            .filter(|_| most_places.is_none())
-            .unwrap_or(Kind::Number);
+        let kind = first_kind.filter(|_| most_places.is_none()).unwrap_or(Kind::Number);
         let widen = |common: i64, (_, reading): &(usize, Lane)| match *reading {
-            Ok((_, (_, bottom))) if bottom != common && common % bottom != 0 => (common
-                / common.gcd(&bottom))
-            .checked_mul(bottom)
-            .unwrap_or(common),
+            Ok((_, (_, bottom))) if bottom != common && common % bottom != 0 => {
+                (common / common.gcd(&bottom)).checked_mul(bottom).unwrap_or(common)
+            }
             _ => common,
         };
         let common = odd.iter().fold(10i64.pow(most_places.unwrap_or(0)), widen);
@@ -294,9 +247,7 @@ impl Column<'_> {
             let scaled = |(found, (top, bottom)): (Kind, (i64, i64))| match bottom {
                 _ if found != kind => None,
                 _ if bottom == common => Some(top),
-                _ => top
-                    .checked_mul(common / bottom)
-                    .filter(|_| common % bottom == 0),
+                _ => top.checked_mul(common / bottom).filter(|_| common % bottom == 0),
             };
             cells[row] = settle(row, reading.and_then(|it| scaled(it).ok_or(DECLINED)));
         }

@@ -28,11 +28,7 @@ impl Separator {
 
     /// What separates the cells once the rows are tidied.
     pub(crate) fn tidied(self) -> Self {
-        if self == Self::BLANKS {
-            Self::COMMA
-        } else {
-            self
-        }
+        if self == Self::BLANKS { Self::COMMA } else { self }
     }
 }
 
@@ -63,10 +59,7 @@ impl Flaw {
     /// For the bytes that follow the `valid` ones.
     pub(super) fn undecoded(bytes: &[u8], valid: usize) -> Self {
         let is_edge = |byte: &u8| matches!(byte, b'\n' | b'\r');
-        let start = bytes[..valid]
-            .iter()
-            .rposition(is_edge)
-            .map_or(0, |at| at + 1);
+        let start = bytes[..valid].iter().rposition(is_edge).map_or(0, |at| at + 1);
         let near =
             (start.max(valid.saturating_sub(30))..valid).find(|&at| bytes[at] & 0xC0 != 0x80);
         Self {
@@ -96,18 +89,8 @@ type Cut<'a> = Result<Option<(Cow<'a, str>, usize)>, String>;
 
 impl<'a> Cutter<'a> {
     pub(super) fn new(text: &'a str, separator: Separator, is_last: bool) -> Self {
-        let text = text
-            .strip_suffix('\x1A')
-            .filter(|_| is_last)
-            .unwrap_or(text);
-        Self {
-            text,
-            separator,
-            is_last,
-            counts_inner_lines: true,
-            at: 0,
-            line: 0,
-        }
+        let text = text.strip_suffix('\x1A').filter(|_| is_last).unwrap_or(text);
+        Self { text, separator, is_last, counts_inner_lines: true, at: 0, line: 0 }
     }
 
     /// Puts the next record in `cells`, and says whether there was a whole one.
@@ -210,10 +193,7 @@ impl<'a> Cutter<'a> {
                 }
                 Some(quote) => break quote,
                 None if self.is_last => {
-                    return Err(format!(
-                        "the quote that opens {} is never closed",
-                        opening()
-                    ));
+                    return Err(format!("the quote that opens {} is never closed", opening()));
                 }
                 None => return Ok(None),
             }
@@ -243,17 +223,11 @@ impl<'a> Cutter<'a> {
 fn within_limit(cell: &str) -> Result<&str, String> {
     match cell.len() {
         ..=LONGEST_CELL => Ok(cell),
-        _ => Err(format!(
-            "the cell {} is over 1 MiB",
-            excerpt(cell.as_bytes())
-        )),
+        _ => Err(format!("the cell {} is over 1 MiB", excerpt(cell.as_bytes()))),
     }
 }
 
 /// How many cells there are, up to the last that is filled.
 pub(super) fn filled_width(cells: &[Cow<'_, str>]) -> usize {
-    cells
-        .iter()
-        .rposition(|cell| !cell.trim().is_empty())
-        .map_or(0, |last| last + 1)
+    cells.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1)
 }

@@ -24,18 +24,11 @@ impl<'a> Rest<'a> {
 
     fn number(&mut self, shortest: usize, longest: usize) -> Option<i16> {
         let digits = self.run(u8::is_ascii_digit);
-        digits
-            .parse()
-            .ok()
-            .filter(|_| (shortest..=longest).contains(&digits.len()))
+        digits.parse().ok().filter(|_| (shortest..=longest).contains(&digits.len()))
     }
 
     fn take(&mut self, choices: &str) -> Option<char> {
-        let next = self
-            .0
-            .chars()
-            .next()
-            .filter(|&next| choices.contains(next))?;
+        let next = self.0.chars().next().filter(|&next| choices.contains(next))?;
         self.0 = &self.0[next.len_utf8()..];
         Some(next)
     }
@@ -52,9 +45,7 @@ impl<'a> Rest<'a> {
 
     fn month_name(&mut self) -> Option<i16> {
         let name = self.run(u8::is_ascii_alphabetic).to_ascii_lowercase();
-        let month = MONTHS
-            .split(' ')
-            .position(|it| name.len() >= 3 && it.starts_with(&name))?;
+        let month = MONTHS.split(' ').position(|it| name.len() >= 3 && it.starts_with(&name))?;
         self.skip(" .-/,");
         Some(month as i16 + 1)
     }
@@ -101,9 +92,7 @@ impl<'a> Rest<'a> {
         self.skip(" ");
         let is_afternoon = self.word("pm");
         if is_afternoon || self.word("am") {
-            hour = (1..=12)
-                .contains(&hour)
-                .then_some(hour % 12 + 12 * i16::from(is_afternoon))?;
+            hour = (1..=12).contains(&hour).then_some(hour % 12 + 12 * i16::from(is_afternoon))?;
         }
         (hour < 24 && minute < 60 && second < 60).then_some(())?;
         let seconds = (i64::from(hour) * 60 + i64::from(minute)) * 60 + i64::from(second);
@@ -118,10 +107,7 @@ impl<'a> Rest<'a> {
         };
         let (hours, minutes) = match self.0.bytes().take_while(u8::is_ascii_digit).count() {
             4 => self.number(4, 4).map(|both| (both / 100, both % 100))?,
-            _ => (
-                self.number(1, 2)?,
-                self.take(":").map_or(Some(0), |_| self.number(2, 2))?,
-            ),
+            _ => (self.number(1, 2)?, self.take(":").map_or(Some(0), |_| self.number(2, 2))?),
         };
         let seconds =
             (hours < 24 && minutes < 60).then_some(i64::from(hours * 60 + minutes) * 60)?;
@@ -134,11 +120,7 @@ pub(super) fn spell(text: &str) -> Option<Spelled> {
     let (days, usual) = rest.calendar()?;
     rest.skip("T ,");
     let has_time = rest.0.starts_with(|next: char| next.is_ascii_digit());
-    let time = if has_time {
-        rest.time()?
-    } else {
-        Number::whole(0)
-    };
+    let time = if has_time { rest.time()? } else { Number::whole(0) };
     rest.skip(" ");
     let (kind, forms, offset) = match rest.0 {
         "" => (Kind::Date, Forms::WITHOUT_OFFSET, 0),
@@ -146,30 +128,19 @@ pub(super) fn spell(text: &str) -> Option<Spelled> {
     };
     let seconds = |[year, month, day]: [i16; 3]| {
         let day = Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()?;
-        Number::whole(day.duration_since(EPOCH).as_secs() - offset)
-            .plus(&time)
-            .ok()
+        Number::whole(day.duration_since(EPOCH).as_secs() - offset).plus(&time).ok()
     };
     let meaning = Meaning::of(Question::DateOrder, days.map(seconds), usual)?;
-    rest.0.is_empty().then_some(Spelled {
-        kind,
-        meaning,
-        forms,
-    })
+    rest.0.is_empty().then_some(Spelled { kind, meaning, forms })
 }
 
 /// Appends `2024-01-31`, `2024-01-31T08:00:00` or, in UTC, `2024-01-31T07:00:00Z`.
 pub(crate) fn push_date(out: &mut Vec<u8>, seconds: &Number, kind: Kind) {
-    let parts = seconds
-        .rounded(Rounding::HalfAwayFromZero, 9)
-        .ok()
-        .and_then(|seconds| {
-            let whole = i64::try_from(seconds.floor_times(1)).ok()?;
-            let moment = EPOCH
-                .at(0, 0, 0, 0)
-                .checked_add(SignedDuration::from_secs(whole));
-            Some((moment.ok()?, seconds.minus(&Number::whole(whole)).ok()?))
-        });
+    let parts = seconds.rounded(Rounding::HalfAwayFromZero, 9).ok().and_then(|seconds| {
+        let whole = i64::try_from(seconds.floor_times(1)).ok()?;
+        let moment = EPOCH.at(0, 0, 0, 0).checked_add(SignedDuration::from_secs(whole));
+        Some((moment.ok()?, seconds.minus(&Number::whole(whole)).ok()?))
+    });
     let Some((moment, fraction)) = parts else {
         return seconds.push_decimal(out, None, b'.');
     };

@@ -35,10 +35,7 @@ pub(crate) struct Layout {
 impl Layout {
     /// The layout of the rows that [`super::Records::tidied`] gives.
     pub(crate) fn tidied(self) -> Self {
-        Self {
-            separator: self.separator.tidied(),
-            ..self
-        }
+        Self { separator: self.separator.tidied(), ..self }
     }
 }
 
@@ -65,9 +62,7 @@ struct Row<'a> {
 fn most_common(widths: impl Iterator<Item = usize>) -> (usize, usize) {
     let mut widths: Vec<usize> = widths.filter(|&width| width > 1).collect();
     widths.sort_unstable();
-    let runs = widths
-        .chunk_by(|a, b| a == b)
-        .map(|run| (run[0], run.len()));
+    let runs = widths.chunk_by(|a, b| a == b).map(|run| (run[0], run.len()));
     runs.max_by_key(|&(_, count)| count).unwrap_or((1, 0))
 }
 
@@ -76,18 +71,12 @@ impl<'a> Sample<'a> {
         let (mut rows, mut flaw, mut flaws) = (Vec::new(), None, 0);
         while rows.len() + flaws < SAMPLE_ROWS {
             let (line, mut cells) = (cutter.line, Vec::new());
-            match cutter
-                .next(&mut cells)
-                .map(|found| found.then(|| filled_width(&cells)))
-            {
+            match cutter.next(&mut cells).map(|found| found.then(|| filled_width(&cells))) {
                 Ok(None) => break,
                 Ok(Some(0)) => {}
-                Ok(Some(width)) => rows.push(Row {
-                    cells,
-                    width,
-                    line,
-                    next: (cutter.at, cutter.line),
-                }),
+                Ok(Some(width)) => {
+                    rows.push(Row { cells, width, line, next: (cutter.at, cutter.line) })
+                }
                 Err(found) => {
                     (flaw, flaws) = (flaw.or(Some(found)), flaws + 1);
                     cutter.skip_line();
@@ -96,13 +85,7 @@ impl<'a> Sample<'a> {
         }
         let usual_width = most_common(rows.iter().map(|row| row.width)).0;
         let votes = most_common(rows.iter().map(|row| row.cells.len())).1;
-        Self {
-            separator,
-            rows,
-            flaw,
-            usual_width,
-            votes,
-        }
+        Self { separator, rows, flaw, usual_width, votes }
     }
 
     /// Blanks stand in most text, so they must do twice as well as a sign to come first.
@@ -145,12 +128,7 @@ impl Sheet<'_> {
             Sample::new(cutter, separator)
         };
         let samples = separator.map_or_else(|| likely_samples(text, cut), |it| vec![cut(it)]);
-        let search = Search {
-            settings,
-            first_line,
-            is_workbook,
-            bind,
-        };
+        let search = Search { settings, first_line, is_workbook, bind };
         let choice = match &settings.columns {
             Some(names) => search.given(&samples, names),
             None => search.among(&samples),
@@ -158,15 +136,8 @@ impl Sheet<'_> {
         self.input.skip(choice.passed.0);
         self.line += choice.passed.1;
         self.notes.extend(choice.note);
-        let head = self
-            .input
-            .head(PROOF_BYTES)
-            .map_err(|error| unpacking(error.into()))?;
-        Ok((
-            choice.layout,
-            Proof::new(head, choice.layout.separator),
-            choice.bound,
-        ))
+        let head = self.input.head(PROOF_BYTES).map_err(|error| unpacking(error.into()))?;
+        Ok((choice.layout, Proof::new(head, choice.layout.separator), choice.bound))
     }
 
     /// Enough whole lines to judge by, and whether they are all there are.
@@ -194,10 +165,7 @@ impl Sheet<'_> {
             return Err(Error::data(self.line + flaw.line, flaw.message));
         }
         // Its line feed may be still to come.
-        Ok((
-            text.strip_suffix('\r').filter(|_| !is_last).unwrap_or(text),
-            is_last,
-        ))
+        Ok((text.strip_suffix('\r').filter(|_| !is_last).unwrap_or(text), is_last))
     }
 }
 
@@ -233,25 +201,15 @@ impl<T, Bind: Fn(&Header) -> Result<T, Error>> Search<'_, Bind> {
     ) -> Result<Choice<T>, Error> {
         let (width, is_workbook) = (names.len(), self.is_workbook);
         Ok(Choice {
-            bound: (self.bind)(&Header {
-                names,
-                line: self.first_line + line,
-                is_workbook,
-            })?,
-            layout: Layout {
-                separator,
-                width,
-                is_workbook,
-            },
+            bound: (self.bind)(&Header { names, line: self.first_line + line, is_workbook })?,
+            layout: Layout { separator, width, is_workbook },
             passed: (0, 0),
             note: None,
         })
     }
 
     fn given(&self, samples: &[Sample<'_>], names: &[String]) -> Result<Choice<T>, Error> {
-        let fitting = samples
-            .iter()
-            .find(|sample| sample.usual_width == names.len());
+        let fitting = samples.iter().find(|sample| sample.usual_width == names.len());
         let sample = fitting.unwrap_or(&samples[0]);
         if sample.rows.is_empty() && sample.flaw.is_none() {
             return Err(self.empty());
@@ -261,11 +219,7 @@ impl<T, Bind: Fn(&Header) -> Result<T, Error>> Search<'_, Bind> {
 
     /// Tries the wide rows, and then the narrow ones, whose sheet has another fault to be told.
     fn among(&self, samples: &[Sample<'_>]) -> Result<Choice<T>, Error> {
-        let reach = if self.settings.header_row.is_some() {
-            1
-        } else {
-            HEADER_ROWS
-        };
+        let reach = if self.settings.header_row.is_some() { 1 } else { HEADER_ROWS };
         let mut first_error = None;
         for wide in [true, false] {
             for sample in samples {
@@ -299,30 +253,18 @@ impl<T, Bind: Fn(&Header) -> Result<T, Error>> Search<'_, Bind> {
     fn titles(&self, sample: &Sample<'_>, header: usize) -> Option<String> {
         let line = sample.rows[header].line;
         let first = match &sample.rows[..header] {
-            [row, ..] => excerpt(
-                row.cells
-                    .iter()
-                    .find(|it| !it.trim().is_empty())?
-                    .as_bytes(),
-            ),
-            [] => sample
-                .flaw
-                .as_ref()
-                .filter(|flaw| flaw.line < line)
-                .map(|_| "a title".into())?,
+            [row, ..] => excerpt(row.cells.iter().find(|it| !it.trim().is_empty())?.as_bytes()),
+            [] => sample.flaw.as_ref().filter(|flaw| flaw.line < line).map(|_| "a title".into())?,
         };
         let line = self.first_line + line;
-        Some(format!(
-            "the header is on line {line}: skipped the rows above it, from {first}"
-        ))
+        Some(format!("the header is on line {line}: skipped the rows above it, from {first}"))
     }
 
     fn empty(&self) -> Error {
         match self.settings {
-            Settings {
-                header_row: Some(row),
-                ..
-            } => Error::data(*row, "the row that --header-row names is empty"),
+            Settings { header_row: Some(row), .. } => {
+                Error::data(*row, "the row that --header-row names is empty")
+            }
             Settings { skip: 1.., .. } => {
                 Error::data(None, "the sheet is empty after the rows that --skip skips")
             }

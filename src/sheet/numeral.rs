@@ -27,11 +27,7 @@ pub(super) fn spell(text: &str) -> Result<Option<Spelled>, Unworkable> {
             Meaning::of(Question::Decimal, [read(b'.')?, read(b',')?], usual)
         }
     };
-    Ok(meaning.map(|meaning| Spelled {
-        kind,
-        meaning,
-        forms,
-    }))
+    Ok(meaning.map(|meaning| Spelled { kind, meaning, forms }))
 }
 
 fn split(text: &[u8], is_divider: impl Fn(u8) -> bool) -> (&[u8], Option<&[u8]>) {
@@ -54,9 +50,7 @@ fn number(text: &[u8], mark: u8) -> Parsed {
     if !is_whole || !are_digits(fraction) || whole.len() + fraction.len() == 0 {
         return Ok(None);
     }
-    let power = power.map_or(Some(0), |power| {
-        str::from_utf8(power).ok()?.parse::<i32>().ok()
-    });
+    let power = power.map_or(Some(0), |power| str::from_utf8(power).ok()?.parse::<i32>().ok());
     let Some(power) = power else { return Ok(None) };
     let digits = mantissa.iter().copied().filter(u8::is_ascii_digit);
     Number::decimal(digits, i64::from(power) - fraction.len() as i64).map(Some)
@@ -70,15 +64,8 @@ fn is_grouped(whole: &[u8]) -> bool {
         return false;
     };
     let mut groups = whole.split(|&byte| byte == divider);
-    let (first, last) = (
-        groups.next().unwrap_or_default(),
-        groups.next_back().unwrap_or_default(),
-    );
-    let all_have = |length| {
-        groups
-            .clone()
-            .all(|it| it.len() == length && are_digits(it))
-    };
+    let (first, last) = (groups.next().unwrap_or_default(), groups.next_back().unwrap_or_default());
+    let all_have = |length| groups.clone().all(|it| it.len() == length && are_digits(it));
     matches!(first, [b'1'..=b'9', ..] if first.len() <= 3)
         && (last.len() == 3 && are_digits(last))
         && (all_have(3) || (divider == b',' && first.len() <= 2 && all_have(2)))
@@ -97,10 +84,8 @@ fn duration(text: &[u8], mark: u8) -> Parsed {
         if !fits || !are_digits(part) {
             return Ok(None);
         }
-        seconds = seconds * 60
-            + part
-                .iter()
-                .fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
+        seconds =
+            seconds * 60 + part.iter().fold(0, |sum, digit| sum * 10 + i64::from(digit - b'0'));
     }
     match fraction {
         None => Ok(Some(Number::whole(seconds))),

@@ -49,9 +49,7 @@ impl<'a> Sheet<'a> {
             let unpacked = workbook::unpack(&input.whole()?, settings.sheet.as_deref())?;
             (input, notes) = (Input::in_memory(unpacked.csv.into()), unpacked.notes);
         } else if settings.sheet.is_some() {
-            return Err(Error::rules(
-                "--sheet is for workbooks, and this input is text",
-            ));
+            return Err(Error::rules("--sheet is for workbooks, and this input is text"));
         } else if let Some(label) = &settings.encoding {
             input = input.decoded(label)?;
         }
@@ -59,11 +57,7 @@ impl<'a> Sheet<'a> {
             is_marked: is_workbook || input.was_recoded(),
             input,
             line: 1,
-            separator: if is_workbook {
-                Some(Separator::COMMA)
-            } else {
-                settings.separator
-            },
+            separator: if is_workbook { Some(Separator::COMMA) } else { settings.separator },
             is_workbook,
             notes,
         })
@@ -145,9 +139,5 @@ const DAMAGED: &str = "the gzip file is damaged or cut short";
 /// A damaged archive is a fault of the data, though it shows as one of reading.
 pub(super) fn unpacking(error: Error) -> Error {
     let message = error.to_string();
-    if message.starts_with(DAMAGED) {
-        Error::data(None, message)
-    } else {
-        error
-    }
+    if message.starts_with(DAMAGED) { Error::data(None, message) } else { error }
 }

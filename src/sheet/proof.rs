@@ -19,12 +19,7 @@ pub(crate) struct Proof {
 
 impl Proof {
     pub(super) fn new(head: Head, separator: Separator) -> Self {
-        Self {
-            head,
-            separator,
-            forms: OnceLock::new(),
-            has_commas: OnceLock::new(),
-        }
+        Self { head, separator, forms: OnceLock::new(), has_commas: OnceLock::new() }
     }
 
     /// How to read a cell of `column`, or a parameter, that has two readings, if that is known.
@@ -41,13 +36,7 @@ impl Proof {
         // Only in a `;` file is `1.234` in doubt enough for other columns to decide it.
         let usual = usual.filter(|_| !is_point || self.separator != Separator::SEMICOLON);
         let (columns, sheet) = self.forms();
-        match proven(
-            column
-                .and_then(|it| columns.get(it))
-                .copied()
-                .unwrap_or_default(),
-            question,
-        ) {
+        match proven(column.and_then(|it| columns.get(it)).copied().unwrap_or_default(), question) {
             [None, None] if usual.is_some() => usual,
             [None, None] => only(proven(*sheet, question)),
             own => only(own),
@@ -63,11 +52,7 @@ impl Proof {
 
     /// Whether any cell can hold a comma. Most sheets with three decimals need no more proof.
     fn has_commas(&self) -> bool {
-        let sign = if self.separator == Separator::COMMA {
-            b'"'
-        } else {
-            b','
-        };
+        let sign = if self.separator == Separator::COMMA { b'"' } else { b',' };
         let look = || memchr::memchr(sign, &self.head.bytes().unwrap_or_default()).is_some();
         *self.has_commas.get_or_init(look)
     }
@@ -76,11 +61,8 @@ impl Proof {
     fn forms(&self) -> &(Vec<Forms>, Forms) {
         self.forms.get_or_init(|| {
             let bytes = self.head.bytes().unwrap_or_default();
-            let mut cutter = Cutter::new(
-                valid_start(&bytes),
-                self.separator,
-                bytes.len() < PROOF_BYTES,
-            );
+            let mut cutter =
+                Cutter::new(valid_start(&bytes), self.separator, bytes.len() < PROOF_BYTES);
             let (mut columns, mut sheet, mut cells) = (Vec::new(), Forms::NONE, Vec::new());
             while let Ok(true) = cutter.next(&mut cells) {
                 columns.resize(columns.len().max(cells.len()), Forms::NONE);

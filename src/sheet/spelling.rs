@@ -119,21 +119,16 @@ impl Meaning {
             [Some(only), None] => Self::Proving(question, Side(0), only),
             [None, Some(only)] => Self::Proving(question, Side(1), only),
             [Some(first), Some(second)] if first == second => Self::Plain(first),
-            [Some(first), Some(second)] => Self::Either {
-                question,
-                readings: [first, second],
-                usual,
-            },
+            [Some(first), Some(second)] => {
+                Self::Either { question, readings: [first, second], usual }
+            }
         })
     }
 }
 
 /// `text` is trimmed. `None` is for text that is no number, duration or date.
 pub(super) fn spell(text: &str) -> Result<Option<Spelled>, Unworkable> {
-    if !text
-        .bytes()
-        .any(|byte| byte.is_ascii_digit() || byte == 0xEF)
-    {
+    if !text.bytes().any(|byte| byte.is_ascii_digit() || byte == 0xEF) {
         return Ok(None);
     }
     let text = narrowed(text);

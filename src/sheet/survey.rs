@@ -49,10 +49,8 @@ impl Survey {
         sightings.push(sighting);
         for question in Question::BOTH {
             for side in Side::BOTH {
-                let clash = [
-                    Forms::taken_as(question, side),
-                    Forms::proving(question, side.other()),
-                ];
+                let clash =
+                    [Forms::taken_as(question, side), Forms::proving(question, side.other())];
                 if let Some([taken, contrary]) = self.pair(column, clash) {
                     let message = format!(
                         "column {}: {} was read as by {}, which {} contradicts: {}",
@@ -134,10 +132,8 @@ impl Survey {
             return b'.';
         };
 
-        let is_comma = match (
-            reader.chosen(Question::Decimal),
-            proven(self.all, Question::Decimal),
-        ) {
+        let is_comma = match (reader.chosen(Question::Decimal), proven(self.all, Question::Decimal))
+        {
             (Some(side), _) => side == Side::COMMA,
             (None, [None, None]) => proof.shows_decimal_comma(),
             (None, sides) => only(sides) == Some(Side::COMMA),

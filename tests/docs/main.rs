@@ -11,13 +11,9 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 fn pages() -> Vec<PathBuf> {
     let folders = [Path::new(ROOT).to_owned(), Path::new(ROOT).join("docs")];
-    let files = folders
-        .iter()
-        .flat_map(|folder| fs::read_dir(folder).unwrap());
+    let files = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap());
     let paths = files.map(|file| file.unwrap().path());
-    paths
-        .filter(|path| path.extension() == Some("md".as_ref()))
-        .collect()
+    paths.filter(|path| path.extension() == Some("md".as_ref())).collect()
 }
 
 /// Each command of a page with its output. A command goes on after a `\` or within quotes.
@@ -68,10 +64,7 @@ fn every_command_prints_what_the_manual_shows() {
         for (command, expected) in commands(&fs::read_to_string(&page).unwrap()) {
             let mut shell = Command::new("sh");
             shell.arg("-c").arg(format!("exec 2>&1\n{command}"));
-            shell
-                .current_dir(&folder)
-                .env("PATH", &path)
-                .stdin(Stdio::null());
+            shell.current_dir(&folder).env("PATH", &path).stdin(Stdio::null());
             let printed = String::from_utf8(shell.output().unwrap().stdout).unwrap();
             if !matches(&expected, &printed.lines().collect::<Vec<_>>()) {
                 faults.push(format!("{}:\n$ {command}\n{printed}", page.display()));
@@ -86,10 +79,7 @@ fn every_command_prints_what_the_manual_shows() {
 fn every_link_between_files_leads_somewhere() {
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        let targets = text
-            .split("](")
-            .skip(1)
-            .filter_map(|link| link.split([')', '#']).next());
+        let targets = text.split("](").skip(1).filter_map(|link| link.split([')', '#']).next());
         for target in targets.filter(|target| !target.contains(':')) {
             assert!(
                 page.with_file_name(target).exists() || target.is_empty(),
@@ -102,19 +92,11 @@ fn every_link_between_files_leads_somewhere() {
 
 #[test]
 fn completions_and_the_man_page_have_every_option_and_nothing_hidden() {
-    for args in [
-        &["man"][..],
-        &["completions", "bash"],
-        &["completions", "zsh"],
-        &["completions", "fish"],
-    ] {
-        let output = Command::new(env!("CARGO_BIN_EXE_tiebreak"))
-            .args(args)
-            .output()
-            .unwrap();
-        let text = String::from_utf8(output.stdout)
-            .unwrap()
-            .replace("\\-", "-");
+    for args in
+        [&["man"][..], &["completions", "bash"], &["completions", "zsh"], &["completions", "fish"]]
+    {
+        let output = Command::new(env!("CARGO_BIN_EXE_tiebreak")).args(args).output().unwrap();
+        let text = String::from_utf8(output.stdout).unwrap().replace("\\-", "-");
         for word in ["trampoline", "at-cutoff", "time-limit", "kattis", "spell"] {
             assert!(text.contains(word), "{args:?} lacks {word}");
         }

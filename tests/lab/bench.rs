@@ -12,10 +12,7 @@ fn bench(arguments: &str) -> (i32, Vec<Value>) {
     let ran = run(&format!("bench {arguments} --json -"), "");
     let report: Value = serde_json::from_str(&ran.stdout).unwrap_or_else(|_| panic!("{ran:?}"));
     assert!(report["version"] == 1 && report["machine"]["cores"].as_u64().unwrap() > 0);
-    (
-        ran.status.unwrap(),
-        report["results"].as_array().unwrap().clone(),
-    )
+    (ran.status.unwrap(), report["results"].as_array().unwrap().clone())
 }
 
 fn column<'a>(results: &'a [Value], field: &str) -> Vec<&'a Value> {
@@ -29,28 +26,16 @@ fn number(result: &Value, field: &str) -> f64 {
 #[test]
 fn a_failing_entrant_gets_a_verdict_and_no_time_while_the_others_race() {
     let right = format!("'{TIEBREAK}'  fame");
-    let (status, results) = bench(&format!(
-        r#"fame --runs 3 cat false yes "{right}" --floor 'wc -l'"#
-    ));
+    let (status, results) =
+        bench(&format!(r#"fame --runs 3 cat false yes "{right}" --floor 'wc -l'"#));
     assert_eq!(status, 1);
-    assert_eq!(
-        column(&results, "name"),
-        ["tiebreak", "cat", "false", "yes", &right, "wc -l"]
-    );
-    let verdicts = [
-        "accepted",
-        "wrong-answer",
-        "runtime-error",
-        "output-limit",
-        "accepted",
-        "accepted",
-    ];
+    assert_eq!(column(&results, "name"), ["tiebreak", "cat", "false", "yes", &right, "wc -l"]);
+    let verdicts =
+        ["accepted", "wrong-answer", "runtime-error", "output-limit", "accepted", "accepted"];
     assert_eq!(column(&results, "verdict"), verdicts);
     for failed in &results[1..4] {
         assert!(
-            ["median_ms", "ratio", "peak_rss_bytes"]
-                .iter()
-                .all(|field| failed[field].is_null())
+            ["median_ms", "ratio", "peak_rss_bytes"].iter().all(|field| failed[field].is_null())
         );
         assert_eq!(failed["times_ms"].as_array().unwrap().len(), 0);
     }
@@ -62,28 +47,17 @@ fn a_failing_entrant_gets_a_verdict_and_no_time_while_the_others_race() {
         (3, number(rival, "median_ms"), 10_000.0)
     );
     assert!((number(rival, "ratio") - times[1] / number(base, "median_ms")).abs() < 1e-9);
-    assert!(
-        ["ratio_low", "ratio", "ratio_high"]
-            .map(|field| number(rival, field))
-            .is_sorted()
-    );
+    assert!(["ratio_low", "ratio", "ratio_high"].map(|field| number(rival, field)).is_sorted());
 }
 
 #[test]
 fn with_no_problem_the_first_command_to_finish_is_right() {
     let (_file, path) = saved("b\na\nc");
     let (status, results) = bench(&format!("--input {path} --runs 2 sort 'sort -u'"));
-    assert_eq!(
-        (status, column(&results, "rows")),
-        (0, vec![&3.into(), &3.into()])
-    );
-    let (status, results) = bench(&format!(
-        "--input {path} --runs 1 --time-limit 2 'sleep 600' sort cat"
-    ));
-    assert_eq!(
-        column(&results, "verdict"),
-        ["time-limit", "accepted", "wrong-answer"]
-    );
+    assert_eq!((status, column(&results, "rows")), (0, vec![&3.into(), &3.into()]));
+    let (status, results) =
+        bench(&format!("--input {path} --runs 1 --time-limit 2 'sleep 600' sort cat"));
+    assert_eq!(column(&results, "verdict"), ["time-limit", "accepted", "wrong-answer"]);
     assert_eq!((status, &results[1]["baseline"]), (1, &true.into()));
 }
 
@@ -95,10 +69,7 @@ fn a_crash_in_a_later_run_takes_the_time_away() {
         "--input /dev/null --runs 5 true {}",
         shell_words::quote(&fails_the_fourth_time)
     ));
-    assert_eq!(
-        (status, &results[1]["verdict"]),
-        (1, &"runtime-error".into())
-    );
+    assert_eq!((status, &results[1]["verdict"]), (1, &"runtime-error".into()));
     assert!(results[1]["median_ms"].is_null());
 }
 
@@ -109,11 +80,7 @@ fn runs_are_interleaved_and_each_gets_the_whole_input() {
         let entrant =
             |name| format!("\"sh -c 'test {kind} /dev/stdin && sed s/^/{name}/ >> {path}'\"");
         let ran = run(
-            &format!(
-                "bench --input - --runs 6 {option} {} {}",
-                entrant("a"),
-                entrant("b")
-            ),
+            &format!("bench --input - --runs 6 {option} {} {}", entrant("a"), entrant("b")),
             "x\n",
         );
         assert_eq!(ran.status, Some(0), "{ran:?}");
@@ -121,10 +88,7 @@ fn runs_are_interleaved_and_each_gets_the_whole_input() {
         let turns: Vec<_> = log.lines().collect();
         assert!(turns.len() >= 14);
         assert!(
-            turns
-                .rchunks(2)
-                .take(6)
-                .all(|round| round.contains(&"ax") && round.contains(&"bx")),
+            turns.rchunks(2).take(6).all(|round| round.contains(&"ax") && round.contains(&"bx")),
             "{log}"
         );
     }
@@ -137,13 +101,9 @@ fn peak_memory_is_the_entrants_own() {
     };
     let (_file, path) = saved("0123456789\n".repeat(6_000_000));
     let hog = format!("'{} hold-40 /bin/cat'", built.path());
-    let (status, results) = bench(&format!(
-        "--input {path} --runs 1 cat {hog} --floor 'wc -l'"
-    ));
-    let mebibytes: Vec<_> = results
-        .iter()
-        .map(|result| number(result, "peak_rss_bytes") / 1_048_576.0)
-        .collect();
+    let (status, results) = bench(&format!("--input {path} --runs 1 cat {hog} --floor 'wc -l'"));
+    let mebibytes: Vec<_> =
+        results.iter().map(|result| number(result, "peak_rss_bytes") / 1_048_576.0).collect();
     assert!(
         status == 0 && (40.0..50.0).contains(&mebibytes[1]) && mebibytes[2] < 8.0,
         "{mebibytes:?}"
@@ -173,11 +133,7 @@ fn a_name_stays_text_in_every_report() {
                 && ran.stdout.contains('█'),
             "{ran:?}"
         );
-        assert!(
-            fs::read_to_string(markdown)
-                .unwrap()
-                .contains(r"| \<b\>\|\&\\u{1b} |")
-        );
+        assert!(fs::read_to_string(markdown).unwrap().contains(r"| \<b\>\|\&\\u{1b} |"));
         let plot = fs::read_to_string(plot).unwrap();
         assert!(
             plot.contains(r">&lt;b&gt;|&amp;\u{1b}<")

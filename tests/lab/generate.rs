@@ -10,10 +10,7 @@ use crate::support::{Ran, run, tiebreak};
 #[test]
 fn the_same_arguments_give_the_same_bytes() {
     let golden = [
-        (
-            "gen fame --rows 3 --seed 7",
-            "3 99 3\nfcudca 83\nztbnyj2048 2\ntljkhv 33\n",
-        ),
+        ("gen fame --rows 3 --seed 7", "3 99 3\nfcudca 83\nztbnyj2048 2\ntljkhv 33\n"),
         (
             "gen virtue --rows 2 --shape bell --set L=60 --set H=85",
             "2 60 85\n44452397 78 78\n11563088 82 59\n",
@@ -34,12 +31,7 @@ fn every_listed_shape_can_be_generated_and_is_legal() {
     assert!(list.lines().count() >= 9);
     for shape in list.lines().map(|line| line.split(' ').next().unwrap()) {
         let input = run(&format!("gen fame --shape {shape}"), "").stdout;
-        assert!(
-            run("check fame", input)
-                .stdout
-                .ends_with("of 10,000 rows\n"),
-            "{shape}"
-        );
+        assert!(run("check fame", input).stdout.ends_with("of 10,000 rows\n"), "{shape}");
     }
 }
 
@@ -52,11 +44,7 @@ fn the_largest_output_has_exactly_1000_medallists() {
 #[test]
 fn it_streams_past_the_judges_size_and_says_when_names_run_out() {
     let mut command = tiebreak(["gen", "trampoline", "--rows", "1000G"]);
-    let mut child = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut start = [0; 14];
     child.stdout.take().unwrap().read_exact(&mut start).unwrap();
     assert_eq!(&start, b"1000000000000\n");
@@ -87,20 +75,14 @@ fn options_that_cannot_give_a_legal_input_are_refused() {
 }
 
 fn write_suite(problem: &str, folder: &Path, seed: &str) -> Ran {
-    tiebreak(["gen", problem, "--seed", seed, "--suite"])
-        .arg(folder)
-        .output()
-        .unwrap()
-        .into()
+    tiebreak(["gen", problem, "--seed", seed, "--suite"]).arg(folder).output().unwrap().into()
 }
 
 #[test]
 fn a_suite_is_pinned_named_pairs_in_the_kattis_layout() {
-    for (problem, pinned) in [
-        ("fame", 0x4d45412e),
-        ("virtue", 0x5e3020e8),
-        ("trampoline", 0x2e7cbcd2),
-    ] {
+    for (problem, pinned) in
+        [("fame", 0x4d45412e), ("virtue", 0x5e3020e8), ("trampoline", 0x2e7cbcd2)]
+    {
         let folder = tempfile::tempdir().unwrap();
         assert_eq!(write_suite(problem, folder.path(), "1").status, Some(0));
         let mut checksum = flate2::Crc::new();
@@ -111,10 +93,8 @@ fn a_suite_is_pinned_named_pairs_in_the_kattis_layout() {
             assert!(files.len() >= 2 * fewest);
             for pair in files.chunks(2) {
                 assert_eq!(pair[0], pair[1].with_extension("ans"));
-                let (answer, input) = (
-                    fs::read_to_string(&pair[0]).unwrap(),
-                    fs::read(&pair[1]).unwrap(),
-                );
+                let (answer, input) =
+                    (fs::read_to_string(&pair[0]).unwrap(), fs::read(&pair[1]).unwrap());
                 checksum.update(&input);
                 assert!(run(problem, input).stdout == answer, "{pair:?}");
             }
@@ -129,9 +109,6 @@ fn a_suite_never_replaces_other_data() {
     let write = |seed| write_suite("fame", folder.path(), seed);
     assert_eq!([write("1").status, write("1").status], [Some(0); 2]);
     let other = write("2");
-    assert!(
-        other.status == Some(2) && other.stderr.contains("holds other data"),
-        "{other:?}"
-    );
+    assert!(other.status == Some(2) && other.stderr.contains("holds other data"), "{other:?}");
     assert_eq!(write("1").status, Some(0));
 }

@@ -45,14 +45,8 @@ fn a_crash_gives_its_status_or_signal_and_its_last_words() {
 
 #[test]
 fn never_reading_a_pipe_is_no_deadlock() {
-    assert_eq!(
-        on_one_input("--pipe", &["true"])["reason"],
-        "it printed nothing"
-    );
-    assert_eq!(
-        on_one_input("--pipe --time-limit 0.2", &["sleep", "600"])["verdict"],
-        "time-limit"
-    );
+    assert_eq!(on_one_input("--pipe", &["true"])["reason"], "it printed nothing");
+    assert_eq!(on_one_input("--pipe --time-limit 0.2", &["sleep", "600"])["verdict"], "time-limit");
 }
 
 #[test]
@@ -60,10 +54,7 @@ fn printing_for_ever_is_cut_off() {
     let report = on_one_input("--time-limit 60", &["yes"]);
     assert_eq!(report["verdict"], "output-limit");
     assert_eq!(report["actual"].as_str().unwrap().len(), 64 * 1024);
-    assert_eq!(
-        on_one_input("--time-limit 0.2", &script("yes >&2"))["verdict"],
-        "time-limit"
-    );
+    assert_eq!(on_one_input("--time-limit 0.2", &script("yes >&2"))["verdict"], "time-limit");
 }
 
 #[test]
@@ -110,10 +101,7 @@ fn children_left_behind_are_ended_even_in_another_session() {
     let litter = format!(
         r#"sleep 600 & echo $! >> {path}; setsid sleep 600 & echo $! >> {path}; "$0" fame"#
     );
-    assert_eq!(
-        on_one_input("--time-limit 60", &script(&litter))["verdict"],
-        "accepted"
-    );
+    assert_eq!(on_one_input("--time-limit 60", &script(&litter))["verdict"], "accepted");
     assert_all_ended(&ids);
 }
 
@@ -121,15 +109,8 @@ fn children_left_behind_are_ended_even_in_another_session() {
 #[cfg(target_os = "linux")]
 fn a_program_gets_huge_pages_back() {
     let setting = "grep THP_enabled /proc/self/status";
-    let ours = Command::new("sh")
-        .args(["-c", setting])
-        .output()
-        .unwrap()
-        .stdout;
-    assert_eq!(
-        on_one_input("", &script(setting))["actual"],
-        String::from_utf8(ours).unwrap()
-    );
+    let ours = Command::new("sh").args(["-c", setting]).output().unwrap().stdout;
+    assert_eq!(on_one_input("", &script(setting))["actual"], String::from_utf8(ours).unwrap());
 }
 
 #[test]
@@ -139,19 +120,12 @@ fn an_interrupt_ends_the_solution_first() {
     let (ids, path) = saved("");
     let hangs = format!("trap '' INT TERM; sleep 600 & echo $$ $! >> {path}; wait");
     let options = ["stress", "fame", "--time-limit", "600", "--jobs", "2", "--"];
-    let stress = tiebreak(options)
-        .args(script(&hangs))
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let stress = tiebreak(options).args(script(&hangs)).stdout(Stdio::piped()).spawn().unwrap();
     while std::fs::read_to_string(&ids).unwrap().lines().count() < 2 {
         std::thread::sleep(Duration::from_millis(10));
     }
     assert!(signal("TERM", &stress.id().to_string()));
     let ended = stress.wait_with_output().unwrap();
-    assert_eq!(
-        (ended.status.signal(), ended.stdout.len()),
-        (Some(libc::SIGTERM), 0)
-    );
+    assert_eq!((ended.status.signal(), ended.stdout.len()), (Some(libc::SIGTERM), 0));
     assert_all_ended(&ids);
 }

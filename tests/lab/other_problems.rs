@@ -7,10 +7,7 @@ const COUNTING: &str = "--gen 'seq {size}' --reference 'grep -c .' --cases 60 --
 #[test]
 fn a_right_solution_passes_every_case() {
     let report = stress_json(COUNTING, &["awk", "END { print NR }"]);
-    assert_eq!(
-        (&report["verdict"], &report["cases"]),
-        (&"accepted".into(), &60.into())
-    );
+    assert_eq!((&report["verdict"], &report["cases"]), (&"accepted".into(), &60.into()));
 }
 
 #[test]
@@ -19,10 +16,7 @@ fn the_smallest_failure_is_kept() {
     let options = "--gen 'seq {size}' --reference 'grep -c .' --cases 3 --max-size 1000";
     let report = stress_json(options, &script("head -n 4 | grep -c ."));
     assert_eq!(report["input"], "1\n2\n3\n4\n5\n");
-    assert_eq!(
-        (&report["expected"], &report["actual"]),
-        (&"5\n".into(), &"4\n".into())
-    );
+    assert_eq!((&report["expected"], &report["actual"]), (&"5\n".into(), &"4\n".into()));
     assert_eq!(report["likely_mistakes"].as_array().unwrap().len(), 0);
 }
 
@@ -30,14 +24,8 @@ fn the_smallest_failure_is_kept() {
 fn each_case_has_its_own_seed() {
     let options = "--gen 'echo {seed}' --reference cat --shrink-time 0";
     let report = stress_json(options, &["sed", "s/^7$/8/"]);
-    assert_eq!(
-        (&report["input"], &report["cases"]),
-        (&"7\n".into(), &7.into())
-    );
-    assert_eq!(
-        stress_json(&format!("{options} --seed 2"), &["true"])["input"],
-        "1000004\n"
-    );
+    assert_eq!((&report["input"], &report["cases"]), (&"7\n".into(), &7.into()));
+    assert_eq!(stress_json(&format!("{options} --seed 2"), &["true"])["input"], "1000004\n");
 }
 
 #[test]
@@ -56,34 +44,16 @@ fn a_failing_generator_or_reference_is_not_the_solutions_fault() {
             "--gen \"sh -c 'echo oops >&2; exit 4'\" --reference cat",
             ["the generator", "status 4\n  oops"],
         ),
-        (
-            "--gen ./missing --reference cat",
-            ["the generator", "cannot start"],
-        ),
-        (
-            "--gen 'seq {size}' --reference false",
-            ["the reference", "`seq 1`"],
-        ),
-        (
-            "--gen 'seq 3 > x' --reference cat",
-            ["--gen", "without a shell"],
-        ),
-        (
-            "--gen 'echo 1' --reference cat --cases 3",
-            ["`echo 1`", "the same input all 3 times"],
-        ),
-        (
-            "--gen 'true {seed}' --reference cat --cases 3",
-            ["the generator", "standard output"],
-        ),
+        ("--gen ./missing --reference cat", ["the generator", "cannot start"]),
+        ("--gen 'seq {size}' --reference false", ["the reference", "`seq 1`"]),
+        ("--gen 'seq 3 > x' --reference cat", ["--gen", "without a shell"]),
+        ("--gen 'echo 1' --reference cat --cases 3", ["`echo 1`", "the same input all 3 times"]),
+        ("--gen 'true {seed}' --reference cat --cases 3", ["the generator", "standard output"]),
         ("--reference cat", ["--gen", "--replay"]),
     ];
     for (options, words) in faults {
         let ran = stress(options, &["cat"]);
         assert_eq!((ran.status, ran.stdout.as_str()), (Some(2), ""));
-        assert!(
-            words.iter().all(|words| ran.stderr.contains(words)),
-            "{ran:?}"
-        );
+        assert!(words.iter().all(|words| ran.stderr.contains(words)), "{ran:?}");
     }
 }

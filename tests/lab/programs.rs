@@ -46,19 +46,10 @@ impl Built {
         let file = path.with_extension(language);
         std::fs::write(&file, text).unwrap();
         let ran = Ran::from(
-            Command::new(compiler)
-                .args(flags)
-                .arg(file)
-                .arg("-o")
-                .arg(&path)
-                .output()
-                .unwrap(),
+            Command::new(compiler).args(flags).arg(file).arg("-o").arg(&path).output().unwrap(),
         );
         assert_eq!(ran.status, Some(0), "{}", ran.stderr);
-        Some(Self {
-            _folder: folder,
-            path,
-        })
+        Some(Self { _folder: folder, path })
     }
 
     pub(crate) fn from_file(path: &str) -> Option<Self> {
@@ -73,13 +64,7 @@ impl Built {
 /// Runs `tiebreak stress OPTIONS -- COMMAND`.
 pub(crate) fn stress(options: &str, command: &[&str]) -> Ran {
     let options = shell_words::split(options).unwrap();
-    tiebreak(["stress"])
-        .args(options)
-        .arg("--")
-        .args(command)
-        .output()
-        .unwrap()
-        .into()
+    tiebreak(["stress"]).args(options).arg("--").args(command).output().unwrap().into()
 }
 
 /// The same with `--json`, checking that the exit status goes with the verdict.

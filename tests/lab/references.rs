@@ -39,9 +39,8 @@ fn idiomatic_rust_is_accepted() {
 fn idiomatic_python_is_accepted() {
     if installed("python3") {
         // The interpreter itself, since a version manager's wrapper is slow to start.
-        let asked = Command::new("python3")
-            .args(["-c", "import sys; print(sys.executable)"])
-            .output();
+        let asked =
+            Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
         let python = String::from_utf8(asked.unwrap().stdout).unwrap();
         assert_accepted(&[python.trim(), "-I", "-S", "benches/reference/idiomatic.py"]);
     }

@@ -17,30 +17,18 @@ struct Caught(Value);
 
 /// Stresses the right C solution of `problem` after one edit.
 fn catch(problem: &str, right: &str, wrong: &str) -> Option<Caught> {
-    catch_in(
-        &format!("tests/lab/solutions/{problem}.c"),
-        problem,
-        right,
-        wrong,
-    )
+    catch_in(&format!("tests/lab/solutions/{problem}.c"), problem, right, wrong)
 }
 
 fn catch_in(file: &str, problem: &str, right: &str, wrong: &str) -> Option<Caught> {
     let text = source(file);
     assert_eq!(text.matches(right).count(), 1, "{right}");
-    let built = Built::new(
-        file.rsplit('.').next().unwrap(),
-        &text.replace(right, wrong),
-    )?;
+    let built = Built::new(file.rsplit('.').next().unwrap(), &text.replace(right, wrong))?;
     // How far shrinking gets must not depend on the machine. The slow solution would take minutes.
     let shrink_time = if wrong == EXCHANGE_SORT { 0 } else { 600 };
-    let report = stress_json(
-        &format!("{problem} --shrink-time {shrink_time}"),
-        &[built.path(), problem],
-    );
-    let input = report["input"]
-        .as_str()
-        .unwrap_or_else(|| panic!("`{wrong}` was not caught"));
+    let report =
+        stress_json(&format!("{problem} --shrink-time {shrink_time}"), &[built.path(), problem]);
+    let input = report["input"].as_str().unwrap_or_else(|| panic!("`{wrong}` was not caught"));
     assert_eq!(run(&format!("check {problem}"), input).status, Some(0));
     assert_eq!(run(problem, input).stdout, report["expected"]);
     Some(Caught(report))
@@ -59,15 +47,9 @@ impl Caught {
     fn assert_blames(&self, words: &str) {
         assert_eq!(self.verdict(), "wrong-answer");
         let mistakes = self.0["likely_mistakes"].as_array().unwrap();
-        assert_eq!(
-            mistakes.len(),
-            usize::from(!words.is_empty()),
-            "{mistakes:?}"
-        );
+        assert_eq!(mistakes.len(), usize::from(!words.is_empty()), "{mistakes:?}");
         assert!(
-            mistakes
-                .iter()
-                .all(|named| named.as_str().unwrap().contains(words)),
+            mistakes.iter().all(|named| named.as_str().unwrap().contains(words)),
             "{mistakes:?}"
         );
     }
@@ -185,11 +167,7 @@ fn room_for_999_medallists_is_caught() {
 
 #[test]
 fn a_quadratic_sort_is_caught() {
-    if let Some(caught) = catch(
-        "virtue",
-        "qsort(all, count, sizeof *all, order);",
-        EXCHANGE_SORT,
-    ) {
+    if let Some(caught) = catch("virtue", "qsort(all, count, sizeof *all, order);", EXCHANGE_SORT) {
         assert_eq!(caught.verdict(), "time-limit");
         assert!(caught.rows() > 3_000);
     }
@@ -199,22 +177,14 @@ fn a_quadratic_sort_is_caught() {
 fn a_failure_that_the_statement_leaves_open_says_so() {
     let bugs = [
         ("%08d", "%d", "a leading zero", "leading zeros"),
-        (
-            "if (v >= low && t >= low)",
-            "if (tier == 1 || (v >= low && t >= low))",
-            "L above H",
-            "",
-        ),
+        ("if (v >= low && t >= low)", "if (tier == 1 || (v >= low && t >= low))", "L above H", ""),
     ];
     for (right, wrong, open, mistake) in bugs {
         let Some(caught) = catch("virtue", right, wrong) else {
             return;
         };
         let note = caught.0["open_question"].as_str().unwrap();
-        assert!(
-            note.contains(open) && note.contains("the judge may not test this"),
-            "{note}"
-        );
+        assert!(note.contains(open) && note.contains("the judge may not test this"), "{note}");
         assert!(caught.0["cases"].as_u64().unwrap() > 400 && caught.rows() == 1);
         caught.assert_blames(mistake);
     }

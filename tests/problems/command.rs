@@ -17,9 +17,7 @@ fn saved(text: impl AsRef<[u8]>) -> NamedTempFile {
 /// Past the size from which threads start.
 fn large_rows() -> Vec<String> {
     let account = |row: u32| format!("{:060}", row.wrapping_mul(2_654_435_761));
-    (0..80_000)
-        .map(|row| format!("{} {}", account(row), row % 101))
-        .collect()
+    (0..80_000).map(|row| format!("{} {}", account(row), row % 101)).collect()
 }
 
 fn fame_input(claimed: usize, rows: &[String]) -> String {
@@ -31,20 +29,12 @@ fn in_every_way(text: &str) -> Ran {
     let file = saved(text);
     let first = run("fame --threads 1", text);
     assert_eq!(run("fame --threads 3", text), first);
-    for (kernel, io, threads) in [
-        ("careful", "read", "1"),
-        ("", "read", "3"),
-        ("portable", "mmap", "4"),
-    ] {
+    for (kernel, io, threads) in
+        [("careful", "read", "1"), ("", "read", "3"), ("portable", "mmap", "4")]
+    {
         let mut command = tiebreak(["fame", "--io", io, "--threads", threads]);
-        command
-            .env("TIEBREAK_KERNEL", kernel)
-            .stdin(file.reopen().unwrap());
-        assert_eq!(
-            Ran::from(command.output().unwrap()),
-            first,
-            "{kernel} {io} {threads}"
-        );
+        command.env("TIEBREAK_KERNEL", kernel).stdin(file.reopen().unwrap());
+        assert_eq!(Ran::from(command.output().unwrap()), first, "{kernel} {io} {threads}");
     }
     first
 }
@@ -63,43 +53,28 @@ fn the_first_fault_is_reported_however_the_input_is_read() {
     rows[71_500] = "late".into();
     let ran = in_every_way(&fame_input(79_999, &rows));
     assert_eq!((ran.status, &*ran.stdout), (Some(1), ""));
-    assert!(
-        ran.stderr.contains("standard input: line 70002: "),
-        "{ran:?}"
-    );
+    assert!(ran.stderr.contains("standard input: line 70002: "), "{ran:?}");
 
     let ran = in_every_way(&fame_input(69_000, &rows));
-    assert!(
-        ran.stderr.contains("line 69003: expected the end"),
-        "{ran:?}"
-    );
+    assert!(ran.stderr.contains("line 69003: expected the end"), "{ran:?}");
 }
 
 #[test]
 fn a_line_may_have_one_mebibyte_and_no_more() {
     let mut rows = large_rows();
     rows[75_000] = format!("{} 100", "x".repeat((1 << 20) - 4));
-    assert!(
-        in_every_way(&fame_input(80_000, &rows))
-            .stdout
-            .contains(&rows[75_000])
-    );
+    assert!(in_every_way(&fame_input(80_000, &rows)).stdout.contains(&rows[75_000]));
     for excess in [1, 3 << 20] {
         rows[75_000] = format!("{} 100", "x".repeat((1 << 20) - 4 + excess));
         let ran = in_every_way(&fame_input(80_000, &rows));
         assert!(
-            ran.stderr
-                .contains("line 75002: expected a line of at most 1 MiB"),
+            ran.stderr.contains("line 75002: expected a line of at most 1 MiB"),
             "{}",
             ran.stderr
         );
         assert!(ran.stderr.len() < 300);
     }
-    assert!(
-        run("fame", " ".repeat(5 << 20))
-            .stderr
-            .contains("line 1: expected a line")
-    );
+    assert!(run("fame", " ".repeat(5 << 20)).stderr.contains("line 1: expected a line"));
 }
 
 #[test]
@@ -108,10 +83,7 @@ fn a_redirected_file_is_read_from_where_it_stands() {
     for io in ["mmap", "read"] {
         let mut stdin = file.reopen().unwrap();
         stdin.seek(SeekFrom::Start(8)).unwrap();
-        let output = tiebreak(["fame", "--io", io])
-            .stdin(stdin)
-            .output()
-            .unwrap();
+        let output = tiebreak(["fame", "--io", io]).stdin(stdin).output().unwrap();
         assert_eq!(output.stdout, b"50\n1 a 90\n");
     }
 }
@@ -122,26 +94,17 @@ fn a_file_is_named_in_the_same_way_with_options_and_without() {
     let path = file.path().to_str().unwrap();
     let plain = Ran::from(tiebreak(["fame", path]).output().unwrap());
     assert!(plain.stderr.contains(&format!("{path}: line 2")));
-    assert_eq!(
-        Ran::from(tiebreak(["fame", "--", path]).output().unwrap()),
-        plain
-    );
+    assert_eq!(Ran::from(tiebreak(["fame", "--", path]).output().unwrap()), plain);
     assert_eq!(run("fame -", "0 1 1"), run("fame", "0 1 1"));
 }
 
 #[test]
 fn too_many_medallists_are_all_printed_with_one_warning() {
     for (teams, warnings) in [(1000, 0), (1001, 1)] {
-        let ran = run(
-            "trampoline",
-            format!("{teams}\n{}", "AAAAA 1 1 1 1 1 1 1\n".repeat(teams)),
-        );
+        let ran = run("trampoline", format!("{teams}\n{}", "AAAAA 1 1 1 1 1 1 1\n".repeat(teams)));
         assert_eq!((ran.status, ran.stdout.lines().count()), (Some(0), teams));
         assert_eq!(
-            (
-                ran.stderr.lines().count(),
-                ran.stderr.matches("1001").count()
-            ),
+            (ran.stderr.lines().count(), ran.stderr.matches("1001").count()),
             (warnings, warnings)
         );
     }
@@ -156,10 +119,7 @@ fn trouble_that_is_not_the_datas_is_status_two() {
         (run("fame src --io mmap", ""), "cannot read src"),
         (run("fame --threads 0", ""), "--threads"),
         (run("trampoline --spell", ""), "--spell"),
-        (
-            pipe(with_kernel.env("TIEBREAK_KERNEL", "sse9"), "0 1 1"),
-            "portable",
-        ),
+        (pipe(with_kernel.env("TIEBREAK_KERNEL", "sse9"), "0 1 1"), "portable"),
     ] {
         assert_eq!((ran.status, &*ran.stdout), (Some(2), ""), "{ran:?}");
         assert!(ran.stderr.contains(says), "{ran:?}");
@@ -170,17 +130,9 @@ fn trouble_that_is_not_the_datas_is_status_two() {
 fn a_closed_pipe_ends_the_run_in_silence() {
     let file = saved(format!("100000 0 0\n{}", "12345678 1 1\n".repeat(100_000)));
     let mut command = tiebreak(["virtue"]);
-    command
-        .arg(file.path())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    command.arg(file.path()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
-    child
-        .stdout
-        .take()
-        .unwrap()
-        .read_exact(&mut [0; 7])
-        .unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0; 7]).unwrap();
     let ran = Ran::from(child.wait_with_output().unwrap());
     assert_eq!((ran.status, &*ran.stderr), (Some(0), ""));
 }
@@ -189,18 +141,9 @@ fn a_closed_pipe_ends_the_run_in_silence() {
 #[test]
 fn a_full_disk_is_status_two() {
     let mut command = tiebreak(["fame", "examples/fame.in"]);
-    let ran = Ran::from(
-        command
-            .stdout(File::create("/dev/full").unwrap())
-            .output()
-            .unwrap(),
-    );
+    let ran = Ran::from(command.stdout(File::create("/dev/full").unwrap()).output().unwrap());
     assert_eq!(ran.status, Some(2));
-    assert!(
-        ran.stderr
-            .contains("cannot write the output: No space left"),
-        "{ran:?}"
-    );
+    assert!(ran.stderr.contains("cannot write the output: No space left"), "{ran:?}");
 }
 
 #[cfg(target_os = "linux")]
@@ -209,20 +152,11 @@ fn a_mapped_file_that_shrinks_is_status_two() {
     // Blank lines are slow to parse, which leaves ample time between mapping and the end.
     let file = saved(format!("0 80 1{}", "\n".repeat(64 << 20)));
     let mut command = tiebreak(["fame", "--io", "mmap", "--threads", "2"]);
-    command
-        .arg(file.path())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    command.arg(file.path()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let maps = format!("/proc/{}/maps", child.id());
-    while !fs::read_to_string(&maps)
-        .unwrap()
-        .contains(file.path().to_str().unwrap())
-    {
-        assert!(
-            child.try_wait().unwrap().is_none(),
-            "the file was never seen mapped"
-        );
+    while !fs::read_to_string(&maps).unwrap().contains(file.path().to_str().unwrap()) {
+        assert!(child.try_wait().unwrap().is_none(), "the file was never seen mapped");
     }
     file.as_file().set_len(0).unwrap();
     let ran = Ran::from(child.wait_with_output().unwrap());
@@ -245,10 +179,6 @@ fn writing_to_an_open_descriptor_keeps_what_its_file_holds() {
         let appending = File::options().append(true).open(&log).unwrap();
         let mut command = tiebreak(["gen", "trampoline", "--rows", "3", "-o", path]);
         assert!(command.stdout(appending).status().unwrap().success());
-        assert!(
-            fs::read_to_string(&log)
-                .unwrap()
-                .starts_with("earlier\n3\n")
-        );
+        assert!(fs::read_to_string(&log).unwrap().starts_with("earlier\n3\n"));
     }
 }

@@ -21,32 +21,22 @@ fn report(problem: Problem, input: &str, options: &Options) -> String {
 
 fn assert_fame(mut rows: Vec<(String, u8)>, good: u8, ranks: usize, options: &Options) {
     let header = format!("{} {good} {ranks}", rows.len());
-    let input = lines(header, &rows, |(account, score)| {
-        format!("{account} {score}")
-    });
+    let input = lines(header, &rows, |(account, score)| format!("{account} {score}"));
     let voucher = |score| {
-        if score >= good {
-            50
-        } else {
-            20 * u64::from(score >= 60)
-        }
+        if score >= good { 50 } else { 20 * u64::from(score >= 60) }
     };
     let total: u64 = rows.iter().map(|row| voucher(row.1)).sum();
     rows.sort_by_key(|(account, score)| (Reverse(*score), account.clone()));
     let rank = |score: u8| 1 + rows.partition_point(|row| row.1 > score);
-    let hall = rows
-        .iter()
-        .map(|(account, score)| (rank(*score) as u64, account.clone(), *score));
+    let hall = rows.iter().map(|(account, score)| (rank(*score) as u64, account.clone(), *score));
     let hall: Vec<_> = hall.filter(|row| row.0 <= ranks as u64).collect();
 
-    let expected = lines(total, &hall, |(rank, account, score)| {
-        format!("{rank} {account} {score}")
-    });
+    let expected =
+        lines(total, &hall, |(rank, account, score)| format!("{rank} {account} {score}"));
     assert!(report(Problem::Fame, &input, options) == expected);
     let standings = fame::solve(&input, options).unwrap();
-    let found = standings
-        .hall()
-        .map(|row| (row.rank, String::from_utf8(row.account).unwrap(), row.score));
+    let found =
+        standings.hall().map(|row| (row.rank, String::from_utf8(row.account).unwrap(), row.score));
     assert!(found.eq(hall) && standings.vouchers() == total);
 }
 
@@ -54,29 +44,22 @@ fn assert_virtue(mut rows: Vec<(u32, u8, u8)>, low: u8, high: u8, options: &Opti
     let line = |(id, virtue, talent): &(u32, u8, u8)| format!("{id:08} {virtue} {talent}");
     let input = lines(format!("{} {low} {high}", rows.len()), &rows, line);
     let class = |v, t| {
-        1 + [v >= high && t >= high, v >= high, v >= t, true]
-            .iter()
-            .position(|&fits| fits)
-            .unwrap() as u8
+        1 + [v >= high && t >= high, v >= high, v >= t, true].iter().position(|&fits| fits).unwrap()
+            as u8
     };
     rows.retain(|&(_, v, t)| v >= low && t >= low);
     rows.sort_by_key(|&(id, v, t)| (class(v, t), Reverse(v + t), Reverse(v), id));
 
     assert!(report(Problem::Virtue, &input, options) == lines(rows.len(), &rows, line));
     let standings = virtue::solve(&input, options).unwrap();
-    let found = standings
-        .admitted()
-        .map(|row| (row.id, row.virtue, row.talent, row.class));
+    let found = standings.admitted().map(|row| (row.id, row.virtue, row.talent, row.class));
     assert!(found.eq(rows.iter().map(|&(id, v, t)| (id, v, t, class(v, t)))));
     assert_eq!(standings.count(), rows.len() as u64);
 }
 
 fn assert_trampoline(rows: &[(String, u8, [u8; 6])], options: &Options) {
     let line = |(code, problems, marks): &(String, u8, [u8; 6])| {
-        format!(
-            "{code} {problems} {}",
-            marks.map(|mark| mark.to_string()).join(" ")
-        )
+        format!("{code} {problems} {}", marks.map(|mark| mark.to_string()).join(" "))
     };
     let input = lines(rows.len(), rows, line);
     let score = |(code, problems, mut marks): (String, u8, [u8; 6])| {
@@ -88,10 +71,7 @@ fn assert_trampoline(rows: &[(String, u8, [u8; 6])], options: &Options) {
     let third = teams.get(2).map_or(0, |team| team.1);
     teams.retain(|team| team.1 >= third);
 
-    let expected: String = teams
-        .iter()
-        .map(|(code, score)| format!("{code} {score}\n"))
-        .collect();
+    let expected: String = teams.iter().map(|(code, score)| format!("{code} {score}\n")).collect();
     assert!(report(Problem::Trampoline, &input, options) == expected);
     let standings = trampoline::solve(&input, options).unwrap();
     let found = standings.medallists().map(|team| (team.code, team.score));
@@ -157,21 +137,12 @@ fn scattered(count: u64) -> impl Iterator<Item = u32> {
 #[test]
 fn huge_ties_are_cut_up_and_sorted_on_several_threads() {
     let options = Options::default().threads(3.try_into().unwrap());
-    let account = |id: u32| {
-        format!(
-            "{}{id:08}",
-            ["student", "a-longer-name."][id as usize % 50 / 49]
-        )
-    };
+    let account =
+        |id: u32| format!("{}{id:08}", ["student", "a-longer-name."][id as usize % 50 / 49]);
     let rows = scattered(240_000).map(|id| (account(id), 100 - (id % 3 / 2) as u8));
     assert_fame(rows.collect(), 80, 1, &options);
-    let rows = scattered(300_000).map(|id| {
-        if id % 3 == 0 {
-            (7, 80, 80)
-        } else {
-            (id, 80, 79 + (id % 2) as u8)
-        }
-    });
+    let rows = scattered(300_000)
+        .map(|id| if id % 3 == 0 { (7, 80, 80) } else { (id, 80, 79 + (id % 2) as u8) });
     assert_virtue(rows.collect(), 60, 80, &options);
 }
 
@@ -180,11 +151,7 @@ fn any_number_of_tied_teams_can_be_overtaken_by_the_last_three() {
     let team = |row: u32, problems| (format!("{row:05}"), problems, [5; 6]);
     let tied: Vec<_> = (0..99_997).map(|row| team(row, 3)).collect();
     for overtaking in [2, 3] {
-        let rows = [
-            tied.clone(),
-            (0..overtaking).map(|row| team(row, 4)).collect(),
-        ]
-        .concat();
+        let rows = [tied.clone(), (0..overtaking).map(|row| team(row, 4)).collect()].concat();
         assert_trampoline(&rows, &Options::default());
     }
 }

@@ -16,18 +16,12 @@ fn workbook(name: &str) -> Vec<u8> {
 }
 
 fn rank(name: &str, options: &str) -> Ran {
-    run(
-        &format!("rank tests/publish/workbooks/{name} {options}"),
-        "",
-    )
+    run(&format!("rank tests/publish/workbooks/{name} {options}"), "")
 }
 
 #[track_caller]
 fn assert_says(ran: &Ran, words: &[&str]) {
-    assert!(
-        words.iter().all(|words| ran.stderr.contains(words)),
-        "{ran:?}"
-    );
+    assert!(words.iter().all(|words| ran.stderr.contains(words)), "{ran:?}");
 }
 
 #[track_caller]

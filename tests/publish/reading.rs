@@ -5,12 +5,7 @@ use rust_xlsxwriter::Workbook;
 use crate::support::run;
 use crate::{assert_refused, assert_says, rank, workbook};
 
-const SCHOOLS: [&str; 4] = [
-    "school.xlsx",
-    "school-openpyxl.xlsx",
-    "school.xls",
-    "school.ods",
-];
+const SCHOOLS: [&str; 4] = ["school.xlsx", "school-openpyxl.xlsx", "school.xls", "school.ods"];
 
 const MARKS: &str = "\
 rank,id,name,coursework,exam,total,attendance
@@ -31,14 +26,8 @@ fn xlsx_gives_stored_values_with_percentages_and_leading_zeros() {
     let ran = rank("school.xlsx", "--by total");
     assert_eq!(ran.stdout, MARKS);
     assert!(!ran.stderr.contains("0.85"), "{ran:?}");
-    assert_eq!(
-        run("rank --by total", workbook("school.xlsx")).stdout,
-        MARKS
-    );
-    let regular = rank(
-        "school.xlsx",
-        "--by total --where 'attendance >= 85' --select name",
-    );
+    assert_eq!(run("rank --by total", workbook("school.xlsx")).stdout, MARKS);
+    let regular = rank("school.xlsx", "--by total --where 'attendance >= 85' --select name");
     assert_eq!(regular.stdout, "name\nCléo\nAda\n");
 }
 
@@ -54,31 +43,15 @@ fn xls_and_ods_say_that_they_have_no_formats() {
 
 #[test]
 fn a_stored_number_keeps_its_point_under_decimal_comma() {
-    let ran = rank(
-        "school.xlsx",
-        "--by coursework --decimal comma --select name --top 2",
-    );
+    let ran = rank("school.xlsx", "--by coursework --decimal comma --select name --top 2");
     assert_eq!(ran.stdout, "name\nCléo\nAda\n");
 }
 
 #[test]
 fn times_and_dates_read_alike_in_both_date_systems() {
-    for name in SCHOOLS
-        .into_iter()
-        .chain(["from-1904.xlsx", "from-1904.xls", "from-1904.ods"])
-    {
-        for key in [
-            "lap asc",
-            "overall asc",
-            "born desc",
-            "entered asc",
-            "member asc",
-        ] {
-            assert_eq!(
-                rank(name, &format!("--sheet Race --by '{key}'")).stdout,
-                RACE,
-                "{name}"
-            );
+    for name in SCHOOLS.into_iter().chain(["from-1904.xlsx", "from-1904.xls", "from-1904.ods"]) {
+        for key in ["lap asc", "overall asc", "born desc", "entered asc", "member asc"] {
+            assert_eq!(rank(name, &format!("--sheet Race --by '{key}'")).stdout, RACE, "{name}");
         }
     }
 }
@@ -89,11 +62,7 @@ fn a_merged_cell_counts_in_each_of_its_rows() {
         let ran = rank(name, "--sheet Classes --by score --per class");
         let rows = "1,7A,\"Bo \"\"the Bold\"\"\nSecond line\",75,north\n2,7A,Ada,61,north\n\
                     1,7B,Dev,90,\n2,7B,Cléo,58,north\n1,,Eli,40,\n";
-        assert_eq!(
-            ran.stdout,
-            format!("rank,class,name,score,room\n{rows}"),
-            "{name}"
-        );
+        assert_eq!(ran.stdout, format!("rank,class,name,score,room\n{rows}"), "{name}");
         assert_says(&ran, &["merged cell", "A3 and 3 more"]);
     }
 }
@@ -116,24 +85,15 @@ fn an_unknown_sheet_is_shown_with_the_nearest() {
         let ran = rank(name, "--by score --sheet Clases");
         assert_eq!(ran.status, Some(2));
         assert_says(&ran, &[r#"the nearest is "Classes""#]);
-        assert_refused(
-            &rank(name, "--by score --sheet Blank"),
-            &[r#""Blank" is empty"#],
-        );
+        assert_refused(&rank(name, "--by score --sheet Blank"), &[r#""Blank" is empty"#]);
     }
 }
 
 #[test]
 fn an_error_cell_is_refused_with_its_row_where_it_is_used() {
     for name in ["school.xlsx", "school.xls", "school.ods"] {
-        assert_refused(
-            &rank(name, "--sheet Faults --by ratio"),
-            &["line 4", "#DIV/0!"],
-        );
-        let ran = rank(
-            name,
-            "--sheet Faults --by ratio --value '#DIV/0!=' --select 'rank, bonus'",
-        );
+        assert_refused(&rank(name, "--sheet Faults --by ratio"), &["line 4", "#DIV/0!"]);
+        let ran = rank(name, "--sheet Faults --by ratio --value '#DIV/0!=' --select 'rank, bonus'");
         assert_eq!(ran.stdout, "rank,bonus\n1,\n,1\n", "{name}");
         assert!(!ran.stderr.contains("stored value"), "{ran:?}");
     }
@@ -143,14 +103,8 @@ fn an_error_cell_is_refused_with_its_row_where_it_is_used() {
 fn a_formula_without_a_value_is_no_empty_mark() {
     let name = "school-openpyxl.xlsx";
     assert_refused(&rank(name, "--by total"), &["line 4", "NOT CALCULATED"]);
-    assert_says(
-        &rank(name, "--by exam"),
-        &["no stored value (E4 and 3 more)"],
-    );
-    assert_eq!(
-        rank(name, "--let 'total = coursework + exam' --by total").stdout,
-        MARKS
-    );
+    assert_says(&rank(name, "--by exam"), &["no stored value (E4 and 3 more)"]);
+    assert_eq!(rank(name, "--let 'total = coursework + exam' --by total").stdout, MARKS);
 }
 
 #[test]
@@ -160,10 +114,7 @@ fn a_placeholder_zero_is_no_mark() {
         let sheet = book.add_worksheet();
         sheet.write(0, 0, "score").unwrap();
         sheet.write_formula(1, 0, "=1-1").unwrap();
-        sheet
-            .write_formula(2, 0, "=1+1")
-            .unwrap()
-            .set_formula_result(2, 0, result);
+        sheet.write_formula(2, 0, "=1+1").unwrap().set_formula_result(2, 0, result);
         run("rank --by score", book.save_to_buffer().unwrap())
     };
     assert_refused(&with_result("0"), &["line 2", "NOT CALCULATED"]);
@@ -174,9 +125,7 @@ fn a_placeholder_zero_is_no_mark() {
 fn text_that_may_be_thousands_gets_a_note() {
     let mut book = Workbook::new();
     let sheet = book.add_worksheet();
-    sheet
-        .write_column(0, 0, ["score", "0.125", "1.234"])
-        .unwrap();
+    sheet.write_column(0, 0, ["score", "0.125", "1.234"]).unwrap();
     sheet.write(3, 0, 2.345).unwrap();
     let ran = run("rank --by score", book.save_to_buffer().unwrap());
     assert_eq!(ran.stdout, "rank,score\n1,2.345\n2,1.234\n3,0.125\n");

@@ -30,10 +30,7 @@ fn edited(name: &str, part: &str, [from, to]: [&str; 2], inner: &str) -> Vec<u8>
         zip.by_name(&name).unwrap().read_to_end(&mut bytes).unwrap();
         if name == part {
             let mut xml = String::from_utf8(bytes).unwrap();
-            xml.replace_range(
-                xml.find(from).unwrap() + from.len()..xml.rfind(to).unwrap(),
-                inner,
-            );
+            xml.replace_range(xml.find(from).unwrap() + from.len()..xml.rfind(to).unwrap(), inner);
             bytes = xml.into();
         }
         (name, bytes)
@@ -43,12 +40,7 @@ fn edited(name: &str, part: &str, [from, to]: [&str; 2], inner: &str) -> Vec<u8>
 fn xlsx_with(cells: &str) -> Vec<u8> {
     let header = r#"<row><c t="inlineStr"><is><t>score</t></is></c></row>"#;
     let rows = format!("{header}<row>{cells}</row>");
-    edited(
-        "from-1904.xlsx",
-        SHEET,
-        ["<sheetData>", "</sheetData>"],
-        &rows,
-    )
+    edited("from-1904.xlsx", SHEET, ["<sheetData>", "</sheetData>"], &rows)
 }
 
 fn ods_with(rows: u64, columns: u64, attributes: &str, text: &str) -> Vec<u8> {
@@ -69,9 +61,7 @@ fn ods_with(rows: u64, columns: u64, attributes: &str, text: &str) -> Vec<u8> {
 
 /// Makes the archive's directory state `size` for its last `count` parts.
 fn stating(mut zip: Vec<u8>, count: usize, size: u32) -> Vec<u8> {
-    let entries: Vec<usize> = memchr::memmem::rfind_iter(&zip, b"PK\x01\x02")
-        .take(count)
-        .collect();
+    let entries: Vec<usize> = memchr::memmem::rfind_iter(&zip, b"PK\x01\x02").take(count).collect();
     for entry in entries {
         zip[entry + 24..entry + 28].copy_from_slice(&size.to_le_bytes());
     }
@@ -97,10 +87,7 @@ fn another_kind_of_archive_is_named() {
         ("mimetype", "an OpenDocument file, but not"),
         ("xl/workbook.bin", "xlsb"),
     ] {
-        assert_refused(
-            &by_score(zipped([(part.into(), b"score\n1\n".into())])),
-            &[words],
-        );
+        assert_refused(&by_score(zipped([(part.into(), b"score\n1\n".into())])), &[words]);
     }
 }
 
@@ -139,14 +126,8 @@ fn cells_out_of_order_are_refused() {
 
 #[test]
 fn the_unpacked_size_is_limited() {
-    assert_refused(
-        &by_score(stating(workbook("school.xlsx"), 2, 3 << 30)),
-        &["4 GiB"],
-    );
-    assert_refused(
-        &by_score(stating(workbook("school.xlsx"), 1, 10)),
-        &["damaged"],
-    );
+    assert_refused(&by_score(stating(workbook("school.xlsx"), 2, 3 << 30)), &["4 GiB"]);
+    assert_refused(&by_score(stating(workbook("school.xlsx"), 1, 10)), &["damaged"]);
 }
 
 #[test]
@@ -163,10 +144,7 @@ fn a_cell_may_have_1_mib_and_no_more() {
 
 #[test]
 fn columns_are_limited() {
-    assert_refused(
-        &by_score(xlsx_with(&"<c><v>1</v></c>".repeat(16_385))),
-        &["line 2", "16,384"],
-    );
+    assert_refused(&by_score(xlsx_with(&"<c><v>1</v></c>".repeat(16_385))), &["line 2", "16,384"]);
     assert_refused(
         &by_score(ods_with(1, 16_385, r#"office:value="1""#, "")),
         &["line 2", "16,384"],
@@ -179,27 +157,16 @@ fn a_stray_cell_costs_no_memory() {
     assert_eq!(ran.stdout, "rank,name\n1,Bo\n2,Ada\n");
     assert_refused(&rank("stray.ods", "--by score"), &["XFD1048576"]);
     assert_refused(&rank("stray.xls", "--by score"), &["mostly empty"]);
-    let far: String = (2..5000)
-        .map(|row| format!(r#"<c r="XFD{row}"><v>1</v></c>"#))
-        .collect();
+    let far: String = (2..5000).map(|row| format!(r#"<c r="XFD{row}"><v>1</v></c>"#)).collect();
     assert_refused(&by_score(xlsx_with(&far)), &["mostly empty", "XFD2"]);
 }
 
 #[test]
 fn ods_repeats_are_measured_before_they_are_made() {
     let (number, text) = (r#"office:value="1""#, r#"office:value-type="string""#);
-    assert_eq!(
-        by_score(ods_with(2, 1, number, "")).stdout,
-        "rank,score\n1,1\n1,1\n"
-    );
-    assert_refused(
-        &by_score(ods_with(1_000_000, 16_000, number, "")),
-        &["repeated"],
-    );
-    assert_refused(
-        &by_score(ods_with(u64::MAX, 1, number, "")),
-        &["1,048,576 rows"],
-    );
+    assert_eq!(by_score(ods_with(2, 1, number, "")).stdout, "rank,score\n1,1\n1,1\n");
+    assert_refused(&by_score(ods_with(1_000_000, 16_000, number, "")), &["repeated"]);
+    assert_refused(&by_score(ods_with(u64::MAX, 1, number, "")), &["1,048,576 rows"]);
     let blanks = r#"<text:p><text:s text:c="30000"/></text:p>"#;
     assert_refused(&by_score(ods_with(100_000, 1, text, blanks)), &["repeated"]);
 }

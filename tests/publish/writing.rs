@@ -16,13 +16,7 @@ fn to_xlsx(sheet: &str, options: &str) -> (Ran, Option<Vec<u8>>) {
     let [input, output] = ["marks.csv", "result.xlsx"].map(|name| folder.path().join(name));
     std::fs::write(&input, sheet).unwrap();
     let mut command = tiebreak(shell_words::split(&format!("rank {options}")).unwrap());
-    let ran = command
-        .arg(&input)
-        .arg("-o")
-        .arg(&output)
-        .output()
-        .unwrap()
-        .into();
+    let ran = command.arg(&input).arg("-o").arg(&output).output().unwrap().into();
     (ran, std::fs::read(output).ok())
 }
 
@@ -32,11 +26,7 @@ fn stored(book: &[u8], column: u32) -> Vec<String> {
     let mut cells = book.worksheet_cells_reader("Standings").unwrap();
     let mut found = Vec::new();
     while let Some((cell, style)) = cells.next_cell_with_style_id().unwrap() {
-        let code = &cells.styles()[style]
-            .number_format
-            .as_ref()
-            .unwrap()
-            .format_code;
+        let code = &cells.styles()[style].number_format.as_ref().unwrap().format_code;
         match (cell.get_position(), Data::from(cell.get_value().clone())) {
             ((row, at), _) if row == 0 || at != column => {}
             (_, Data::String(text)) => found.push(format!("{text:?}")),
@@ -49,20 +39,12 @@ fn stored(book: &[u8], column: u32) -> Vec<String> {
 /// How `cells` are stored when they make up a column that the rules do not read.
 fn stored_column(name: &str, cells: &[&str]) -> Vec<String> {
     let rows: String = cells.iter().map(|cell| format!("1,\"{cell}\"\n")).collect();
-    stored(
-        &to_xlsx(&format!("score,{name}\n{rows}"), "--by score")
-            .1
-            .unwrap(),
-        2,
-    )
+    stored(&to_xlsx(&format!("score,{name}\n{rows}"), "--by score").1.unwrap(), 2)
 }
 
 #[test]
 fn markdown_is_one_padded_table() {
-    let ran = run(
-        "rank --by score --to markdown",
-        "name,score\n大雄,7.5\na|*b*,10\nx_y,\n",
-    );
+    let ran = run("rank --by score --to markdown", "name,score\n大雄,7.5\na|*b*,10\nx_y,\n");
     let table = "\
 | rank | name  | score |
 | ---: | ----- | ----: |
@@ -75,11 +57,7 @@ fn markdown_is_one_padded_table() {
 
 #[test]
 fn the_page_has_groups_ties_cutoff_and_rules() {
-    let page = run(
-        "rank --by score --per class --top 2 --total score --to html",
-        CLASSES,
-    )
-    .stdout;
+    let page = run("rank --by score --per class --top 2 --total score --to html", CLASSES).stdout;
     for part in [
         "<h2>7A</h2>\n<p>The first 3 of 4 ranked.</p>",
         r#"<tr><td class="rank">1</td><td>7A</td><td>Bo</td>"#,
@@ -109,19 +87,13 @@ fn standings_without_rows_can_be_written() {
     let options = "--by score --where 'score > 100'";
     let markdown = run(&format!("rank {options} --to markdown"), CLASSES);
     assert_eq!(markdown.stdout.lines().count(), 2);
-    assert!(
-        run(&format!("rank {options} --to html"), CLASSES)
-            .stdout
-            .ends_with("</html>\n")
-    );
+    assert!(run(&format!("rank {options} --to html"), CLASSES).stdout.ends_with("</html>\n"));
     assert_eq!(stored(&to_xlsx(CLASSES, options).1.unwrap(), 0), [""; 0]);
 }
 
 #[test]
 fn xlsx_numbers_show_the_places_that_were_typed() {
-    let cells = [
-        "7", "7.50", "0.000", "1,234", "1,234.5", "−3", "57.5%", "1.5e3", "absent",
-    ];
+    let cells = ["7", "7.50", "0.000", "1,234", "1,234.5", "−3", "57.5%", "1.5e3", "absent"];
     let wanted = [
         "7 as 0",
         "7.5 as 0.00",
@@ -134,9 +106,7 @@ fn xlsx_numbers_show_the_places_that_were_typed() {
         "\"absent\"",
     ];
     assert_eq!(stored_column("mark", &cells), wanted);
-    let book = to_xlsx("name;score\nAda;12,5\nBo;1,250\n", "--by score")
-        .1
-        .unwrap();
+    let book = to_xlsx("name;score\nAda;12,5\nBo;1,250\n", "--by score").1.unwrap();
     assert_eq!(stored(&book, 2), ["12.5 as 0.0", "1.25 as 0.000"]);
 }
 
@@ -150,10 +120,7 @@ fn xlsx_ids_are_text_in_their_whole_column() {
         ("Student ID", "7"),
         ("entrantId", "7"),
     ] {
-        assert_eq!(
-            stored_column(name, &[id, "12"]),
-            [format!("{id:?}"), "\"12\"".into()]
-        );
+        assert_eq!(stored_column(name, &[id, "12"]), [format!("{id:?}"), "\"12\"".into()]);
     }
     assert_eq!(
         stored_column("PAID", &["123456789012345", "0"]),
@@ -191,14 +158,7 @@ fn xlsx_derived_values_are_typed() {
     let options = "--by score --let 'third = score / 3' --let 'mark = round(score, 2)' --let 'pass = score > 1'";
     let book = to_xlsx("score\n2\n", options).1.unwrap();
     let row = [2, 3, 4].map(|column| stored(&book, column).remove(0));
-    assert_eq!(
-        row,
-        [
-            "0.6666666666666666 as 0.000000",
-            "2 as 0.00",
-            "true as General"
-        ]
-    );
+    assert_eq!(row, ["0.6666666666666666 as 0.000000", "2 as 0.00", "true as General"]);
 }
 
 #[test]
@@ -219,10 +179,7 @@ fn past_excels_limits_nothing_is_written() {
     let wide = format!("{}\n{}\n", names.join(","), ["1"; 16_384].join(","));
     let long = format!("score\n{}", "1\n".repeat(1 << 20));
     for ((ran, file), words) in [
-        (
-            with_text(&"😀".repeat(16_384)),
-            "\"note\" has 32768 characters",
-        ),
+        (with_text(&"😀".repeat(16_384)), "\"note\" has 32768 characters"),
         (to_xlsx(&wide, "--by c0"), "columns, and xlsx holds 16384"),
         (to_xlsx(&long, "--by score"), "rows, and xlsx holds 1048575"),
     ] {

@@ -6,27 +6,13 @@ use crate::support::{Ran, run};
 
 /// What the subcommand prints, and what its rule file does, with blanks and without its header.
 fn both(problem: Problem, name: &str, shape: Shape, options: &str) -> (String, Ran) {
-    let input = Recipe::new(problem, 5000)
-        .unwrap()
-        .shape(shape)
-        .seed(7)
-        .to_vec();
+    let input = Recipe::new(problem, 5000).unwrap().shape(shape).seed(7).to_vec();
     let text = str::from_utf8(&input).unwrap();
     let settings = text.lines().next().unwrap().split(' ').skip(1);
-    let names = if name == "fame" {
-        ["G", "K"]
-    } else {
-        ["L", "H"]
-    };
-    let sets: String = names
-        .iter()
-        .zip(settings)
-        .map(|(name, value)| format!(" --set {name}={value}"))
-        .collect();
-    let mut ranked = run(
-        &format!("rank --rules examples/{name}.toml {sets} {options}"),
-        &input,
-    );
+    let names = if name == "fame" { ["G", "K"] } else { ["L", "H"] };
+    let sets: String =
+        names.iter().zip(settings).map(|(name, value)| format!(" --set {name}={value}")).collect();
+    let mut ranked = run(&format!("rank --rules examples/{name}.toml {sets} {options}"), &input);
     assert_eq!(ranked.status, Some(0), "{}", ranked.stderr);
     let rows = csv::Reader::from_reader(ranked.stdout.as_bytes()).into_deserialize::<Vec<String>>();
     ranked.stdout = rows.map(|cells| cells.unwrap().join(" ") + "\n").collect();
@@ -37,11 +23,7 @@ fn both(problem: Problem, name: &str, shape: Shape, options: &str) -> (String, R
 fn fame() {
     for &shape in Shape::ALL.iter() {
         let (solved, ranked) = both(Problem::Fame, "fame", shape, "--verbatim");
-        let total = ranked
-            .stderr
-            .lines()
-            .find_map(|line| line.strip_prefix("voucher: "))
-            .unwrap();
+        let total = ranked.stderr.lines().find_map(|line| line.strip_prefix("voucher: ")).unwrap();
         assert_eq!(solved, format!("{total}\n{}", ranked.stdout));
     }
 }
@@ -49,28 +31,16 @@ fn fame() {
 #[test]
 fn virtue() {
     for &shape in Shape::ALL.iter() {
-        let (solved, ranked) = both(
-            Problem::Virtue,
-            "virtue",
-            shape,
-            "--select id,virtue,talent",
-        );
-        assert_eq!(
-            solved,
-            format!("{}\n{}", ranked.stdout.lines().count(), ranked.stdout)
-        );
+        let (solved, ranked) = both(Problem::Virtue, "virtue", shape, "--select id,virtue,talent");
+        assert_eq!(solved, format!("{}\n{}", ranked.stdout.lines().count(), ranked.stdout));
     }
 }
 
 #[test]
 fn trampoline() {
     for &shape in Shape::ALL.iter() {
-        let (solved, ranked) = both(
-            Problem::Trampoline,
-            "trampoline",
-            shape,
-            "--select code,score",
-        );
+        let (solved, ranked) =
+            both(Problem::Trampoline, "trampoline", shape, "--select code,score");
         assert_eq!(solved, ranked.stdout);
     }
 }

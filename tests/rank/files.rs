@@ -11,18 +11,11 @@ use crate::support::{Ran, pipe, run, tiebreak};
 const SHEET: &str = "n;s\nZoë;1,5\nAl;2\n";
 
 fn run_in(folder: &Path, args: &str, input: &str) -> Ran {
-    pipe(
-        tiebreak(shell_words::split(args).unwrap()).current_dir(folder),
-        input,
-    )
+    pipe(tiebreak(shell_words::split(args).unwrap()).current_dir(folder), input)
 }
 
 fn assert_refused(ran: &Ran, status: i32, words: &[&str]) {
-    assert_eq!(
-        (ran.status, ran.stdout.as_str()),
-        (Some(status), ""),
-        "{ran:?}"
-    );
+    assert_eq!((ran.status, ran.stdout.as_str()), (Some(status), ""), "{ran:?}");
     assert!(words.iter().all(|it| ran.stderr.contains(it)), "{ran:?}");
 }
 
@@ -32,14 +25,8 @@ fn the_command_line_wins_over_a_rule_file() {
     let rules =
         "by = 't asc'\nselect = ['n', 'u']\n[set]\nw = 1.125\n[let]\nt = 's * w'\nu = 't + 1'\n";
     fs::write(folder.path().join("r.toml"), rules).unwrap();
-    let ranked = |options| {
-        run_in(
-            folder.path(),
-            &format!("rank --rules r.toml {options}"),
-            SHEET,
-        )
-        .stdout
-    };
+    let ranked =
+        |options| run_in(folder.path(), &format!("rank --rules r.toml {options}"), SHEET).stdout;
     assert_eq!(ranked("--decimal comma"), "n;u\nZoë;2,6875\nAl;3,25\n");
     assert_eq!(ranked("--set w=2 --by t"), "n;u\nAl;5\nZoë;4\n");
     assert_eq!(ranked("--let t=-s --to csv"), "n,u\nAl,-1\nZoë,-0.5\n");
@@ -48,16 +35,8 @@ fn the_command_line_wins_over_a_rule_file() {
 #[test]
 fn a_worth_on_the_command_line_wins_over_a_rule_files_for_one_column() {
     let folder = tempfile::tempdir().unwrap();
-    fs::write(
-        folder.path().join("r.toml"),
-        "by = 's'\n[value]\n's:x' = 0\n",
-    )
-    .unwrap();
-    let ran = run_in(
-        folder.path(),
-        "rank --rules r.toml --value X=9",
-        "s\n1\nx\n",
-    );
+    fs::write(folder.path().join("r.toml"), "by = 's'\n[value]\n's:x' = 0\n").unwrap();
+    let ran = run_in(folder.path(), "rank --rules r.toml --value X=9", "s\n1\nx\n");
     assert_eq!(ran.stdout, "rank,s\n1,x\n2,1\n");
 }
 
@@ -65,10 +44,7 @@ fn a_worth_on_the_command_line_wins_over_a_rule_files_for_one_column() {
 fn a_faulty_rule_file_is_refused_with_its_line() {
     let folder = tempfile::tempdir().unwrap();
     let faults = [
-        (
-            "by = 's'\ntie = 'dense'\n",
-            ["line 2", "the nearest is ties"],
-        ),
+        ("by = 's'\ntie = 'dense'\n", ["line 2", "the nearest is ties"]),
         ("by = 's'\n\nties = 'tight'\n", ["line 3", "dense"]),
         ("by = 's\n", ["r.toml", "line 1"]),
         ("let = 't = s'\n", ["line 1", "[let]"]),
@@ -77,11 +53,7 @@ fn a_faulty_rule_file_is_refused_with_its_line() {
     ];
     for (rules, words) in faults {
         fs::write(folder.path().join("r.toml"), rules).unwrap();
-        assert_refused(
-            &run_in(folder.path(), "rank --rules r.toml", SHEET),
-            2,
-            &words,
-        );
+        assert_refused(&run_in(folder.path(), "rank --rules r.toml", SHEET), 2, &words);
     }
 }
 
@@ -89,32 +61,18 @@ fn a_faulty_rule_file_is_refused_with_its_line() {
 fn a_file_takes_its_format_from_its_name() {
     let folder = tempfile::tempdir().unwrap();
     let written = |name: &str, options: &str, input: &str| {
-        let ran = run_in(
-            folder.path(),
-            &format!("rank --by s --top 1 -o {name} {options}"),
-            input,
-        );
+        let ran = run_in(folder.path(), &format!("rank --by s --top 1 -o {name} {options}"), input);
         assert_eq!((ran.status, ran.stdout.as_str()), (Some(0), ""), "{ran:?}");
         fs::read_to_string(folder.path().join(name)).unwrap()
     };
     let marked = format!("\u{FEFF}{SHEET}");
     assert_eq!(written("a.csv", "", SHEET), "rank;n;s\n1;Al;2\n");
     assert_eq!(written("a.CSV", "", &marked), "\u{FEFF}rank;n;s\n1;Al;2\n");
-    assert_eq!(
-        written("a.csv", "--encoding latin1", SHEET),
-        "\u{FEFF}rank;n;s\n1;Al;2\n"
-    );
+    assert_eq!(written("a.csv", "--encoding latin1", SHEET), "\u{FEFF}rank;n;s\n1;Al;2\n");
     assert_eq!(written("a.csv", "--to csv", &marked), "rank,n,s\n1,Al,2\n");
     assert_eq!(written("a.tsv", "", SHEET), "rank\tn\ts\n1\tAl\t2\n");
-    assert_eq!(
-        written("a.jsonl", "", SHEET),
-        "{\"rank\":1,\"n\":\"Al\",\"s\":\"2\"}\n"
-    );
-    assert_refused(
-        &run_in(folder.path(), "rank --by s -o a.xls", SHEET),
-        2,
-        &[".xlsx"],
-    );
+    assert_eq!(written("a.jsonl", "", SHEET), "{\"rank\":1,\"n\":\"Al\",\"s\":\"2\"}\n");
+    assert_refused(&run_in(folder.path(), "rank --by s -o a.xls", SHEET), 2, &[".xlsx"]);
 }
 
 #[test]
@@ -122,16 +80,8 @@ fn neither_the_input_nor_an_earlier_result_is_lost() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("in.csv");
     fs::write(&path, SHEET).unwrap();
-    assert_refused(
-        &run_in(folder.path(), "rank in.csv --by s -o ./in.csv", ""),
-        2,
-        &["overwrite"],
-    );
-    assert_refused(
-        &run_in(folder.path(), "rank --by s -o in.csv", "s\n8o\n"),
-        1,
-        &["8o"],
-    );
+    assert_refused(&run_in(folder.path(), "rank in.csv --by s -o ./in.csv", ""), 2, &["overwrite"]);
+    assert_refused(&run_in(folder.path(), "rank --by s -o in.csv", "s\n8o\n"), 1, &["8o"]);
     #[cfg(unix)]
     {
         let mut redirected = tiebreak(["rank", "--by", "s", "-o"]);
@@ -147,15 +97,8 @@ fn gzip_is_unpacked_and_its_damage_is_refused() {
     let mut packer = GzEncoder::new(Vec::new(), flate2::Compression::default());
     packer.write_all(b"n,s\nZo\xEB,1\n").unwrap();
     let packed = packer.finish().unwrap();
-    assert_eq!(
-        run("rank --by s --encoding latin1", &packed).stdout,
-        "rank,n,s\n1,Zoë,1\n"
-    );
-    assert_refused(
-        &run("rank --by s", &packed[..packed.len() - 5]),
-        1,
-        &["gzip"],
-    );
+    assert_eq!(run("rank --by s --encoding latin1", &packed).stdout, "rank,n,s\n1,Zoë,1\n");
+    assert_refused(&run("rank --by s", &packed[..packed.len() - 5]), 1, &["gzip"]);
 }
 
 /// Over a mebibyte of rows with this score.
@@ -174,10 +117,7 @@ fn a_late_cell_cannot_settle_an_ambiguity_but_can_contradict_a_reading() {
         &["line 2203", "1,234", "1.5", "--decimal"],
     );
     let proven = format!("n;s\n{}z;1.234\n", filler("7,5"));
-    assert_eq!(
-        run("rank --by s --top 1 --select n", proven).stdout,
-        "n\nz\n"
-    );
+    assert_eq!(run("rank --by s --top 1 --select n", proven).stdout, "n\nz\n");
 }
 
 #[test]

@@ -7,64 +7,35 @@ const SHEET: &str = "n,club,time,born\nAda,X,1:01.5,2001-01-02\nBo,Y,DNF,\nCy,X,
 
 #[test]
 fn rules_in_code_and_in_toml_give_the_same_standings() {
-    let built = Rules::new()
-        .derive("half", "time / 2")
-        .by("time asc")
-        .per("club")
-        .ties(TieStyle::Average);
+    let built =
+        Rules::new().derive("half", "time / 2").by("time asc").per("club").ties(TieStyle::Average);
     let toml = "by = 'time asc'\nper = 'club'\nties = 'average'\nlet = { half = 'time / 2' }";
     let texts = [built, Rules::from_toml(toml).unwrap()].map(|rules| {
         let rules = rules.select("rank, n, half").to(Format::Tsv);
-        let (standings, mut text) = (
-            rank(Input::reader(SHEET.as_bytes()), &rules, &Options::default()),
-            Vec::new(),
-        );
+        let (standings, mut text) =
+            (rank(Input::reader(SHEET.as_bytes()), &rules, &Options::default()), Vec::new());
         standings.unwrap().write_to(&mut text).unwrap();
         String::from_utf8(text).unwrap()
     });
-    assert_eq!(
-        texts,
-        ["rank\tn\thalf\n1.5\tAda\t0:30.75\n1.5\tCy\t0:30.75\n\tBo\t\n"; 2]
-    );
+    assert_eq!(texts, ["rank\tn\thalf\n1.5\tAda\t0:30.75\n1.5\tCy\t0:30.75\n\tBo\t\n"; 2]);
 }
 
 #[test]
 fn standings_have_typed_rows_totals_and_notes() {
-    let rules = Rules::new()
-        .derive("fast", "time < 62")
-        .by("time asc")
-        .per("club")
-        .total("time");
+    let rules = Rules::new().derive("fast", "time < 62").by("time asc").per("club").total("time");
     let standings = rank(SHEET, &rules, &Options::default()).unwrap();
-    let roles: Vec<_> = standings
-        .columns()
-        .iter()
-        .map(|it| (it.name(), it.role()))
-        .collect();
+    let roles: Vec<_> = standings.columns().iter().map(|it| (it.name(), it.role())).collect();
     assert_eq!(
         [roles[0], roles[1], roles[5]],
-        [
-            ("rank", Role::Rank),
-            ("n", Role::Input),
-            ("fast", Role::Derived)
-        ]
+        [("rank", Role::Rank), ("n", Role::Input), ("fast", Role::Derived)]
     );
 
     let rows: Vec<_> = standings.rows().collect();
     let places: Vec<_> = rows
         .iter()
-        .map(|it| {
-            (
-                it.rank().and_then(|rank| rank.to_i64()),
-                it.is_tied(),
-                it.group(),
-            )
-        })
+        .map(|it| (it.rank().and_then(|rank| rank.to_i64()), it.is_tied(), it.group()))
         .collect();
-    assert_eq!(
-        places,
-        [(Some(1), true, 0), (Some(1), true, 0), (None, false, 1)]
-    );
+    assert_eq!(places, [(Some(1), true, 0), (Some(1), true, 0), (None, false, 1)]);
     let values: Vec<Value> = rows[0].cells().iter().map(|cell| cell.value()).collect();
     let [
         Value::Number(_),
@@ -77,10 +48,7 @@ fn standings_have_typed_rows_totals_and_notes() {
     else {
         panic!("{values:?}");
     };
-    assert_eq!(
-        (time.to_string(), born.to_i64()),
-        ("61.5".into(), Some(978_393_600))
-    );
+    assert_eq!((time.to_string(), born.to_i64()), ("61.5".into(), Some(978_393_600)));
     assert_eq!(
         (rows[1].cells()[3].text(), rows[2].cells()[5].value()),
         ("1:01.50", Value::Missing)
@@ -95,12 +63,6 @@ fn standings_have_typed_rows_totals_and_notes() {
 #[test]
 fn an_error_knows_whose_fault_it_is() {
     let fault = |by| rank(SHEET, &Rules::new().by(by), &Options::default()).unwrap_err();
-    assert_eq!(
-        (fault("club").kind(), fault("club").line()),
-        (ErrorKind::Data, Some(2))
-    );
-    assert_eq!(
-        (fault("clubs").kind(), fault("clubs").line()),
-        (ErrorKind::Rules, None)
-    );
+    assert_eq!((fault("club").kind(), fault("club").line()), (ErrorKind::Data, Some(2)));
+    assert_eq!((fault("clubs").kind(), fault("clubs").line()), (ErrorKind::Rules, None));
 }

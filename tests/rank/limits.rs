@@ -6,27 +6,15 @@ fn assert_limit(within: (String, String), past: (String, String), status: i32, w
     let taken = run(&format!("rank {}", within.0), within.1);
     assert_eq!(taken.status, Some(0), "{}", taken.stderr);
     let refused = run(&format!("rank {}", past.0), past.1);
-    assert_eq!(
-        (refused.status, refused.stdout.len()),
-        (Some(status), 0),
-        "{}",
-        refused.stderr
-    );
-    assert!(
-        refused.stderr.contains(words) && refused.stderr.len() < 1000,
-        "{}",
-        refused.stderr
-    );
+    assert_eq!((refused.status, refused.stdout.len()), (Some(status), 0), "{}", refused.stderr);
+    assert!(refused.stderr.contains(words) && refused.stderr.len() < 1000, "{}", refused.stderr);
 }
 
 #[test]
 fn a_cell_of_one_mebibyte() {
     for quote in ["", "\""] {
         let case = |length| {
-            (
-                "--by s".into(),
-                format!("n,s\na,1\n{quote}{}{quote},2\n", "x".repeat(length)),
-            )
+            ("--by s".into(), format!("n,s\na,1\n{quote}{}{quote},2\n", "x".repeat(length)))
         };
         assert_limit(case(1 << 20), case((1 << 20) + 1), 1, "line 3: the cell");
     }
@@ -44,17 +32,11 @@ fn columns_up_to_16384() {
 
 #[test]
 fn formulas_nested_200_deep() {
-    for (open, close) in [
-        ("(", ")"),
-        ("abs(1 + 2 * ", ")"),
-        ("if(s > 0 and s < 2, ", ", 0)"),
-        ("-", ""),
-    ] {
+    for (open, close) in
+        [("(", ")"), ("abs(1 + 2 * ", ")"), ("if(s > 0 and s < 2, ", ", 0)"), ("-", "")]
+    {
         let case = |depth| {
-            (
-                format!("--by '{}s{}'", open.repeat(depth), close.repeat(depth)),
-                "s\n1\nNA\n".into(),
-            )
+            (format!("--by '{}s{}'", open.repeat(depth), close.repeat(depth)), "s\n1\nNA\n".into())
         };
         assert_limit(case(200), case(201), 2, "200 deep");
     }
@@ -63,10 +45,7 @@ fn formulas_nested_200_deep() {
 #[test]
 fn a_long_sum_is_not_deep() {
     let ran = run(
-        &format!(
-            "rank --let 't = {}' --by t --select t",
-            vec!["s"; 20_000].join("+")
-        ),
+        &format!("rank --let 't = {}' --by t --select t", vec!["s"; 20_000].join("+")),
         "s\n0.5\n",
     );
     assert_eq!(ran.stdout, "t\n10000\n");
@@ -76,23 +55,8 @@ fn a_long_sum_is_not_deep() {
 fn fractions_of_4096_bits() {
     // 10^1233 has 4,096 bits.
     let case = |power| ("--by 'a * b'".into(), format!("a,b\n1e1000,1e{power}\n"));
-    assert_limit(
-        case(233),
-        case(234),
-        1,
-        "line 2: a fraction past 4,096 bits in a * b",
-    );
+    assert_limit(case(233), case(234), 1, "line 2: a fraction past 4,096 bits in a * b");
     let cell = |text: String| ("--by s".into(), format!("s\n{text}\n"));
-    assert_limit(
-        cell("9".repeat(1233)),
-        cell("9".repeat(500_000)),
-        1,
-        "4,096 bits",
-    );
-    assert_limit(
-        cell("1e-1233".into()),
-        cell("1e999999999".into()),
-        1,
-        "4,096 bits",
-    );
+    assert_limit(cell("9".repeat(1233)), cell("9".repeat(500_000)), 1, "4,096 bits");
+    assert_limit(cell("1e-1233".into()), cell("1e999999999".into()), 1, "4,096 bits");
 }

@@ -33,10 +33,7 @@ impl From<Output> for Ran {
 
 /// Runs `command` with `input` on a pipe.
 pub fn pipe(command: &mut Command, input: impl AsRef<[u8]>) -> Ran {
-    command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref());
     std::thread::scope(|scope| {
@@ -96,10 +93,7 @@ impl Case {
         let said = ran.stderr.to_lowercase();
         ran.status == Some(self.status)
             && ran.stdout == self.output
-            && self
-                .says
-                .iter()
-                .all(|words| said.contains(&words.to_lowercase()))
+            && self.says.iter().all(|words| said.contains(&words.to_lowercase()))
     }
 }
 

@@ -116,19 +116,12 @@ impl Options {
         let race = Race {
             entrants: self.entrants(judge)?,
             feed: if self.pipe { Feed::Pipe } else { Feed::File },
-            output: if self.drain {
-                Output::Drained
-            } else {
-                Output::Discarded
-            },
+            output: if self.drain { Output::Drained } else { Output::Discarded },
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
             budget: match self.runs {
                 Some(runs) => Budget::Runs(runs.into()),
-                None => Budget::Time {
-                    time: self.budget,
-                    fewest: self.min_runs.into(),
-                },
+                None => Budget::Time { time: self.budget, fewest: self.min_runs.into() },
             },
         };
         let results = match (&self.input, judge) {
@@ -142,21 +135,12 @@ impl Options {
             }
         };
         // One report that cannot be written must not cost the user the others.
-        let written = reports
-            .into_iter()
-            .map(|(path, write)| match path == Path::new("-") {
-                true => print(|out| write(&results, out)),
-                false => destination::write_to(Some(path), |out| write(&results, out)),
-            });
-        written
-            .collect::<Vec<_>>()
-            .into_iter()
-            .collect::<Result<(), _>>()?;
-        if results.all_accepted() {
-            Ok(())
-        } else {
-            Err(Failure::status(1))
-        }
+        let written = reports.into_iter().map(|(path, write)| match path == Path::new("-") {
+            true => print(|out| write(&results, out)),
+            false => destination::write_to(Some(path), |out| write(&results, out)),
+        });
+        written.collect::<Vec<_>>().into_iter().collect::<Result<(), _>>()?;
+        if results.all_accepted() { Ok(()) } else { Err(Failure::status(1)) }
     }
 
     /// What to write where. The table takes standard output unless another report does.
@@ -175,14 +159,10 @@ impl Options {
             };
             (path.canonicalize().ok().or_else(unwritten)).unwrap_or(path.into())
         };
-        for (path, write) in asked
-            .into_iter()
-            .filter_map(|(path, write)| Some((path.as_deref()?, write)))
+        for (path, write) in
+            asked.into_iter().filter_map(|(path, write)| Some((path.as_deref()?, write)))
         {
-            let input = self
-                .input
-                .as_deref()
-                .filter(|input| *input != Path::new("-"));
+            let input = self.input.as_deref().filter(|input| *input != Path::new("-"));
             let mut taken = reports.iter().map(|&(other, _)| other).chain(input);
             if taken.any(|other| identity(other) == identity(path)) {
                 return Err(Failure::trouble(format_args!(
@@ -202,11 +182,7 @@ impl Options {
         let mut entrants = Vec::new();
         if let Some(judge) = judge {
             let program = Program::own(judge.problem().name()).map_err(Failure::trouble)?;
-            entrants.push(Entrant {
-                program,
-                label: None,
-                checked: true,
-            });
+            entrants.push(Entrant { program, label: None, checked: true });
         }
         let solutions = self.words[entrants.len()..].iter().map(|line| (line, true));
         let mut labels = self.label.iter().cloned();
@@ -214,11 +190,7 @@ impl Options {
             let program = Program::from_line(line).map_err(|cause| {
                 Failure::trouble(format_args!("`{}`: {cause}", printable(line.as_bytes())))
             })?;
-            entrants.push(Entrant {
-                program,
-                label: labels.next(),
-                checked,
-            });
+            entrants.push(Entrant { program, label: labels.next(), checked });
         }
         match labels.next() {
             Some(_) => Err(Failure::trouble("there are more labels than commands")),
@@ -231,45 +203,23 @@ impl Options {
         race: &'a Race,
         judge: &'static dyn Judge,
     ) -> Result<Results<'a>, Failure> {
-        let mut sizes = if self.rows.is_empty() {
-            vec![judge.most_rows()]
-        } else {
-            self.rows.clone()
-        };
+        let mut sizes =
+            if self.rows.is_empty() { vec![judge.most_rows()] } else { self.rows.clone() };
         sizes.sort_unstable();
         sizes.dedup();
         let recipe = |rows| {
             let changes = self.set.iter().map(|(name, value)| (name.as_str(), *value));
             let usual: Vec<(&str, u64)> = judge.usual_header(rows);
-            Ok(
-                generate::recipe(judge, rows, usual.into_iter().chain(changes))?
-                    .shape(self.shape)
-                    .seed(self.seed),
-            )
+            Ok(generate::recipe(judge, rows, usual.into_iter().chain(changes))?
+                .shape(self.shape)
+                .seed(self.seed))
         };
-        let recipes = sizes
-            .into_iter()
-            .map(recipe)
-            .collect::<Result<Vec<_>, Failure>>()?;
-        let heats = recipes
-            .iter()
-            .map(|recipe| race.heat(Course::generated(judge, recipe)?));
-        let changes: String = self
-            .set
-            .iter()
-            .map(|(name, value)| format!(", {name}={value}"))
-            .collect();
-        let title = format!(
-            "{}, {}, seed {}{changes}",
-            judge.problem(),
-            self.shape,
-            self.seed
-        );
-        Ok(Results {
-            title,
-            entrants: &race.entrants,
-            heats: heats.collect::<Result<_, _>>()?,
-        })
+        let recipes = sizes.into_iter().map(recipe).collect::<Result<Vec<_>, Failure>>()?;
+        let heats = recipes.iter().map(|recipe| race.heat(Course::generated(judge, recipe)?));
+        let changes: String =
+            self.set.iter().map(|(name, value)| format!(", {name}={value}")).collect();
+        let title = format!("{}, {}, seed {}{changes}", judge.problem(), self.shape, self.seed);
+        Ok(Results { title, entrants: &race.entrants, heats: heats.collect::<Result<_, _>>()? })
     }
 }
 
@@ -283,9 +233,5 @@ fn race_on_file<'a>(
     let file = source.open_file().map_err(|error| source.blame(error))?;
     let title = printable(source.name().as_bytes());
     let heats = vec![race.heat(Course::given(file, judge, &title)?)?];
-    Ok(Results {
-        title,
-        entrants: &race.entrants,
-        heats,
-    })
+    Ok(Results { title, entrants: &race.entrants, heats })
 }

@@ -45,9 +45,7 @@ impl Options {
     fn check(&self) -> Result<(), Failure> {
         let (name, mut text) = (self.source.name(), Vec::new());
         let mut start = self.source.open(Io::Read)?.take(format::BYTES_TO_READ);
-        start
-            .read_to_end(&mut text)
-            .map_err(|error| self.source.blame(error))?;
+        start.read_to_end(&mut text).map_err(|error| self.source.blame(error))?;
         let case = format::check(self.problem, &text)
             .map_err(|fault| Failure::refused(format_args!("{name}: {fault}")))?;
         let (problem, rows) = (self.problem.problem(), counted(case.rows.len(), "row"));

@@ -64,9 +64,7 @@ impl Options {
             (Some(judge), None) if !self.list_shapes => {
                 let rows = self.rows.unwrap_or(judge.most_rows());
                 let settings = self.set.iter().map(|(name, value)| (name.as_str(), *value));
-                let recipe = recipe(judge, rows, settings)?
-                    .shape(self.shape)
-                    .seed(self.seed);
+                let recipe = recipe(judge, rows, settings)?.shape(self.shape).seed(self.seed);
                 destination::write_to(self.output.as_deref(), |out| recipe.write_to(out))
             }
             _ => print(|out| {

@@ -109,29 +109,14 @@ impl Options {
     pub(super) fn run(self) -> Result<(), Failure> {
         let outcome = self.outcome(&self.examiner()?)?;
         // A folder that cannot be written must not cost the user the report.
-        let saved = self
-            .save
-            .as_ref()
-            .zip(outcome.finding.as_ref())
-            .map(|(folder, finding)| {
-                save::save(&finding.attempt, folder)
-                    .map_err(|error| Failure::writing(folder.display(), &error))
-            });
+        let saved = self.save.as_ref().zip(outcome.finding.as_ref()).map(|(folder, finding)| {
+            save::save(&finding.attempt, folder)
+                .map_err(|error| Failure::writing(folder.display(), &error))
+        });
         let files = saved.iter().flatten().next().map_or(&[][..], |files| files);
         let repeat = self.repeat(files.first().or(self.replay.as_ref()).map(PathBuf::as_path));
-        let report = Report {
-            outcome: &outcome,
-            seed: self.seed,
-            repeat,
-            saved: files,
-        };
-        print(|out| {
-            if self.json {
-                report.write_json(out)
-            } else {
-                report.write_text(out)
-            }
-        })?;
+        let report = Report { outcome: &outcome, seed: self.seed, repeat, saved: files };
+        print(|out| if self.json { report.write_json(out) } else { report.write_text(out) })?;
         saved.transpose()?;
         outcome.finding.map_or(Ok(()), |_| Err(Failure::status(1)))
     }
@@ -139,26 +124,15 @@ impl Options {
     fn examiner(&self) -> Result<Examiner, Failure> {
         Ok(Examiner::new(
             Program::from_words(self.command.clone()).map_err(Failure::trouble)?,
-            (
-                self.time_limit.unwrap_or(TIME_LIMIT),
-                self.memory_limit.unwrap_or(MEMORY_LIMIT),
-            ),
+            (self.time_limit.unwrap_or(TIME_LIMIT), self.memory_limit.unwrap_or(MEMORY_LIMIT)),
             if self.pipe { Feed::Pipe } else { Feed::File },
-            if self.strict {
-                Comparison::Strict
-            } else {
-                Comparison::Forgiving
-            },
+            if self.strict { Comparison::Strict } else { Comparison::Forgiving },
         ))
     }
 
     fn effort(&self) -> Effort {
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let shrink_time = if self.replay.is_some() {
-            Duration::ZERO
-        } else {
-            SHRINK_TIME
-        };
+        let shrink_time = if self.replay.is_some() { Duration::ZERO } else { SHRINK_TIME };
         Effort {
             cases: self.cases.unwrap_or(CASES) as usize,
             seed: self.seed,
@@ -185,13 +159,12 @@ impl Options {
                 built_in::Session::new(judge, examiner, effort).replay(&case, name)
             }
             (_, Some(session), _, Some((name, saved))) => session.replay(saved, name),
-            _ if effort.cases == 0 || largest_size == 0 => Err(Failure::trouble(
-                "with --gen, --cases and --max-size must be at least 1",
-            )),
-            (_, Some(session), Some(command), _) => session.run(&custom::Generator {
-                command,
-                largest_size,
-            }),
+            _ if effort.cases == 0 || largest_size == 0 => {
+                Err(Failure::trouble("with --gen, --cases and --max-size must be at least 1"))
+            }
+            (_, Some(session), Some(command), _) => {
+                session.run(&custom::Generator { command, largest_size })
+            }
             _ => Err(Failure::trouble(
                 "--reference needs inputs: add --gen COMMAND or --replay FILE",
             )),
@@ -218,26 +191,18 @@ impl Options {
             ("--time-limit", self.time_limit.map(seconds)),
             (
                 "--memory-limit",
-                self.memory_limit
-                    .map(|bytes| (bytes as f64 / f64::from(1 << 20)).to_string()),
+                self.memory_limit.map(|bytes| (bytes as f64 / f64::from(1 << 20)).to_string()),
             ),
         ]);
         let mut words = vec!["tiebreak".to_owned(), "stress".into()];
         words.extend(self.problem.map(|judge| judge.problem().to_string()));
         words.extend(
-            options
-                .into_iter()
-                .filter_map(|(name, value)| Some([name.into(), value?]))
-                .flatten(),
+            options.into_iter().filter_map(|(name, value)| Some([name.into(), value?])).flatten(),
         );
         words.extend(self.pipe.then(|| "--pipe".into()));
         words.extend(self.strict.then(|| "--strict".into()));
         words.push("--".into());
-        words.extend(
-            self.command
-                .iter()
-                .map(|word| word.to_string_lossy().into()),
-        );
+        words.extend(self.command.iter().map(|word| word.to_string_lossy().into()));
         shell_words::join(words)
     }
 }
@@ -249,9 +214,7 @@ fn read_saved(path: &Path) -> Result<(String, Vec<u8>), Failure> {
         .and_then(|file| file.take(LARGEST_REPLAY + 1).read_to_end(&mut saved))
         .map_err(|error| Failure::reading(&name, &error.into()))?;
     if saved.len() as u64 > LARGEST_REPLAY {
-        return Err(Failure::refused(format_args!(
-            "{name} is larger than 256 MiB"
-        )));
+        return Err(Failure::refused(format_args!("{name} is larger than 256 MiB")));
     }
     Ok((name, saved))
 }

@@ -31,9 +31,8 @@ pub(super) fn svg_file() -> impl TypedValueParser<Value = PathBuf> {
 /// A number that is not negative, times the factor of its unit in any letter case.
 fn scaled(text: &str, units: &[(&str, f64)]) -> Option<f64> {
     let number = text.trim_end_matches(char::is_alphabetic);
-    let (_, factor) = units
-        .iter()
-        .find(|(unit, _)| unit.eq_ignore_ascii_case(&text[number.len()..]))?;
+    let (_, factor) =
+        units.iter().find(|(unit, _)| unit.eq_ignore_ascii_case(&text[number.len()..]))?;
     let value = number.trim().replace('_', "").parse::<f64>().ok()? * factor;
     (value.is_finite() && value >= 0.0).then_some(value)
 }
@@ -58,9 +57,7 @@ pub(super) fn time(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(super) fn time_limit(text: &str) -> Result<Duration, &'static str> {
-    Some(time(text)?)
-        .filter(|limit| limit.as_millis() > 0)
-        .ok_or("the limit must be at least 1ms")
+    Some(time(text)?).filter(|limit| limit.as_millis() > 0).ok_or("the limit must be at least 1ms")
 }
 
 /// `256`, `256M`, `256MiB`, `1G`, in bytes.
@@ -93,23 +90,14 @@ mod tests {
             ["7", "4.35k", "10M", "1e6", "1_000"].map(count),
             [7, 4_350, 10_000_000, 1_000_000, 1_000].map(Ok)
         );
-        assert_eq!(
-            ["0.5", "0.5s", "500ms"].map(time),
-            [Ok(Duration::from_millis(500)); 3]
-        );
-        assert_eq!(
-            ["1024", "1024M", "1024MiB", "1 GB"].map(memory),
-            [Ok(1 << 30); 4]
-        );
+        assert_eq!(["0.5", "0.5s", "500ms"].map(time), [Ok(Duration::from_millis(500)); 3]);
+        assert_eq!(["1024", "1024M", "1024MiB", "1 GB"].map(memory), [Ok(1 << 30); 4]);
     }
 
     #[test]
     fn nonsense_is_refused() {
         for text in ["", "-1", "inf", "NaN", "1x", "k", "1e999"] {
-            assert!(
-                count(text).is_err() && time(text).is_err() && memory(text).is_err(),
-                "{text}"
-            );
+            assert!(count(text).is_err() && time(text).is_err() && memory(text).is_err(), "{text}");
         }
         assert!(count("1.5").is_err() && time_limit("0").is_err() && memory("4096B").is_err());
     }

@@ -39,9 +39,7 @@ impl Progress {
             return None;
         }
         let bar = ProgressBar::with_draw_target(length, ProgressDrawTarget::hidden());
-        let bar = bar
-            .with_style(style(length.is_some()))
-            .with_message("reading");
+        let bar = bar.with_style(style(length.is_some())).with_message("reading");
         let ((stop, stopped), drawn) = (mpsc::channel(), bar.clone());
         let draw = move || {
             let mut wait = FIRST_DRAWING;

@@ -29,11 +29,7 @@ impl<'a> RowEvaluator<'a> {
         let (mut counts, mut absence, mut skipped) = ([0; 2], None, None);
         for (count, expr) in counts.iter_mut().zip(&aggregate.counts) {
             match self.read(expr, Want::Quantity)? {
-                Ok(it) => {
-                    *count = it
-                        .as_count()
-                        .ok_or_else(|| misfit(&it, "a count of values"))?
-                }
+                Ok(it) => *count = it.as_count().ok_or_else(|| misfit(&it, "a count of values"))?,
                 Err(missing) => absence = absence.max(Some(missing)),
             }
         }
@@ -42,17 +38,11 @@ impl<'a> RowEvaluator<'a> {
             match (self.read(&operand.expr, Want::Quantity)?, operand.skip_slot) {
                 (Ok(value), _) => {
                     let so_far = kind.unwrap_or(value.kind);
-                    kind = so_far
-                        .with(value.kind)
-                        .filter(|&it| aggregate.summary.accepts(it));
+                    kind = so_far.with(value.kind).filter(|&it| aggregate.summary.accepts(it));
                     if kind.is_none() {
                         return Err(misfit(
                             &value,
-                            if so_far == value.kind {
-                                Kind::Number
-                            } else {
-                                so_far
-                            },
+                            if so_far == value.kind { Kind::Number } else { so_far },
                         ));
                     }
                     self.stack.push(value.amount);
@@ -65,27 +55,14 @@ impl<'a> RowEvaluator<'a> {
             }
         }
         let values = &mut self.stack[start..];
-        let result = match (
-            absence,
-            aggregate.summary.stretch(values.len(), counts),
-            kind,
-        ) {
+        let result = match (absence, aggregate.summary.stretch(values.len(), counts), kind) {
             (None, Some(stretch), Some(kind)) => {
                 if stretch.len() < values.len() {
                     values.sort_unstable();
                 }
-                let divisor = if aggregate.summary.averages() {
-                    stretch.len()
-                } else {
-                    1
-                };
-                let sum = values[stretch]
-                    .iter()
-                    .try_fold(Number::whole(0), |sum, it| sum.plus(it));
-                Ok(Scalar::new(
-                    kind,
-                    sum?.over(&Number::whole(divisor as i64))?,
-                ))
+                let divisor = if aggregate.summary.averages() { stretch.len() } else { 1 };
+                let sum = values[stretch].iter().try_fold(Number::whole(0), |sum, it| sum.plus(it));
+                Ok(Scalar::new(kind, sum?.over(&Number::whole(divisor as i64))?))
             }
             _ => Err(absence.or(skipped).unwrap_or(Absence::NO_VALUE)),
         };

@@ -17,19 +17,13 @@ pub(crate) struct Row {
 
 impl Row {
     pub(crate) fn new(name: impl Into<String>, marks: &[u8]) -> Self {
-        Self {
-            name: name.into(),
-            marks: marks.to_vec(),
-        }
+        Self { name: name.into(), marks: marks.to_vec() }
     }
 }
 
 impl Case {
     pub(crate) fn new(header: &[u8], rows: impl IntoIterator<Item = Row>) -> Self {
-        Self {
-            header: header.to_vec(),
-            rows: rows.into_iter().collect(),
-        }
+        Self { header: header.to_vec(), rows: rows.into_iter().collect() }
     }
 
     /// A case written in the source, with ` / ` between its rows.
@@ -37,9 +31,7 @@ impl Case {
         let row = |text: &str| {
             let mut fields = text.split_whitespace();
             let name = fields.next().expect("a row has a name").to_owned();
-            let marks = fields
-                .map(|mark| mark.parse().expect("a mark is a byte"))
-                .collect();
+            let marks = fields.map(|mark| mark.parse().expect("a mark is a byte")).collect();
             Row { name, marks }
         };
         Self::new(header, rows.split(" / ").map(row))
@@ -55,15 +47,11 @@ impl Display for Case {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut line = |first: &dyn Display, numbers: &[u8]| {
             first.fmt(f)?;
-            numbers
-                .iter()
-                .try_for_each(|number| write!(f, " {number}"))?;
+            numbers.iter().try_for_each(|number| write!(f, " {number}"))?;
             writeln!(f)
         };
         line(&self.rows.len(), &self.header)?;
-        self.rows
-            .iter()
-            .try_for_each(|row| line(&row.name, &row.marks))
+        self.rows.iter().try_for_each(|row| line(&row.name, &row.marks))
     }
 }
 

@@ -26,11 +26,7 @@ pub(crate) struct Number {
 
 impl Number {
     pub(super) fn new(label: &'static str, range: RangeInclusive<u64>) -> Self {
-        Self {
-            label,
-            range,
-            counts_places: false,
-        }
+        Self { label, range, counts_places: false }
     }
 }
 
@@ -60,9 +56,7 @@ pub(crate) fn check(judge: &dyn Judge, text: &[u8]) -> Result<Case, Fault> {
     let format = judge.format();
     let at = |line| move |cause| Fault { line, cause };
     let mut lines = text.split_inclusive(|&byte| byte == b'\n').zip(1..);
-    let (first, _) = lines
-        .next()
-        .ok_or_else(|| at(1)("the input is empty".into()))?;
+    let (first, _) = lines.next().ok_or_else(|| at(1)("the input is empty".into()))?;
     let (count, header) = header(judge, &format, first).map_err(at(1))?;
     let promised = || format!("the first line promises {}", counted(count, "row"));
 
@@ -70,11 +64,7 @@ pub(crate) fn check(judge: &dyn Judge, text: &[u8]) -> Result<Case, Fault> {
     let mut first_seen = HashMap::new();
     for (text, line) in lines {
         if rows.len() == count {
-            return Err(at(line)(format!(
-                "{}, but {} follows them",
-                promised(),
-                quoted(text)
-            )));
+            return Err(at(line)(format!("{}, but {} follows them", promised(), quoted(text))));
         }
         let row = row(&format, text).map_err(at(line))?;
         if let Some(earlier) = first_seen.insert(&text[..row.name.len()], line) {
@@ -100,45 +90,25 @@ fn header(judge: &dyn Judge, format: &Format, line: &[u8]) -> Result<(usize, Vec
     let fields = fields(line, "N", &format.header)?;
     let count = number(fields[0], &Number::new("N", judge.generator().judge_rows()))?;
     let value = |(text, field): (&&[u8], &Number)| match number(text, field)? {
-        value if field.counts_places && value > count => Err(format!(
-            "{} is {value}, but may not exceed N, which is {count}",
-            field.label
-        )),
+        value if field.counts_places && value > count => {
+            Err(format!("{} is {value}, but may not exceed N, which is {count}", field.label))
+        }
         value => Ok(value as u8),
     };
-    let values = fields[1..]
-        .iter()
-        .zip(&format.header)
-        .map(value)
-        .collect::<Result<_, _>>()?;
+    let values = fields[1..].iter().zip(&format.header).map(value).collect::<Result<_, _>>()?;
     ended(line).map(|()| (count as usize, values))
 }
 
 fn row(format: &Format, line: &[u8]) -> Result<Row, String> {
-    let Name {
-        label,
-        length,
-        bytes,
-        in_words,
-    } = &format.name;
+    let Name { label, length, bytes, in_words } = &format.name;
     let fields = fields(line, label, &format.marks)?;
     let name = fields[0];
     if !length.contains(&name.len()) || !name.iter().all(|byte| bytes.contains(byte)) {
-        return Err(format!(
-            "the {label} must be {in_words}, found {}",
-            quoted(name)
-        ));
+        return Err(format!("the {label} must be {in_words}, found {}", quoted(name)));
     }
     let mark = |(text, field): (&&[u8], _)| number(text, field).map(|mark| mark as u8);
-    let marks = fields[1..]
-        .iter()
-        .zip(&format.marks)
-        .map(mark)
-        .collect::<Result<_, _>>()?;
-    ended(line).map(|()| Row {
-        name: String::from_utf8_lossy(name).into(),
-        marks,
-    })
+    let marks = fields[1..].iter().zip(&format.marks).map(mark).collect::<Result<_, _>>()?;
+    ended(line).map(|()| Row { name: String::from_utf8_lossy(name).into(), marks })
 }
 
 /// Splits a line that must hold the field `first` and then `numbers`.
@@ -149,15 +119,9 @@ fn fields<'a>(line: &'a [u8], first: &str, numbers: &[Number]) -> Result<Vec<&'a
     }
     let fields: Vec<_> = line.split(|&byte| byte == b' ').collect();
     if fields.len() != 1 + numbers.len() {
-        let rest: String = numbers
-            .iter()
-            .map(|number| format!(" {}", number.label))
-            .collect();
+        let rest: String = numbers.iter().map(|number| format!(" {}", number.label)).collect();
         let (wanted, found) = (counted(1 + numbers.len(), "field"), fields.len());
-        return Err(format!(
-            "expected {wanted} ({first}{rest}), found {found}: {}",
-            quoted(line)
-        ));
+        return Err(format!("expected {wanted} ({first}{rest}), found {found}: {}", quoted(line)));
     }
     Ok(fields)
 }
@@ -206,8 +170,5 @@ fn number(text: &[u8], Number { label, range, .. }: &Number) -> Result<u64, Stri
 fn quoted(text: &[u8]) -> String {
     const LONGEST: usize = 40;
     let more = if text.len() > LONGEST { "..." } else { "" };
-    format!(
-        "\"{}{more}\"",
-        text[..text.len().min(LONGEST)].escape_ascii()
-    )
+    format!("\"{}{more}\"", text[..text.len().min(LONGEST)].escape_ascii())
 }

@@ -82,25 +82,20 @@ pub(crate) fn all() -> [&'static dyn Judge; 3] {
 }
 
 pub(crate) fn named(name: &str) -> Option<&'static dyn Judge> {
-    all()
-        .into_iter()
-        .find(|judge| judge.problem().name() == name)
+    all().into_iter().find(|judge| judge.problem().name() == name)
 }
 
 impl dyn Judge {
     /// The right output, from the library's solver.
     pub(crate) fn solve(&self, input: Input<'_>) -> Result<Vec<u8>, tiebreak::Error> {
         let mut answer = Vec::new();
-        self.problem()
-            .solve(input, &Options::default())?
-            .write_to(&mut answer)?;
+        self.problem().solve(input, &Options::default())?.write_to(&mut answer)?;
         Ok(answer)
     }
 
     /// The right output for an input that is known to be legal.
     pub(crate) fn answer(&self, legal: &[u8]) -> Vec<u8> {
-        self.solve(Input::bytes(legal))
-            .expect("the solvers accept every legal input")
+        self.solve(Input::bytes(legal)).expect("the solvers accept every legal input")
     }
 
     /// The judge's largest N.

@@ -44,12 +44,7 @@ enum Source {
 impl Trial {
     pub(super) fn built(stage: Stage, name: impl Into<String>, case: Case) -> Self {
         let rows = case.rows.len() as u64;
-        Self {
-            stage,
-            name: name.into(),
-            rows,
-            source: Source::Built(case),
-        }
+        Self { stage, name: name.into(), rows, source: Source::Built(case) }
     }
 
     pub(crate) fn text(&self) -> Vec<u8> {
@@ -69,26 +64,13 @@ pub(super) struct Outline<'a> {
 
 impl Outline<'_> {
     pub(super) fn trial(&self, judge: &dyn Judge, stage: Stage, name: &str, seed: u64) -> Trial {
-        let Self {
-            rows,
-            shape,
-            header,
-        } = *self;
+        let Self { rows, shape, header } = *self;
         let set = |recipe: Recipe, &(name, value): &(&str, u64)| recipe.set(name, value);
         let recipe = Recipe::new(judge.generator(), rows)
             .and_then(|recipe| header.iter().try_fold(recipe.shape(shape).seed(seed), set))
             .expect("trials stay within the judge's limits");
-        let stage = if judge.leaves_open(shape) {
-            Stage::Open
-        } else {
-            stage
-        };
-        Trial {
-            stage,
-            name: name.to_owned(),
-            rows,
-            source: Source::Generated(recipe),
-        }
+        let stage = if judge.leaves_open(shape) { Stage::Open } else { stage };
+        Trial { stage, name: name.to_owned(), rows, source: Source::Generated(recipe) }
     }
 }
 
@@ -99,21 +81,11 @@ pub(crate) fn plan(judge: &'static dyn Judge, seed: u64, random: usize) -> Vec<T
     let rows = judge.most_rows();
     let header = &judge.usual_header(rows);
     for &shape in Shape::ALL {
-        let outline = Outline {
-            rows,
-            shape,
-            header,
-        };
+        let outline = Outline { rows, shape, header };
         trials.push(outline.trial(judge, Stage::Largest, shape.name(), dice.next_u64()));
     }
     // Ties and boundaries find the most, so they come up twice as often.
-    let again = [
-        Shape::Ties,
-        Shape::Close,
-        Shape::CutoffTies,
-        Shape::Boundaries,
-        Shape::Uniform,
-    ];
+    let again = [Shape::Ties, Shape::Close, Shape::CutoffTies, Shape::Boundaries, Shape::Uniform];
     let fewest = *judge.generator().judge_rows().start();
     for (index, &shape) in (0..random).zip(again.iter().chain(Shape::ALL).cycle()) {
         let (low, high) = match index * 100 / random {
@@ -124,18 +96,9 @@ pub(crate) fn plan(judge: &'static dyn Judge, seed: u64, random: usize) -> Vec<T
             _ => (301, 3000),
         };
         let rows = low + dice.next_u64() % (high - low + 1);
-        let outline = Outline {
-            rows,
-            shape,
-            header: &[],
-        };
+        let outline = Outline { rows, shape, header: &[] };
         trials.push(outline.trial(judge, Stage::Random, shape.name(), dice.next_u64()));
     }
-    trials.sort_by_key(|trial| {
-        (
-            trial.stage,
-            trial.stage == Stage::Open && trial.rows == rows,
-        )
-    });
+    trials.sort_by_key(|trial| (trial.stage, trial.stage == Stage::Open && trial.rows == rows));
     trials
 }

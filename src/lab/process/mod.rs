@@ -98,10 +98,7 @@ impl InputFile {
         };
         create().map_err(|error| {
             let folder = std::env::temp_dir();
-            Failure::trouble(format_args!(
-                "cannot keep the input in {}: {error}",
-                folder.display()
-            ))
+            Failure::trouble(format_args!("cannot keep the input in {}: {error}", folder.display()))
         })
     }
 
@@ -136,10 +133,7 @@ impl Job<'_> {
     /// The same, where a program that cannot start ends the subcommand.
     pub(crate) fn run(&self) -> Result<Run, Failure> {
         self.try_run().map_err(|error| {
-            Failure::trouble(format_args!(
-                "cannot start {}: {error}",
-                self.program.quoted()
-            ))
+            Failure::trouble(format_args!("cannot start {}: {error}", self.program.quoted()))
         })
     }
 }

@@ -23,10 +23,7 @@ impl Program {
         if words.is_empty() {
             return Err("the command is empty".into());
         }
-        Ok(Self {
-            typed: line.into(),
-            words: words.into_iter().map(Into::into).collect(),
-        })
+        Ok(Self { typed: line.into(), words: words.into_iter().map(Into::into).collect() })
     }
 
     /// Takes words that the user's shell has split. A lone word that names no file is a whole
@@ -40,29 +37,20 @@ impl Program {
         if let Some(operator) = texts.iter().find(|word| operators.contains(&word.as_ref())) {
             return Err(no_shell(operator));
         }
-        Ok(Self {
-            typed: shell_words::join(&texts),
-            words,
-        })
+        Ok(Self { typed: shell_words::join(&texts), words })
     }
 
     /// This binary with one argument, under the name `tiebreak`.
     pub(crate) fn own(subcommand: &str) -> std::io::Result<Self> {
         let words = vec![std::env::current_exe()?.into(), subcommand.into()];
-        Ok(Self {
-            typed: "tiebreak".into(),
-            words,
-        })
+        Ok(Self { typed: "tiebreak".into(), words })
     }
 
     /// The same command with `value` for each `placeholder`.
     pub(crate) fn filling(&self, placeholder: &str, value: u64) -> Self {
         let fill = |text: &str| text.replace(placeholder, &value.to_string());
         let word = |word: &OsString| word.to_str().map_or(word.clone(), |text| fill(text).into());
-        Self {
-            typed: fill(&self.typed),
-            words: self.words.iter().map(word).collect(),
-        }
+        Self { typed: fill(&self.typed), words: self.words.iter().map(word).collect() }
     }
 
     pub(crate) fn typed(&self) -> &str {
@@ -108,21 +96,10 @@ mod tests {
 
     #[test]
     fn only_an_operator_outside_quotes_is_refused() {
-        for line in [
-            "a < in",
-            "a <in",
-            "a>out",
-            "a | b",
-            "a 'x' && b",
-            r#"a "\"" ; b"#,
-            r"a '\' | b",
-        ] {
-            assert!(
-                Program::from_line(line)
-                    .unwrap_err()
-                    .contains("without a shell"),
-                "{line}"
-            );
+        for line in
+            ["a < in", "a <in", "a>out", "a | b", "a 'x' && b", r#"a "\"" ; b"#, r"a '\' | b"]
+        {
+            assert!(Program::from_line(line).unwrap_err().contains("without a shell"), "{line}");
         }
         for line in ["a '|'", r"a \|", r#"a "\"|""#, r#"a "it's > 1""#] {
             assert_eq!(Program::from_line(line).unwrap().words().len(), 2, "{line}");

@@ -32,10 +32,8 @@ impl Course {
         judge: Option<&'static dyn Judge>,
         name: &str,
     ) -> Result<Self, Failure> {
-        let kind = file
-            .metadata()
-            .map_err(|error| Failure::reading(name, &error.into()))?
-            .file_type();
+        let kind =
+            file.metadata().map_err(|error| Failure::reading(name, &error.into()))?.file_type();
         let input = match kind.is_file() || kind.is_dir() {
             true => InputFile::existing(file),
             false => InputFile::filled_by(|copy| io::copy(&mut file, copy).map(drop))?,
@@ -49,20 +47,14 @@ impl Course {
         name: &str,
     ) -> Result<Self, Failure> {
         let survey = || -> Result<_, tiebreak::Error> {
-            let expected = judge
-                .map(|judge| judge.solve(Input::file(input.rewound()?)))
-                .transpose()?;
+            let expected =
+                judge.map(|judge| judge.solve(Input::file(input.rewound()?))).transpose()?;
             Ok((measure(input.rewound()?)?, expected))
         };
         let ((lines, bytes), expected) =
             survey().map_err(|error| Failure::reading(name, &error))?;
         let header_lines = u64::from(judge.is_some());
-        Ok(Self {
-            input,
-            rows: lines.saturating_sub(header_lines),
-            bytes,
-            expected,
-        })
+        Ok(Self { input, rows: lines.saturating_sub(header_lines), bytes, expected })
     }
 }
 

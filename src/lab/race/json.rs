@@ -8,12 +8,7 @@ use super::machine::Machine;
 use super::results::{Heat, Results};
 
 pub(crate) fn write(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let of_entrant = |who| {
-        results
-            .heats
-            .iter()
-            .map(move |heat| result(results, heat, who))
-    };
+    let of_entrant = |who| results.heats.iter().map(move |heat| result(results, heat, who));
     let object = json!({
         "version": 1,
         "tiebreak": env!("CARGO_PKG_VERSION"),

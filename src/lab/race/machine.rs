@@ -31,19 +31,12 @@ impl Machine {
 fn entry(path: &str, key: &str) -> Option<String> {
     let text = read_to_string(path).ok()?;
     let mut pairs = text.lines().filter_map(|line| line.split_once(':'));
-    pairs
-        .find(|(name, _)| name.trim() == key)
-        .map(|(_, value)| value.trim().to_owned())
+    pairs.find(|(name, _)| name.trim() == key).map(|(_, value)| value.trim().to_owned())
 }
 
 impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cores = crate::lab::text::counted(self.cores, "core");
-        write!(
-            f,
-            "{}, {cores}, {}",
-            self.cpu.as_deref().unwrap_or(self.arch),
-            self.os
-        )
+        write!(f, "{}, {cores}, {}", self.cpu.as_deref().unwrap_or(self.arch), self.os)
     }
 }

@@ -39,12 +39,7 @@ pub(crate) struct Entrant {
 impl Entrant {
     /// What reports call it, with nothing in it that could drive a terminal.
     fn shown(&self) -> String {
-        printable(
-            self.label
-                .as_deref()
-                .unwrap_or(self.program.typed())
-                .as_bytes(),
-        )
+        printable(self.label.as_deref().unwrap_or(self.program.typed()).as_bytes())
     }
 }
 
@@ -76,20 +71,13 @@ impl Race {
         let expected = course.expected.take();
         let mut lanes = self.check(&course, expected, &bar)?;
 
-        let costs: Vec<_> = lanes
-            .iter()
-            .map(|lane| lane.ruling.accepts().then_some(lane.cost))
-            .collect();
+        let costs: Vec<_> =
+            lanes.iter().map(|lane| lane.ruling.accepts().then_some(lane.cost)).collect();
         let wanted = self.budget.runs(&costs).into_iter().zip(&lanes);
-        let to_do: Vec<_> = wanted
-            .map(|(runs, lane)| runs.saturating_sub(lane.timed.len()))
-            .collect();
+        let to_do: Vec<_> =
+            wanted.map(|(runs, lane)| runs.saturating_sub(lane.timed.len())).collect();
         let turns = schedule::turns(&to_do);
-        progress::begin(
-            &bar,
-            format!("timing on {}", counted(course.rows, "row")),
-            turns.len(),
-        );
+        progress::begin(&bar, format!("timing on {}", counted(course.rows, "row")), turns.len());
         for entrant in bar.wrap_iter(turns.into_iter()) {
             let lane = &mut lanes[entrant];
             if lane.ruling.accepts() {
@@ -115,16 +103,8 @@ impl Race {
                 Some(answer) => 2 * answer.len() + (16 << 20),
                 None => 4 * course.bytes as usize + (256 << 20),
             };
-            let limits = Limits {
-                memory: self.memory_limit,
-                output,
-                ..self.timing_limits(course)
-            };
-            let kept = if entrant.checked {
-                Output::Kept
-            } else {
-                Output::Discarded
-            };
+            let limits = Limits { memory: self.memory_limit, output, ..self.timing_limits(course) };
+            let kept = if entrant.checked { Output::Kept } else { Output::Discarded };
             let run = self.run(entrant, course, kept, limits)?;
             let ruling = match expected.as_ref().filter(|_| entrant.checked) {
                 Some(answer) => Ruling::on(&run, &limits, answer, Comparison::Forgiving),
@@ -135,12 +115,7 @@ impl Race {
             }
             let cost = run.usage.wall;
             let timed = Vec::from_iter((cost >= LONG_RUN).then_some(run.usage));
-            let mut lane = Lane {
-                ruling,
-                errors: run.errors,
-                timed,
-                cost,
-            };
+            let mut lane = Lane { ruling, errors: run.errors, timed, cost };
             if lane.ruling.accepts() && cost < SHORT_RUN {
                 self.run_unchecked(entrant, course, &mut lane)?;
             }
@@ -167,11 +142,7 @@ impl Race {
     /// Watching memory takes CPU time, so only the checking run has that limit.
     fn timing_limits(&self, course: &Course) -> Limits {
         let by_size = Duration::from_secs((course.rows / 100_000).max(10));
-        Limits {
-            time: self.time_limit.unwrap_or(by_size),
-            memory: None,
-            output: usize::MAX,
-        }
+        Limits { time: self.time_limit.unwrap_or(by_size), memory: None, output: usize::MAX }
     }
 
     fn run(
@@ -181,13 +152,7 @@ impl Race {
         output: Output,
         limits: Limits,
     ) -> Result<Run, Failure> {
-        Job {
-            program: &entrant.program,
-            input: &course.input,
-            feed: self.feed,
-            output,
-            limits,
-        }
-        .run()
+        Job { program: &entrant.program, input: &course.input, feed: self.feed, output, limits }
+            .run()
     }
 }

@@ -53,9 +53,7 @@ pub(super) struct Timing {
 }
 
 fn in_milliseconds(runs: &[Usage], time: fn(&Usage) -> std::time::Duration) -> Vec<f64> {
-    runs.iter()
-        .map(|usage| time(usage).as_nanos() as f64 / 1e6)
-        .collect()
+    runs.iter().map(|usage| time(usage).as_nanos() as f64 / 1e6).collect()
 }
 
 impl Heat {
@@ -63,55 +61,28 @@ impl Heat {
         let baseline =
             (0..lanes.len()).find(|&who| entrants[who].checked && lanes[who].ruling.accepts());
         let base_times = baseline.map(|who| in_milliseconds(&lanes[who].timed, |usage| usage.wall));
-        let finish = |(
-            who,
-            Lane {
-                ruling,
-                errors,
-                timed,
-                ..
-            },
-        )| {
+        let finish = |(who, Lane { ruling, errors, timed, .. })| {
             let timing = ruling.accepts().then(|| {
                 let mut timing = Timing::new(&timed, course.rows, base_times.as_deref());
                 if baseline == Some(who) {
-                    timing.ratio_interval = Some(Interval {
-                        low: 1.0,
-                        high: 1.0,
-                    });
+                    timing.ratio_interval = Some(Interval { low: 1.0, high: 1.0 });
                 }
                 timing
             });
-            Finish {
-                ruling,
-                errors,
-                timing,
-            }
+            Finish { ruling, errors, timing }
         };
         let finishes = lanes.into_iter().enumerate().map(finish).collect();
-        Self {
-            rows: course.rows,
-            bytes: course.bytes,
-            baseline,
-            finishes,
-        }
+        Self { rows: course.rows, bytes: course.bytes, baseline, finishes }
     }
 
     pub(super) fn timings(&self) -> impl Iterator<Item = &Timing> {
-        self.finishes
-            .iter()
-            .filter_map(|finish| finish.timing.as_ref())
+        self.finishes.iter().filter_map(|finish| finish.timing.as_ref())
     }
 
     /// How entrant `who` did against the baseline, in words.
     pub(super) fn standing(&self, who: usize) -> String {
         let Finish { ruling, timing, .. } = &self.finishes[who];
-        let Some(Timing {
-            ratio,
-            ratio_interval,
-            ..
-        }) = timing
-        else {
+        let Some(Timing { ratio, ratio_interval, .. }) = timing else {
             return format!("{}: {}", ruling.verdict.title(), ruling.reason);
         };
         match (ratio.map(rounded), ratio_interval) {
@@ -144,11 +115,7 @@ impl Timing {
             spread: statistics::spread(&times),
             cpu: statistics::median(&in_milliseconds(runs, |usage| usage.cpu)),
             rows_per_second: rows as f64 * 1000.0 / median,
-            peak_memory: runs
-                .iter()
-                .map(|usage| usage.peak_memory)
-                .max()
-                .unwrap_or(0),
+            peak_memory: runs.iter().map(|usage| usage.peak_memory).max().unwrap_or(0),
             ratio: baseline.map(|baseline| median / statistics::median(baseline)),
             ratio_interval: baseline
                 .and_then(|baseline| statistics::ratio_interval(&times, baseline)),
@@ -166,30 +133,21 @@ fn doubt(times: &[f64]) -> Option<String> {
             counted(times.len(), "run")
         ));
     }
-    let drift = if times.len() < 2 * ENOUGH_RUNS {
-        0.0
-    } else {
-        statistics::drift(times)
-    };
+    let drift = if times.len() < 2 * ENOUGH_RUNS { 0.0 } else { statistics::drift(times) };
     match statistics::spread(times) {
-        _ if drift.abs() > NOISE => Some(format!(
-            "noisy: times drifted by {:+.0}%; {REMEDY}",
-            100.0 * drift
-        )),
-        spread if spread > NOISE => Some(format!(
-            "noisy: the spread is {:.0}%; {REMEDY}",
-            100.0 * spread
-        )),
+        _ if drift.abs() > NOISE => {
+            Some(format!("noisy: times drifted by {:+.0}%; {REMEDY}", 100.0 * drift))
+        }
+        spread if spread > NOISE => {
+            Some(format!("noisy: the spread is {:.0}%; {REMEDY}", 100.0 * spread))
+        }
         _ => None,
     }
 }
 
 impl Results<'_> {
     pub(crate) fn all_accepted(&self) -> bool {
-        self.heats
-            .iter()
-            .flat_map(|heat| &heat.finishes)
-            .all(|finish| finish.ruling.accepts())
+        self.heats.iter().flat_map(|heat| &heat.finishes).all(|finish| finish.ruling.accepts())
     }
 
     pub(super) fn is_sweep(&self) -> bool {
@@ -204,10 +162,7 @@ impl Results<'_> {
     }
 
     pub(super) fn growth_exponent(&self, who: usize) -> Option<f64> {
-        let points: Vec<_> = self
-            .curve(who)
-            .map(|(rows, timing)| (rows, timing.median))
-            .collect();
+        let points: Vec<_> = self.curve(who).map(|(rows, timing)| (rows, timing.median)).collect();
         statistics::growth_exponent(&points)
     }
 
@@ -235,10 +190,7 @@ impl Results<'_> {
                 ));
             }
             for (entrant, finish) in self.entrants.iter().zip(&heat.finishes) {
-                let doubt = finish
-                    .timing
-                    .as_ref()
-                    .and_then(|timing| doubt(&timing.times));
+                let doubt = finish.timing.as_ref().and_then(|timing| doubt(&timing.times));
                 warnings.extend(doubt.map(|doubt| format!("{}{size}: {doubt}", entrant.shown())));
             }
         }
@@ -258,30 +210,15 @@ mod tests {
     fn standing(times: &[u64]) -> String {
         let usage = |&ms| {
             let wall = Duration::from_millis(ms);
-            Usage {
-                ending: Ending::Status(0),
-                wall,
-                cpu: wall,
-                peak_memory: 0,
-            }
+            Usage { ending: Ending::Status(0), wall, cpu: wall, peak_memory: 0 }
         };
         let runs: Vec<_> = times.iter().map(usage).collect();
         let finishes = vec![Finish {
-            ruling: Ruling {
-                verdict: Verdict::Accepted,
-                reason: String::new(),
-                difference: None,
-            },
+            ruling: Ruling { verdict: Verdict::Accepted, reason: String::new(), difference: None },
             errors: Vec::new(),
             timing: Some(Timing::new(&runs, 1, Some(&[100.0; 5]))),
         }];
-        Heat {
-            rows: 1,
-            bytes: 1,
-            baseline: None,
-            finishes,
-        }
-        .standing(0)
+        Heat { rows: 1, bytes: 1, baseline: None, finishes }.standing(0)
     }
 
     #[test]
@@ -290,33 +227,16 @@ mod tests {
             standing(&[95, 110, 120]),
             "1.10× the time (0.950 to 1.20): no measurable difference"
         );
-        assert_eq!(
-            standing(&[105, 110, 120]),
-            "1.10× the time (1.05 to 1.20): slower"
-        );
-        assert_eq!(
-            standing(&[40, 50, 60]),
-            "0.500× the time (0.400 to 0.600): faster"
-        );
-        assert_eq!(
-            standing(&[300]),
-            "3.00× the time (too few runs for an interval)"
-        );
+        assert_eq!(standing(&[105, 110, 120]), "1.10× the time (1.05 to 1.20): slower");
+        assert_eq!(standing(&[40, 50, 60]), "0.500× the time (0.400 to 0.600): faster");
+        assert_eq!(standing(&[300]), "3.00× the time (too few runs for an interval)");
     }
 
     #[test]
     fn scatter_drift_and_too_few_runs_are_warned_of() {
         assert_eq!(doubt(&[10.0, 10.2, 9.9, 50.0, 10.1]), None);
-        assert!(
-            doubt(&[10.0, 14.0, 8.0, 12.0, 9.0])
-                .unwrap()
-                .contains("spread is 30%")
-        );
-        assert!(
-            doubt(&[[10.0; 5], [12.0; 5]].concat())
-                .unwrap()
-                .contains("drifted by +20%")
-        );
+        assert!(doubt(&[10.0, 14.0, 8.0, 12.0, 9.0]).unwrap().contains("spread is 30%"));
+        assert!(doubt(&[[10.0; 5], [12.0; 5]].concat()).unwrap().contains("drifted by +20%"));
         assert!(doubt(&[10.0; 4]).unwrap().starts_with("4 runs"));
     }
 }

@@ -22,9 +22,9 @@ impl Budget {
         let racing = costs.iter().flatten().count() as f64;
         let runs = |cost: Duration| match self {
             Self::Runs(runs) => runs,
-            Self::Time { time, fewest } => ((time.div_duration_f64(cost) / racing) as usize)
-                .min(MOST_RUNS)
-                .max(fewest),
+            Self::Time { time, fewest } => {
+                ((time.div_duration_f64(cost) / racing) as usize).min(MOST_RUNS).max(fewest)
+            }
         };
         costs.iter().map(|cost| cost.map_or(0, runs)).collect()
     }
@@ -54,10 +54,7 @@ mod tests {
     #[test]
     fn the_count_follows_the_budget_within_its_bounds() {
         let costs = [Some(1), Some(125), None, Some(5_000)].map(|ms| ms.map(Duration::from_millis));
-        let timed = Budget::Time {
-            time: Duration::from_secs(3),
-            fewest: 5,
-        };
+        let timed = Budget::Time { time: Duration::from_secs(3), fewest: 5 };
         assert_eq!(timed.runs(&costs), [300, 8, 0, 5]);
         assert_eq!(Budget::Runs(7).runs(&costs), [7, 7, 0, 7]);
     }
@@ -74,10 +71,7 @@ mod tests {
 
     #[test]
     fn nobody_always_goes_first() {
-        let firsts = turns(&[100, 100])
-            .chunks(2)
-            .filter(|round| round[0] == 0)
-            .count();
+        let firsts = turns(&[100, 100]).chunks(2).filter(|round| round[0] == 0).count();
         assert!((35..=65).contains(&firsts), "{firsts}");
     }
 }

@@ -57,13 +57,9 @@ fn bootstrap<const N: usize>(
         let draw = |_| sample[(dice.next_u64() % sample.len() as u64) as usize];
         median(&(0..sample.len()).map(draw).collect::<Vec<_>>())
     };
-    let values: Vec<_> = (0..RESAMPLES)
-        .map(|_| statistic(samples.map(&mut resampled_median)))
-        .collect();
-    Some(Interval {
-        low: quantile(&values, 0.025),
-        high: quantile(&values, 0.975),
-    })
+    let values: Vec<_> =
+        (0..RESAMPLES).map(|_| statistic(samples.map(&mut resampled_median))).collect();
+    Some(Interval { low: quantile(&values, 0.025), high: quantile(&values, 0.975) })
 }
 
 pub(super) fn median_interval(times: &[f64]) -> Option<Interval> {
@@ -91,10 +87,7 @@ mod tests {
     /// Times around `centre` with a long upper tail, as real ones have.
     fn noisy(centre: f64, runs: usize, dice: &mut SplitMix64) -> Vec<f64> {
         let uniform = |_| (dice.next_u64() >> 11) as f64 / (1u64 << 53) as f64;
-        (0..runs)
-            .map(uniform)
-            .map(|chance| centre * (1.0 - 0.1 * (1.0 - chance).ln()))
-            .collect()
+        (0..runs).map(uniform).map(|chance| centre * (1.0 - 0.1 * (1.0 - chance).ln())).collect()
     }
 
     #[test]
@@ -108,30 +101,12 @@ mod tests {
     #[test]
     fn intervals_on_samples_small_enough_to_work_out() {
         // The median of three draws is the smallest value 7 times in 27, and so is the largest.
-        assert_eq!(
-            median_interval(&[1.0, 2.0, 4.0]),
-            Some(Interval {
-                low: 1.0,
-                high: 4.0
-            })
-        );
+        assert_eq!(median_interval(&[1.0, 2.0, 4.0]), Some(Interval { low: 1.0, high: 4.0 }));
         // Of nine draws, five or more are the smallest with chance 0.1%, and one of the two smallest
         // with 3.0%.
         let nine = [5.0, 1.0, 9.0, 3.0, 7.0, 2.0, 8.0, 4.0, 6.0];
-        assert_eq!(
-            median_interval(&nine),
-            Some(Interval {
-                low: 2.0,
-                high: 8.0
-            })
-        );
-        assert_eq!(
-            ratio_interval(&[6.0; 5], &[2.0, 3.0]),
-            Some(Interval {
-                low: 2.0,
-                high: 3.0
-            })
-        );
+        assert_eq!(median_interval(&nine), Some(Interval { low: 2.0, high: 8.0 }));
+        assert_eq!(ratio_interval(&[6.0; 5], &[2.0, 3.0]), Some(Interval { low: 2.0, high: 3.0 }));
         assert_eq!(ratio_interval(&[6.0], &[2.0, 3.0]), None);
     }
 
@@ -140,12 +115,7 @@ mod tests {
         let mut dice = SplitMix64::seed_from_u64(7);
         let mut race = |_| ratio_interval(&noisy(13.0, 20, &mut dice), &noisy(10.0, 20, &mut dice));
         let intervals: Vec<_> = (0..60).filter_map(&mut race).collect();
-        let holding = |ratio| {
-            intervals
-                .iter()
-                .filter(|interval| interval.holds(ratio))
-                .count()
-        };
+        let holding = |ratio| intervals.iter().filter(|interval| interval.holds(ratio)).count();
         assert!(holding(1.3) >= 54, "{}", holding(1.3));
         assert_eq!(holding(1.0), 0);
     }

@@ -32,11 +32,7 @@ fn cells(finish: &Finish) -> [String; 6] {
     };
     [
         milliseconds(timing.median),
-        if timing.times.len() > 1 {
-            format!("{:.1}%", 100.0 * timing.spread)
-        } else {
-            "-".into()
-        },
+        if timing.times.len() > 1 { format!("{:.1}%", 100.0 * timing.spread) } else { "-".into() },
         milliseconds(timing.cpu),
         rate,
         mebibytes(timing.peak_memory),
@@ -54,10 +50,7 @@ pub(super) fn heading(results: &Results<'_>, heat: &Heat) -> String {
 
 /// Writes with colours, which `out` may strip.
 pub(crate) fn write_for_terminal(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let names = results
-        .entrants
-        .iter()
-        .map(|entrant| abridged(&entrant.shown(), NAME_WIDTH));
+    let names = results.entrants.iter().map(|entrant| abridged(&entrant.shown(), NAME_WIDTH));
     let mut names: Vec<_> = names.collect();
     let width = names.iter().map(|name| name.width()).max().unwrap_or(0);
     for name in &mut names {
@@ -66,12 +59,7 @@ pub(crate) fn write_for_terminal(results: &Results<'_>, out: &mut dyn Write) -> 
     for (index, heat) in results.heats.iter().enumerate() {
         let gap = if index > 0 { "\n" } else { "" };
         writeln!(out, "{gap}{BOLD}{}{BOLD:#}\n", heading(results, heat))?;
-        writeln!(
-            out,
-            "{DIM}{:width$}{}{DIM:#}",
-            "",
-            aligned(COLUMNS.map(String::from))
-        )?;
+        writeln!(out, "{DIM}{:width$}{}{DIM:#}", "", aligned(COLUMNS.map(String::from)))?;
         for (name, finish) in names.iter().zip(&heat.finishes) {
             writeln!(out, "{name}{}", aligned(cells(finish)))?;
         }
@@ -79,10 +67,7 @@ pub(crate) fn write_for_terminal(results: &Results<'_>, out: &mut dyn Write) -> 
         write_bars(heat, &names, out)?;
     }
     if results.is_sweep() {
-        writeln!(
-            out,
-            "\n{BOLD}Growth between the two largest sizes finished{BOLD:#}\n"
-        )?;
+        writeln!(out, "\n{BOLD}Growth between the two largest sizes finished{BOLD:#}\n")?;
         for (who, name) in names.iter().enumerate() {
             writeln!(out, "{name}  {}", results.growth(who))?;
         }
@@ -95,18 +80,11 @@ pub(crate) fn write_for_terminal(results: &Results<'_>, out: &mut dyn Write) -> 
 }
 
 fn aligned(cells: [String; 6]) -> String {
-    cells
-        .iter()
-        .zip(COLUMN_WIDTHS)
-        .map(|(cell, width)| format!("{cell:>width$}"))
-        .collect()
+    cells.iter().zip(COLUMN_WIDTHS).map(|(cell, width)| format!("{cell:>width$}")).collect()
 }
 
 fn write_bars(heat: &Heat, names: &[String], out: &mut dyn Write) -> io::Result<()> {
-    let slowest = heat
-        .timings()
-        .map(|timing| timing.median)
-        .fold(0.0, f64::max);
+    let slowest = heat.timings().map(|timing| timing.median).fold(0.0, f64::max);
     for (who, (name, finish)) in names.iter().zip(&heat.finishes).enumerate() {
         let standing = heat.standing(who);
         if let Some(timing) = &finish.timing {
@@ -119,12 +97,7 @@ fn write_bars(heat: &Heat, names: &[String], out: &mut dyn Write) -> io::Result<
         }
         writeln!(out, "{name}  {BAD}{standing}{BAD:#}")?;
         for line in last_lines(&finish.errors, 3) {
-            writeln!(
-                out,
-                "{:indent$}  {DIM}{line}{DIM:#}",
-                "",
-                indent = name.width()
-            )?;
+            writeln!(out, "{:indent$}  {DIM}{line}{DIM:#}", "", indent = name.width())?;
         }
     }
     Ok(())
@@ -133,18 +106,12 @@ fn write_bars(heat: &Heat, names: &[String], out: &mut dyn Write) -> io::Result<
 /// `share` of the full width, to an eighth of a character and never empty.
 fn bar(share: f64) -> String {
     let eighths = ((share * 8.0 * BAR_WIDTH as f64).round() as usize).max(1);
-    let rest = (eighths % 8)
-        .checked_sub(1)
-        .and_then(|index| "▏▎▍▌▋▊▉".chars().nth(index));
+    let rest = (eighths % 8).checked_sub(1).and_then(|index| "▏▎▍▌▋▊▉".chars().nth(index));
     std::iter::repeat_n('█', eighths / 8).chain(rest).collect()
 }
 
 pub(crate) fn write_markdown(results: &Results<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let names: Vec<_> = results
-        .entrants
-        .iter()
-        .map(|entrant| inert(&entrant.shown()))
-        .collect();
+    let names: Vec<_> = results.entrants.iter().map(|entrant| inert(&entrant.shown())).collect();
     for heat in &results.heats {
         writeln!(out, "**{}**\n", inert(&heading(results, heat)))?;
         writeln!(
@@ -154,20 +121,12 @@ pub(crate) fn write_markdown(results: &Results<'_>, out: &mut dyn Write) -> io::
         )?;
         writeln!(out, "|---|{}---|", "--:|".repeat(COLUMNS.len()))?;
         for (who, (name, finish)) in names.iter().zip(&heat.finishes).enumerate() {
-            writeln!(
-                out,
-                "| {name} | {} | {} |",
-                cells(finish).join(" | "),
-                heat.standing(who)
-            )?;
+            writeln!(out, "| {name} | {} | {} |", cells(finish).join(" | "), heat.standing(who))?;
         }
         writeln!(out)?;
     }
     if results.is_sweep() {
-        writeln!(
-            out,
-            "| command | growth between the two largest sizes finished |\n|---|---|"
-        )?;
+        writeln!(out, "| command | growth between the two largest sizes finished |\n|---|---|")?;
         for (who, name) in names.iter().enumerate() {
             writeln!(out, "| {name} | {} |", results.growth(who))?;
         }
@@ -182,9 +141,7 @@ pub(crate) fn write_markdown(results: &Results<'_>, out: &mut dyn Write) -> io::
 /// `text` with every character escaped that could start markup inside a line.
 fn inert(text: &str) -> String {
     let escaped = |character| r"\`*_[]<>|&~$".contains(character).then_some('\\');
-    text.chars()
-        .flat_map(|character| escaped(character).into_iter().chain([character]))
-        .collect()
+    text.chars().flat_map(|character| escaped(character).into_iter().chain([character])).collect()
 }
 
 #[cfg(test)]

@@ -30,13 +30,7 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     pub(crate) fn new(judge: &'static dyn Judge, examiner: &'a Examiner, effort: Effort) -> Self {
         let trials = plan(judge, effort.seed, effort.cases);
-        Self {
-            judge,
-            examiner,
-            effort,
-            trials,
-            bar: progress::bar(),
-        }
+        Self { judge, examiner, effort, trials, bar: progress::bar() }
     }
 
     /// Tries every trial, up to the first failure.
@@ -46,8 +40,7 @@ impl<'a> Session<'a> {
         let failure = search::first_failure(self.examiner, count, self.effort.jobs, |number| {
             let trial = &self.trials[number];
             self.bar.set_position(number as u64);
-            self.bar
-                .set_message(format!("{}: {}", trial.stage.label(), trial.name));
+            self.bar.set_message(format!("{}: {}", trial.stage.label(), trial.name));
             self.examine(trial.text())
         })?;
         let Some((number, attempt)) = failure else {
@@ -62,18 +55,12 @@ impl<'a> Session<'a> {
     /// Tries one input alone.
     pub(crate) fn replay(self, case: &Case, origin: String) -> Result<Outcome, Failure> {
         let failure = self.examine(case.text())?.if_failed();
-        let finding = failure
-            .map(|attempt| self.investigate(attempt, origin, 0))
-            .transpose()?;
+        let finding = failure.map(|attempt| self.investigate(attempt, origin, 0)).transpose()?;
         Ok(self.outcome(1, finding))
     }
 
     fn outcome(&self, cases: usize, finding: Option<Finding>) -> Outcome {
-        Outcome {
-            cases,
-            heaviest: self.examiner.heaviest(),
-            finding,
-        }
+        Outcome { cases, heaviest: self.examiner.heaviest(), finding }
     }
 
     pub(super) fn examine(&self, input: Vec<u8>) -> Result<Attempt, Failure> {
@@ -112,13 +99,7 @@ impl<'a> Session<'a> {
             true => Vec::new(),
             false => suspects.confirm(self, passed, !open_points.is_empty())?,
         };
-        Ok(Finding {
-            attempt,
-            origin,
-            likely_mistakes,
-            open_points,
-            unsteady,
-        })
+        Ok(Finding { attempt, origin, likely_mistakes, open_points, unsteady })
     }
 
     fn smallest(
@@ -144,10 +125,8 @@ impl<'a> Session<'a> {
                 if attempt.ruling.verdict != verdict {
                     return Ok(Answer::Passes);
                 }
-                self.bar.set_message(format!(
-                    "shrinking: {}",
-                    counted(candidate.rows.len(), "row")
-                ));
+                self.bar
+                    .set_message(format!("shrinking: {}", counted(candidate.rows.len(), "row")));
                 smallest = Some(attempt);
                 Ok(Answer::Fails)
             })?;
@@ -172,10 +151,7 @@ impl<'a> Session<'a> {
 pub(crate) fn saved_case(judge: &dyn Judge, saved: &[u8]) -> Result<Case, Fault> {
     let saved = String::from_utf8_lossy(saved).replace("\r\n", "\n");
     let (mut text, mut line_numbers) = (String::new(), Vec::new());
-    let lines = saved
-        .trim_start_matches('\u{FEFF}')
-        .trim_end_matches('\x1A')
-        .split(['\n', '\r']);
+    let lines = saved.trim_start_matches('\u{FEFF}').trim_end_matches('\x1A').split(['\n', '\r']);
     for (line, number) in lines.zip(1..).filter(|(line, _)| !line.trim().is_empty()) {
         text += &line.split_whitespace().collect::<Vec<_>>().join(" ");
         text.push('\n');
@@ -183,12 +159,6 @@ pub(crate) fn saved_case(judge: &dyn Judge, saved: &[u8]) -> Result<Case, Fault>
     }
     check(judge, text.as_bytes()).map_err(|fault| {
         let after_the_end = line_numbers.last().map_or(1, |last| last + 1);
-        Fault {
-            line: line_numbers
-                .get(fault.line - 1)
-                .copied()
-                .unwrap_or(after_the_end),
-            ..fault
-        }
+        Fault { line: line_numbers.get(fault.line - 1).copied().unwrap_or(after_the_end), ..fault }
     })
 }

@@ -71,11 +71,7 @@ impl Session<'_> {
         if let Some(finding) = &mut finding {
             finding.unsteady = self.examiner.is_unsteady(&finding.attempt)?;
         }
-        Ok(Outcome {
-            cases,
-            heaviest: self.examiner.heaviest(),
-            finding,
-        })
+        Ok(Outcome { cases, heaviest: self.examiner.heaviest(), finding })
     }
 
     /// Tries more seeds at sizes that are no larger, and keeps the shortest input that fails alike.
@@ -90,11 +86,7 @@ impl Session<'_> {
         let verdict = best.ruling.verdict;
         let limits = self.examiner.limits_for_shrinking(verdict);
         let (bar, start) = (progress::bar(), Instant::now());
-        progress::begin(
-            &bar,
-            "looking for a smaller failure",
-            TRIES_FOR_A_SMALLER_FAILURE,
-        );
+        progress::begin(&bar, "looking for a smaller failure", TRIES_FOR_A_SMALLER_FAILURE);
         let in_time = |_: &usize| start.elapsed() < self.effort.shrink_time;
         for extra in (0..TRIES_FOR_A_SMALLER_FAILURE).take_while(in_time) {
             bar.inc(1);
@@ -119,25 +111,15 @@ impl Session<'_> {
     fn generator_for(&self, generator: &Generator<'_>, number: usize, size: u64) -> Program {
         let start = self.effort.seed.wrapping_sub(1).wrapping_mul(1_000_003);
         let seed = start.wrapping_add(number as u64) % (i32::MAX as u64) + 1;
-        generator
-            .command
-            .filling("{seed}", seed)
-            .filling("{size}", size)
+        generator.command.filling("{seed}", seed).filling("{size}", size)
     }
 
     fn generate(&self, command: &Program) -> Result<Vec<u8>, Failure> {
-        self.output_of(
-            command,
-            &[],
-            &format!("the generator {} failed", command.quoted()),
-        )
+        self.output_of(command, &[], &format!("the generator {} failed", command.quoted()))
     }
 
     fn solve(&self, input: &[u8], origin: &str) -> Result<Vec<u8>, Failure> {
-        let blame = format!(
-            "the reference {} failed on {origin}",
-            self.reference.quoted()
-        );
+        let blame = format!("the reference {} failed on {origin}", self.reference.quoted());
         self.output_of(self.reference, input, &blame)
     }
 
@@ -150,27 +132,15 @@ impl Session<'_> {
             output: 256 << 20,
         };
         let (input, feed) = (&InputFile::holding(input)?, self.examiner.feed);
-        let run = (Job {
-            program,
-            input,
-            feed,
-            output: Output::Kept,
-            limits,
-        }
-        .try_run())
-        .map_err(|error| Failure::trouble(format_args!("{blame}: cannot start it: {error}")))?;
+        let run = (Job { program, input, feed, output: Output::Kept, limits }.try_run())
+            .map_err(|error| Failure::trouble(format_args!("{blame}: cannot start it: {error}")))?;
         let ruling = Ruling::on_conduct(&run, &limits);
         if ruling.accepts() {
             return Ok(run.output);
         }
-        let errors: String = last_lines(&run.errors, 10)
-            .iter()
-            .map(|line| format!("\n  {line}"))
-            .collect();
-        Err(Failure::trouble(format_args!(
-            "{blame}: {}{errors}",
-            ruling.reason
-        )))
+        let errors: String =
+            last_lines(&run.errors, 10).iter().map(|line| format!("\n  {line}")).collect();
+        Err(Failure::trouble(format_args!("{blame}: {}{errors}", ruling.reason)))
     }
 }
 
@@ -191,9 +161,7 @@ mod tests {
 
     #[test]
     fn sizes_grow_from_one_to_the_largest_and_skip_no_small_size() {
-        let mut sizes: Vec<u64> = (0..400)
-            .map(|number| size_of_case(number, 400, 100))
-            .collect();
+        let mut sizes: Vec<u64> = (0..400).map(|number| size_of_case(number, 400, 100)).collect();
         assert!(sizes.is_sorted() && sizes[399] == 100);
         sizes.dedup();
         assert!(sizes[..50].iter().copied().eq(1..=50));

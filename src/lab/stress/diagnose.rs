@@ -26,10 +26,7 @@ pub(super) struct Suspects {
 
 impl Suspects {
     pub(super) fn new(judge: &dyn Judge, comparison: Comparison) -> Self {
-        Self {
-            left: Mutex::new(judge.misreadings()),
-            comparison,
-        }
+        Self { left: Mutex::new(judge.misreadings()), comparison }
     }
 
     pub(super) fn observe(&self, case: &Case, attempt: &Attempt) {
@@ -77,19 +74,13 @@ impl Suspects {
             Ok(None)
         })?;
         // Variants of one misreading share its description.
-        let named: BTreeSet<_> = self
-            .left()
-            .iter()
-            .map(|suspect| suspect.description)
-            .collect();
+        let named: BTreeSet<_> = self.left().iter().map(|suspect| suspect.description).collect();
         Ok(named.into_iter().collect())
     }
 
     fn keep_those_printing(&self, case: &Case, output: &[u8]) {
         self.left().retain(|suspect| {
-            self.comparison
-                .first_difference((suspect.answer)(case).as_bytes(), output)
-                .is_none()
+            self.comparison.first_difference((suspect.answer)(case).as_bytes(), output).is_none()
         });
     }
 

@@ -41,18 +41,8 @@ impl Examiner {
         feed: Feed,
         comparison: Comparison,
     ) -> Self {
-        let limits = Limits {
-            time,
-            memory: Some(memory),
-            output: LEAST_OUTPUT_LIMIT,
-        };
-        Self {
-            solution,
-            limits,
-            feed,
-            comparison,
-            accepted: Mutex::default(),
-        }
+        let limits = Limits { time, memory: Some(memory), output: LEAST_OUTPUT_LIMIT };
+        Self { solution, limits, feed, comparison, accepted: Mutex::default() }
     }
 
     pub(super) fn examine(&self, input: Vec<u8>, expected: Vec<u8>) -> Result<Attempt, Failure> {
@@ -76,24 +66,12 @@ impl Examiner {
             limits: Limits { output, ..limits },
         };
         let run = job.run()?;
-        let ruling = Ruling::on(
-            &run,
-            &Limits {
-                output,
-                ..self.limits
-            },
-            &expected,
-            self.comparison,
-        );
+        let ruling =
+            Ruling::on(&run, &Limits { output, ..self.limits }, &expected, self.comparison);
         if ruling.accepts() {
             self.accepted().push(run.usage);
         }
-        Ok(Attempt {
-            input,
-            expected,
-            run,
-            ruling,
-        })
+        Ok(Attempt { input, expected, run, ruling })
     }
 
     pub(super) fn again(&self, attempt: &Attempt) -> Result<Attempt, Failure> {
@@ -109,52 +87,30 @@ impl Examiner {
     /// Limits with room to spare on the one that was passed. Shrinking right up to a limit would
     /// leave an input that fails only every other time.
     pub(super) fn limits_for_shrinking(&self, verdict: Verdict) -> Limits {
-        let Limits {
-            time,
-            memory,
-            output,
-        } = self.limits;
+        let Limits { time, memory, output } = self.limits;
         match verdict {
-            Verdict::TimeLimit => Limits {
-                time: time * 3 / 2,
-                memory,
-                output,
-            },
-            Verdict::MemoryLimit => Limits {
-                time,
-                memory: memory.map(|bytes| bytes.saturating_add(bytes / 8)),
-                output,
-            },
+            Verdict::TimeLimit => Limits { time: time * 3 / 2, memory, output },
+            Verdict::MemoryLimit => {
+                Limits { time, memory: memory.map(|bytes| bytes.saturating_add(bytes / 8)), output }
+            }
             _ => self.limits,
         }
     }
 
     /// A short time limit that a small input passes only if the solution hangs on it.
     pub(super) fn limits_for_a_hang(&self) -> Limits {
-        let start_up = self
-            .accepted()
-            .iter()
-            .map(|usage| usage.wall)
-            .min()
-            .unwrap_or_default();
+        let start_up = self.accepted().iter().map(|usage| usage.wall).min().unwrap_or_default();
         let time = (4 * start_up).clamp(self.limits.time / 10, self.limits.time);
-        Limits {
-            time,
-            ..self.limits
-        }
+        Limits { time, ..self.limits }
     }
 
     pub(super) fn heaviest(&self) -> (Duration, u64) {
-        self.accepted()
-            .iter()
-            .fold((Duration::ZERO, 0), |(time, memory), usage| {
-                (time.max(usage.wall), memory.max(usage.peak_memory))
-            })
+        self.accepted().iter().fold((Duration::ZERO, 0), |(time, memory), usage| {
+            (time.max(usage.wall), memory.max(usage.peak_memory))
+        })
     }
 
     fn accepted(&self) -> std::sync::MutexGuard<'_, Vec<Usage>> {
-        self.accepted
-            .lock()
-            .expect("nothing panics while it holds the lock")
+        self.accepted.lock().expect("nothing panics while it holds the lock")
     }
 }

@@ -22,11 +22,7 @@ pub(super) fn first_lines(text: &[u8], most: usize) -> Vec<String> {
 
 /// Numbered lines around `difference`, with that line marked and a caret under its column.
 pub(super) fn around(text: &[u8], difference: Difference, marked: Style) -> Vec<String> {
-    let show = if difference.white_space_alone {
-        with_visible_blanks
-    } else {
-        plain
-    };
+    let show = if difference.white_space_alone { with_visible_blanks } else { plain };
     let total = lines(text).count();
     let first = difference.line.saturating_sub(CONTEXT);
     let end = total.min(difference.line + CONTEXT + 1);
@@ -39,27 +35,17 @@ pub(super) fn around(text: &[u8], difference: Difference, marked: Style) -> Vec<
             continue;
         }
         // A difference far along a line brings the window with it.
-        let skipped = if difference.column < WIDTH / 2 {
-            0
-        } else {
-            difference.column - 20
-        };
+        let skipped = if difference.column < WIDTH / 2 { 0 } else { difference.column - 20 };
         let lead = if skipped > 0 { "…" } else { "" };
         let indent = lead.width() + show(&line[skipped..difference.column]).width();
         shown.push(format!(
             "{marked}> {number:digits$} | {lead}{}{marked:#}",
             show(&line[skipped..])
         ));
-        shown.push(format!(
-            "  {:digits$} | {:indent$}{marked}^{marked:#}",
-            "", ""
-        ));
+        shown.push(format!("  {:digits$} | {:indent$}{marked}^{marked:#}", "", ""));
     }
     if difference.line >= total {
-        shown.push(format!(
-            "{marked}> {:digits$} | (the output ends here){marked:#}",
-            ""
-        ));
+        shown.push(format!("{marked}> {:digits$} | (the output ends here){marked:#}", ""));
     }
     shown.extend(left_out(total - end, "more line"));
     shown

@@ -47,12 +47,6 @@ pub(crate) struct Finding {
 impl Finding {
     fn new(attempt: Attempt, origin: String) -> Self {
         let (likely_mistakes, open_points) = (Vec::new(), Vec::new());
-        Self {
-            attempt,
-            origin,
-            likely_mistakes,
-            open_points,
-            unsteady: false,
-        }
+        Self { attempt, origin, likely_mistakes, open_points, unsteady: false }
     }
 }

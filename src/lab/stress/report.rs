@@ -44,33 +44,18 @@ impl Report<'_> {
             );
         };
         let ruling = &finding.attempt.ruling;
-        writeln!(
-            out,
-            "{BAD}{}{BAD:#}: {}.",
-            ruling.verdict.title(),
-            ruling.reason
-        )?;
+        writeln!(out, "{BAD}{}{BAD:#}: {}.", ruling.verdict.title(), ruling.reason)?;
         writeln!(out, "Found on {}.", finding.origin)?;
-        for (heading, lines) in self
-            .sections(finding)
-            .iter()
-            .filter(|(_, lines)| !lines.is_empty())
+        for (heading, lines) in self.sections(finding).iter().filter(|(_, lines)| !lines.is_empty())
         {
             writeln!(out, "\n{HEADING}{heading}{HEADING:#}")?;
-            lines
-                .iter()
-                .try_for_each(|line| writeln!(out, "  {line}"))?;
+            lines.iter().try_for_each(|line| writeln!(out, "  {line}"))?;
         }
         Ok(())
     }
 
     fn sections(&self, finding: &Finding) -> [(&'static str, Vec<String>); 8] {
-        let Attempt {
-            input,
-            expected,
-            run,
-            ruling,
-        } = &finding.attempt;
+        let Attempt { input, expected, run, ruling } = &finding.attempt;
         let output = |text, style| match ruling.difference {
             Some(difference) => around(text, difference, style),
             None => first_lines(text, OUTPUT_LINES),
@@ -79,37 +64,14 @@ impl Report<'_> {
         [
             (
                 "Input",
-                first_lines(
-                    input,
-                    if is_readable(input) {
-                        INPUT_LINES
-                    } else {
-                        OUTPUT_LINES
-                    },
-                ),
+                first_lines(input, if is_readable(input) { INPUT_LINES } else { OUTPUT_LINES }),
             ),
             ("Expected output", output(expected, GOOD)),
             ("Your output", output(&run.output, BAD)),
-            (
-                "End of your standard error",
-                last_lines(&run.errors, OUTPUT_LINES),
-            ),
-            (
-                "Likely mistake",
-                finding
-                    .likely_mistakes
-                    .iter()
-                    .map(|&text| text.into())
-                    .collect(),
-            ),
+            ("End of your standard error", last_lines(&run.errors, OUTPUT_LINES)),
+            ("Likely mistake", finding.likely_mistakes.iter().map(|&text| text.into()).collect()),
             ("Note", self.notes(finding)),
-            (
-                "Saved",
-                self.saved
-                    .iter()
-                    .map(|path| safe(&path.to_string_lossy()))
-                    .collect(),
-            ),
+            ("Saved", self.saved.iter().map(|path| safe(&path.to_string_lossy())).collect()),
             ("Repeat it with", self.repeat.lines().map(safe).collect()),
         ]
     }
@@ -134,28 +96,16 @@ impl Report<'_> {
         let verdict = finding.map_or(Verdict::Accepted, |found| found.attempt.ruling.verdict);
         let mut object = json!({ "version": 1, "verdict": verdict, "cases": self.outcome.cases, "seed": self.seed });
         if let Some(finding) = finding {
-            let Attempt {
-                input,
-                expected,
-                run,
-                ruling,
-            } = &finding.attempt;
-            let shown = if verdict == Verdict::OutputLimit {
-                ENDLESS_OUTPUT_BYTES
-            } else {
-                usize::MAX
-            };
-            let saved: Vec<Cow<'_, str>> = self
-                .saved
-                .iter()
-                .map(|path| path.to_string_lossy())
-                .collect();
+            let Attempt { input, expected, run, ruling } = &finding.attempt;
+            let shown =
+                if verdict == Verdict::OutputLimit { ENDLESS_OUTPUT_BYTES } else { usize::MAX };
+            let saved: Vec<Cow<'_, str>> =
+                self.saved.iter().map(|path| path.to_string_lossy()).collect();
             object["reason"] = json!(ruling.reason);
             object["input"] = json!(String::from_utf8_lossy(input));
             object["expected"] = json!(String::from_utf8_lossy(expected));
-            object["actual"] = json!(String::from_utf8_lossy(
-                &run.output[..run.output.len().min(shown)]
-            ));
+            object["actual"] =
+                json!(String::from_utf8_lossy(&run.output[..run.output.len().min(shown)]));
             object["stderr"] = json!(String::from_utf8_lossy(&run.errors));
             object["likely_mistakes"] = json!(finding.likely_mistakes);
             object["open_question"] = json!(open_note(finding));

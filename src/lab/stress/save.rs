@@ -14,14 +14,9 @@ pub(crate) fn save(attempt: &Attempt, folder: &Path) -> io::Result<[PathBuf; 3]>
         ["in", "ans", "out"].map(|end| folder.join(format!("failure-{number}.{end}")))
     };
     let free = |paths: &[PathBuf; 3]| paths.iter().all(|path| path.symlink_metadata().is_err());
-    let paths = (1..)
-        .map(named)
-        .find(free)
-        .expect("a folder holds fewer than 2^64 files");
+    let paths = (1..).map(named).find(free).expect("a folder holds fewer than 2^64 files");
     for (path, contents) in
-        paths
-            .iter()
-            .zip([&attempt.input, &attempt.expected, &attempt.run.output])
+        paths.iter().zip([&attempt.input, &attempt.expected, &attempt.run.output])
     {
         File::create_new(path)?.write_all(contents)?;
     }

@@ -14,10 +14,7 @@ pub(super) fn first<T: Send>(
     jobs: usize,
     find: impl Fn(usize) -> Result<Option<T>, Failure> + Sync,
 ) -> Result<Option<(usize, T)>, Failure> {
-    let (next, end) = (
-        AtomicUsize::new(numbers.start),
-        AtomicUsize::new(numbers.end),
-    );
+    let (next, end) = (AtomicUsize::new(numbers.start), AtomicUsize::new(numbers.end));
     // Numbers are handed out in order, so all below a find have been taken and will be finished.
     let work = || loop {
         let number = next.fetch_add(1, Relaxed);
@@ -30,17 +27,12 @@ pub(super) fn first<T: Send>(
         }
     };
     let earliest = std::thread::scope(|scope| {
-        let workers: Vec<_> = (0..jobs.min(numbers.len()))
-            .map(|_| scope.spawn(work))
-            .collect();
-        let finds = workers
-            .into_iter()
-            .filter_map(|worker| worker.join().expect("a worker panicked"));
+        let workers: Vec<_> = (0..jobs.min(numbers.len())).map(|_| scope.spawn(work)).collect();
+        let finds =
+            workers.into_iter().filter_map(|worker| worker.join().expect("a worker panicked"));
         finds.min_by_key(|&(number, _)| number)
     });
-    earliest
-        .map(|(number, found)| Ok((number, found?)))
-        .transpose()
+    earliest.map(|(number, found)| Ok((number, found?))).transpose()
 }
 
 /// The first of `count` attempts that fails.
@@ -52,11 +44,7 @@ pub(super) fn first_failure(
 ) -> Result<Option<(usize, Attempt)>, Failure> {
     let mut start = 0;
     loop {
-        match first(
-            start..count,
-            jobs,
-            |number| Ok(attempt(number)?.if_failed()),
-        )? {
+        match first(start..count, jobs, |number| Ok(attempt(number)?.if_failed()))? {
             // The other jobs may have slowed it down, so it gets the machine to itself.
             Some((number, slow)) if slow.ruling.verdict == Verdict::TimeLimit && jobs > 1 => {
                 if let Some(confirmed) = examiner.again(&slow)?.if_failed() {

@@ -68,10 +68,7 @@ impl LongAccounts {
             let mut start = text.len();
             for share in &shares {
                 let backwards: Vec<&[u8]> = share.chunks(score).collect();
-                backwards
-                    .iter()
-                    .rev()
-                    .for_each(|chunk| text.extend_from_slice(chunk));
+                backwards.iter().rev().for_each(|chunk| text.extend_from_slice(chunk));
             }
             let first = start;
             for end in memchr::memchr_iter(b' ', &text[first..]) {

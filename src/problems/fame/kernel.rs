@@ -46,17 +46,12 @@ pub(super) fn take<S: Simd, const CRLF: bool>(
     let (good, pass) = (simd.splat(hall.good), simd.splat(hall.good.min(PASS_MARK)));
     let (cutoff, text) = (simd.splat(hall.cutoff), &stretch.bytes[stretch.start..]);
     let (mut large, mut any) = (simd.splat(0), simd.splat(0));
-    let groups = tails
-        .as_chunks::<LANES>()
-        .0
-        .iter()
-        .zip(ends.as_chunks::<LANES>().0);
+    let groups = tails.as_chunks::<LANES>().0.iter().zip(ends.as_chunks::<LANES>().0);
     for (tails, ends) in groups.take(rows.div_ceil(LANES)) {
         // Each eight scores fill the gaps between the others: lane 4a + b is row 8b + a.
         let bytes = tails.as_flattened();
-        let scores = (simd.load_at(bytes, 0).or(simd.load_at(bytes, LANES - 1))).or(simd
-            .load_at(bytes, 2 * LANES - 2)
-            .or(simd.load_at(bytes, 3 * LANES - 3)));
+        let scores = (simd.load_at(bytes, 0).or(simd.load_at(bytes, LANES - 1)))
+            .or(simd.load_at(bytes, 2 * LANES - 2).or(simd.load_at(bytes, 3 * LANES - 3)));
         large = large.sub(good.less(scores));
         any = any.sub(pass.less(scores));
         let mut kept = cutoff.less(scores).mask();
@@ -64,13 +59,7 @@ pub(super) fn take<S: Simd, const CRLF: bool>(
             let lane = kept.trailing_zeros() as usize;
             let row = lane % 4 * 8 + lane / 4;
             let text = &text[usize::from(ends[row].wrapping_add(1))..];
-            keep(
-                simd,
-                &mut hall.accounts,
-                &mut hall.long_accounts,
-                text,
-                tails[row][0] - 1,
-            );
+            keep(simd, &mut hall.accounts, &mut hall.long_accounts, text, tails[row][0] - 1);
             kept &= kept - 1;
         }
     }
@@ -93,12 +82,7 @@ fn keep<S: Simd>(
         length @ ..=accounts::LONGEST_KEYED => {
             keys.push(score.into(), accounts::short_key(simd, start, length))
         }
-        _ => accounts::keep(
-            keys,
-            long,
-            &text[..memchr::memchr(b' ', text).unwrap_or(0)],
-            score,
-        ),
+        _ => accounts::keep(keys, long, &text[..memchr::memchr(b' ', text).unwrap_or(0)], score),
     }
 }
 
@@ -130,10 +114,7 @@ impl Lister<'_> {
             let here = simd.load_at(window, BEHIND + half);
             let mut end = here.eq(simd.splat(b'\n'));
             if CRLF {
-                end = end.and(
-                    simd.load_at(window, BEHIND + half - 1)
-                        .eq(simd.splat(b'\r')),
-                );
+                end = end.and(simd.load_at(window, BEHIND + half - 1).eq(simd.splat(b'\r')));
             }
             ends |= (u64::from(end.mask()) << half) & !outside;
             printable |= u64::from(simd.splat(b' ').less(here).mask()) << half;
@@ -212,9 +193,7 @@ impl Listing {
             let (tens, units) = (c.sub(zero).and_not(one_digit), d.sub(zero));
             let digits = tens.max(units);
             let not_hundred = a.xor(space).or(b.xor(simd.splat(b'1'))).or(digits);
-            misfit = misfit
-                .or(digits.excess(simd.splat(9)))
-                .or(not_hundred.and_not(short));
+            misfit = misfit.or(digits.excess(simd.splat(9))).or(not_hundred.and_not(short));
             let hundred = simd.splat(TOP_SCORE).and_not(short);
             let scores = ten_times_and_one.pick(tens).add(units).add(hundred);
             tails[..LANES].copy_from_slice(&scores.and(firsts).bytes());

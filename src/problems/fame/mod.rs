@@ -129,13 +129,11 @@ fn places(
     lowest: u8,
     students: impl Fn(usize) -> usize,
 ) -> impl Iterator<Item = Place> {
-    (lowest..TOP_SCORE + 1)
-        .rev()
-        .scan(1, move |next_rank, score| {
-            let rank = *next_rank;
-            *next_rank += students(score.into()) as u64;
-            (rank <= ranks).then_some(Place { rank, score })
-        })
+    (lowest..TOP_SCORE + 1).rev().scan(1, move |next_rank, score| {
+        let rank = *next_rank;
+        *next_rank += students(score.into()) as u64;
+        (rank <= ranks).then_some(Place { rank, score })
+    })
 }
 
 impl Standings {
@@ -143,10 +141,8 @@ impl Standings {
         let students = |score| halls.iter().map(|hall| hall.accounts.len(score)).sum();
         let places: Vec<Place> = places(halls[0].ranks, 0, students).collect();
         let vouchers = halls.iter().map(|hall| hall.vouchers).sum();
-        let (keys, long): (Vec<_>, Vec<_>) = halls
-            .into_iter()
-            .map(|hall| (hall.accounts, hall.long_accounts))
-            .unzip();
+        let (keys, long): (Vec<_>, Vec<_>) =
+            halls.into_iter().map(|hall| (hall.accounts, hall.long_accounts)).unzip();
         let order = places.iter().map(|&place| (place.score.into(), place));
         Self {
             vouchers,
@@ -166,11 +162,7 @@ impl Standings {
             let mut students = Vec::with_capacity(keys.len());
             self.long_accounts.spell_out(score, &keys, |account| {
                 let account = account.to_vec();
-                students.push(Student {
-                    rank,
-                    account,
-                    score,
-                });
+                students.push(Student { rank, account, score });
             });
             students
         })

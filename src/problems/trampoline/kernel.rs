@@ -25,11 +25,7 @@ struct Facts {
 }
 
 const fn shapes(line_end: &[u8], multiplier: u32) -> Shapes<Facts, 128> {
-    let blank = Facts {
-        picks: [0x80; 16],
-        zeros: [0; 16],
-        best: 0,
-    };
+    let blank = Facts { picks: [0x80; 16], zeros: [0; 16], best: 0 };
     let mut all = [Shape::new(blank); 1 << MARKS];
     let mut tens = 0;
     while tens < all.len() {
@@ -96,11 +92,7 @@ impl Contenders {
         simd: S,
         stretch: Stretch<'_>,
     ) -> Option<u64> {
-        let Self {
-            top,
-            addresses,
-            marks,
-        } = self;
+        let Self { top, addresses, marks } = self;
         // P's digit is compared as it stands, with the cutoff raised by what `0` would score.
         let points = |problems: u8| u32::from(POINTS_A_PROBLEM) * u32::from(problems);
         let cutoff = points(b'0') + top.cutoff().map_or(0, |&cutoff| cutoff.into());
@@ -126,22 +118,12 @@ impl Contenders {
         for four_rows in &mut vectors[..count.div_ceil(4)] {
             *four_rows = middle_sums(simd, simd.load(four_rows)).bytes();
         }
-        top.extend(
-            addresses[..count]
-                .iter()
-                .zip(marks.iter())
-                .map(|(address, sums)| {
-                    let place = address - stretch.bytes.as_ptr().addr();
-                    let start: [u8; 8] = *stretch.bytes[place..]
-                        .first_chunk()
-                        .expect("a row is longer");
-                    let score = POINTS_A_PROBLEM * (start[PROBLEMS_COLUMN] - b'0') + sums[0];
-                    (
-                        score,
-                        (stretch.offset + place as u64, u64::from_le_bytes(start)),
-                    )
-                }),
-        );
+        top.extend(addresses[..count].iter().zip(marks.iter()).map(|(address, sums)| {
+            let place = address - stretch.bytes.as_ptr().addr();
+            let start: [u8; 8] = *stretch.bytes[place..].first_chunk().expect("a row is longer");
+            let score = POINTS_A_PROBLEM * (start[PROBLEMS_COLUMN] - b'0') + sums[0];
+            (score, (stretch.offset + place as u64, u64::from_le_bytes(start)))
+        }));
         Some(rows)
     }
 }

@@ -50,10 +50,7 @@ struct Team {
 
 #[derive(Debug)]
 enum Code {
-    Short {
-        length: u8,
-        bytes: [u8; Code::SHORT],
-    },
+    Short { length: u8, bytes: [u8; Code::SHORT] },
     Long(Box<[u8]>),
 }
 
@@ -115,10 +112,7 @@ impl Rows for Podium {
             (sum, lowest, highest) = (sum + mark, lowest.min(mark), highest.max(mark));
         }
         let score = POINTS_A_PROBLEM * problems + sum - lowest - highest;
-        self.top.offer(score, || Team {
-            position,
-            code: Code::new(code),
-        });
+        self.top.offer(score, || Team { position, code: Code::new(code) });
         Ok(())
     }
 
@@ -138,18 +132,13 @@ impl Standings {
         let threads = options.threads_for(2 * size_of_val(&medallists[..]) as u64);
         let order = |(score, team): &(u8, Team)| (Reverse(*score), team.position);
         parallel::sort_by(threads, &mut medallists, |a, b| order(a).cmp(&order(b)));
-        Self {
-            medallists,
-            threads,
-        }
+        Self { medallists, threads }
     }
 
     /// The medallists, by score and then in input order.
     pub fn medallists(&self) -> impl ExactSizeIterator<Item = Medallist<'_>> {
-        (self.medallists.iter()).map(|(score, team)| Medallist {
-            code: team.code.text(),
-            score: *score,
-        })
+        (self.medallists.iter())
+            .map(|(score, team)| Medallist { code: team.code.text(), score: *score })
     }
 
     /// Writes what the judge expects, in large pieces, and flushes `out`.
@@ -158,10 +147,7 @@ impl Standings {
     ///
     /// Those of `out`.
     pub fn write_to(&self, mut out: impl Write) -> io::Result<()> {
-        let pieces: Vec<_> = self
-            .medallists
-            .chunks(PIECE_BYTES / "ABCDE 100\n".len())
-            .collect();
+        let pieces: Vec<_> = self.medallists.chunks(PIECE_BYTES / "ABCDE 100\n".len()).collect();
         write_pieces(&mut out, self.threads, pieces.len(), |(), piece, buffer| {
             for (score, team) in pieces[piece] {
                 buffer.extend_from_slice(team.code.text());

@@ -9,10 +9,7 @@ pub(super) const DIGITS: usize = 8;
 
 pub(super) fn parse(text: &[u8]) -> Option<Id> {
     let is_id = text.len() == DIGITS && text.iter().all(u8::is_ascii_digit);
-    is_id.then(|| {
-        text.iter()
-            .fold(0, |id, digit| id << 4 | Id::from(digit - b'0'))
-    })
+    is_id.then(|| text.iter().fold(0, |id, digit| id << 4 | Id::from(digit - b'0')))
 }
 
 #[inline(always)]

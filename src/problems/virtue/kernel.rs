@@ -91,11 +91,7 @@ pub(super) fn take<S: Simd, const CRLF: bool>(
     let (times_ten, times_six) = (simd.load_twice(times(10)), simd.load_twice(times(6)));
     let high_vectors = highs.as_flattened_mut().as_chunks_mut::<LANES>().0;
     let low_vectors = lows.as_flattened().as_chunks::<LANES>().0;
-    for (highs, lows) in high_vectors
-        .iter_mut()
-        .zip(low_vectors)
-        .take(rows.div_ceil(4))
-    {
+    for (highs, lows) in high_vectors.iter_mut().zip(low_vectors).take(rows.div_ceil(4)) {
         let high = simd.load(highs).min(simd.splat(10));
         let weighted = times_ten.pick(high).add(times_six.pick(high).and(of_id));
         *highs = weighted.add(simd.load(lows)).sub(low).bytes();
@@ -108,10 +104,7 @@ pub(super) fn take<S: Simd, const CRLF: bool>(
         admitted += usize::from(u64::from_le_bytes(*row) & 0x8080_0000_0000 == 0);
     }
     let keep = |&[a, b, c, d, virtue, talent, ..]: &[u8; 8]| {
-        (
-            pairs.bucket(virtue, talent),
-            u32::from_le_bytes([a, b, c, d]),
-        )
+        (pairs.bucket(virtue, talent), u32::from_le_bytes([a, b, c, d]))
     };
     admissions.ids.scatter(lows[..admitted].iter().map(keep));
     Some(rows as u64)

@@ -116,8 +116,7 @@ impl Rows for Admissions {
         let talent = fields.up_to(TOP_SCORE, "the talent score")?;
         let low = self.pairs.low;
         if virtue >= low && talent >= low {
-            self.ids
-                .push(self.pairs.bucket(virtue - low, talent - low), id);
+            self.ids.push(self.pairs.bucket(virtue - low, talent - low), id);
         }
         Ok(())
     }
@@ -136,25 +135,15 @@ impl Standings {
         for total in (2 * low..=2 * TOP_SCORE).rev() {
             let least = total.saturating_sub(TOP_SCORE).max(low);
             for virtue in (least..=total - least).rev() {
-                let scores = Scores {
-                    virtue,
-                    talent: total - virtue,
-                };
+                let scores = Scores { virtue, talent: total - virtue };
                 classes[usize::from(scores.class(high) - 1)].push(scores);
             }
         }
         let bucket = |pair: Scores| pairs.bucket(pair.virtue - low, pair.talent - low);
-        let order = classes
-            .into_iter()
-            .flatten()
-            .map(|pair| (bucket(pair), pair));
+        let order = classes.into_iter().flatten().map(|pair| (bucket(pair), pair));
         let ids = shares.into_iter().map(|share| share.ids).collect();
         let admitted = Runs::new(ids, order, options);
-        Self {
-            admitted,
-            high,
-            kernel: options.kernel,
-        }
+        Self { admitted, high, kernel: options.kernel }
     }
 
     /// The number of admitted candidates.
@@ -167,12 +156,7 @@ impl Standings {
         self.admitted.iter().flat_map(|(scores, ids)| {
             let (Scores { virtue, talent }, class) = (scores, scores.class(self.high));
             let numbers = ids.into_iter().map(id::number);
-            numbers.map(move |id| Candidate {
-                id,
-                virtue,
-                talent,
-                class,
-            })
+            numbers.map(move |id| Candidate { id, virtue, talent, class })
         })
     }
 
@@ -210,8 +194,6 @@ impl Standings {
 
 impl fmt::Debug for Standings {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (formatter.debug_struct("Standings"))
-            .field("admitted", &self.count())
-            .finish()
+        (formatter.debug_struct("Standings")).field("admitted", &self.count()).finish()
     }
 }

@@ -47,9 +47,7 @@ pub(super) fn whole(number: impl Into<BigInt>) -> BigRational {
 }
 
 pub(super) fn fraction(decimal: &str) -> Option<BigRational> {
-    let places = decimal
-        .split_once('.')
-        .map_or(0, |(_, places)| places.len());
+    let places = decimal.split_once('.').map_or(0, |(_, places)| places.len());
     Some(whole(decimal.replace('.', "").parse::<BigInt>().ok()?) / whole(10).pow(places as i32))
 }
 
@@ -57,9 +55,7 @@ pub(super) fn decimal(number: &BigRational) -> String {
     let scaled = |places: usize| number * whole(10).pow(places as i32);
     let longest = number.denom().bits() as usize;
     let ends = scaled(longest).is_integer();
-    let places = (0..=longest)
-        .find(|&places| ends && scaled(places).is_integer())
-        .unwrap_or(6);
+    let places = (0..=longest).find(|&places| ends && scaled(places).is_integer()).unwrap_or(6);
     let steps = scaled(places).round().to_integer();
     let mut digits = format!("{:0>1$}", steps.abs().to_string(), places + 1);
     if places > 0 {
@@ -74,9 +70,7 @@ impl Amount {
             Self::Column(at) => cells.values[*at].clone(),
             Self::Constant(text) => fraction(text),
             Self::Row => Some(whole(cells.row)),
-            Self::Unary(name, x) => x
-                .of(cells)?
-                .map(|x| if *name == "-" { -x } else { x.abs() }),
+            Self::Unary(name, x) => x.of(cells)?.map(|x| if *name == "-" { -x } else { x.abs() }),
             Self::Binary(x, operator, y) => match (x.of(cells)?.zip(y.of(cells)?), operator) {
                 (None, _) => None,
                 (Some((x, y)), '+') => Some(x + y),
@@ -102,10 +96,7 @@ impl Amount {
                     .unwrap_or(Ok(None));
             }
             Self::Several(name, counts, values, wrapped) => {
-                let values = values
-                    .iter()
-                    .map(|it| it.of(cells))
-                    .collect::<Result<_, _>>()?;
+                let values = values.iter().map(|it| it.of(cells)).collect::<Result<_, _>>()?;
                 several(name, *counts, values, *wrapped)
             }
             Self::If(cases, otherwise) => {
@@ -182,11 +173,7 @@ impl Truth {
 }
 
 fn joined<T: fmt::Display>(items: &[T], between: &str) -> String {
-    items
-        .iter()
-        .map(T::to_string)
-        .collect::<Vec<_>>()
-        .join(between)
+    items.iter().map(T::to_string).collect::<Vec<_>>().join(between)
 }
 
 impl fmt::Display for Amount {
@@ -210,10 +197,8 @@ impl fmt::Display for Amount {
                 }
             }
             Self::If(cases, otherwise) => {
-                let cases: Vec<_> = cases
-                    .iter()
-                    .map(|(when, then)| format!("{when}, {then}"))
-                    .collect();
+                let cases: Vec<_> =
+                    cases.iter().map(|(when, then)| format!("{when}, {then}")).collect();
                 write!(f, "if({}, {otherwise})", joined(&cases, ", "))
             }
         }
@@ -239,10 +224,7 @@ pub(super) fn truths(amounts: BoxedStrategy<Amount>) -> BoxedStrategy<Truth> {
         1 => amounts.prop_map(|x| Truth::Missing(x.into())),
     ];
     let compound = |inner: BoxedStrategy<Truth>| {
-        let terms = (
-            select(&["and", "or"][..]),
-            prop::collection::vec(inner.clone(), 2..4),
-        );
+        let terms = (select(&["and", "or"][..]), prop::collection::vec(inner.clone(), 2..4));
         prop_oneof![
             inner.prop_map(|x| Truth::Not(x.into())),
             terms.prop_map(|(word, terms)| Truth::Logic(word, terms))
@@ -252,18 +234,8 @@ pub(super) fn truths(amounts: BoxedStrategy<Amount>) -> BoxedStrategy<Truth> {
 }
 
 pub(super) fn amounts() -> BoxedStrategy<Amount> {
-    let constants = &[
-        "0",
-        "1",
-        "2",
-        "3",
-        "0.3",
-        "0.7",
-        "1.5",
-        "100",
-        "3000000019",
-        "0.0000001",
-    ][..];
+    let constants =
+        &["0", "1", "2", "3", "0.3", "0.7", "1.5", "100", "3000000019", "0.0000001"][..];
     let leaf = prop_oneof![
         24 => (0..COLUMNS.len()).prop_map(Amount::Column),
         8 => select(constants).prop_map(Amount::Constant),

@@ -76,66 +76,37 @@ impl Case {
         let key = |amount: &Amount| format!("if(missing(id), 0, {amount})");
         let second = (self.second_key.iter())
             .map(|(amount, down)| format!(", {} {}", key(amount), direction(*down)));
-        let by = format!(
-            "v {}{}",
-            direction(self.is_descending),
-            String::from_iter(second)
-        );
-        let counted = self
-            .counted
-            .as_ref()
-            .map(|it| format!("count({it}) + cume_dist() - percent_rank()"));
+        let by = format!("v {}{}", direction(self.is_descending), String::from_iter(second));
+        let counted =
+            self.counted.as_ref().map(|it| format!("count({it}) + cume_dist() - percent_rank()"));
         let top = self.top.map(|top| match top {
             Top::Places(places) => places.to_string(),
             Top::Percent(percent) => format!("{percent}%"),
             Top::Seats => if self.is_grouped { "g" } else { "0 * g + 2" }.into(),
         });
         let options = [
-            (
-                "then",
-                self.then_descending
-                    .map(|down| format!("label {}", direction(down))),
-            ),
+            ("then", self.then_descending.map(|down| format!("label {}", direction(down)))),
             ("where", self.filter.as_ref().map(Truth::to_string)),
             ("unranked", self.guests.as_ref().map(Truth::to_string)),
             ("per", self.is_grouped.then(|| "g".into())),
             ("top", top),
         ];
         let rules = Rules::new().derive("v", &format!("0 * id + {}", self.value));
-        let rules = rules
-            .derive("late", counted.as_deref().unwrap_or("rank()"))
-            .by(&by);
-        let rules = rules
-            .ties(self.ties)
-            .at_cutoff(self.at_cutoff)
-            .select("id, rank, v, late");
-        let given = options
-            .into_iter()
-            .filter_map(|(name, value)| Some((name, value?)));
-        given.fold(rules, |rules, (name, value)| {
-            rules.option(name, &value).unwrap()
-        })
+        let rules = rules.derive("late", counted.as_deref().unwrap_or("rank()")).by(&by);
+        let rules = rules.ties(self.ties).at_cutoff(self.at_cutoff).select("id, rank, v, late");
+        let given = options.into_iter().filter_map(|(name, value)| Some((name, value?)));
+        given.fold(rules, |rules, (name, value)| rules.option(name, &value).unwrap())
     }
 
     fn cells(&self, index: usize) -> Cells {
-        let values = self.rows[index]
-            .2
-            .iter()
-            .map(|cell| fraction(cell))
-            .collect();
-        Cells {
-            values,
-            row: index + 1,
-        }
+        let values = self.rows[index].2.iter().map(|cell| fraction(cell)).collect();
+        Cells { values, row: index + 1 }
     }
 
     fn entrant(&self, index: usize) -> Result<Option<Entrant>, DivisionByZero> {
         let cells = self.cells(index);
         let holds = |truth: &Option<Truth>| {
-            truth
-                .as_ref()
-                .map(|it| Ok(it.of(&cells)? == Some(true)))
-                .transpose()
+            truth.as_ref().map(|it| Ok(it.of(&cells)? == Some(true))).transpose()
         };
         if holds(&self.filter)? == Some(false) {
             return Ok(None);
@@ -143,11 +114,7 @@ impl Case {
         let value = self.value.of(&cells)?;
         let is_guest = holds(&self.guests)? == Some(true);
         let first = value.clone().filter(|_| !is_guest);
-        let second = self
-            .second_key
-            .as_ref()
-            .filter(|_| first.is_some())
-            .map(|it| it.0.of(&cells));
+        let second = self.second_key.as_ref().filter(|_| first.is_some()).map(|it| it.0.of(&cells));
         let keys = [first, second.transpose()?.flatten()];
         Ok(Some(Entrant { index, keys, value }))
     }
@@ -168,23 +135,15 @@ impl Case {
             let Some(entrant) = self.entrant(index).or(Err(Some(index as u64 + 2)))? else {
                 continue;
             };
-            let name = if self.is_grouped {
-                self.rows[index].0
-            } else {
-                2
-            };
+            let name = if self.is_grouped { self.rows[index].0 } else { 2 };
             match groups.iter_mut().find(|group| group.0 == name) {
                 Some(group) => group.1.push(entrant),
                 None => groups.push((name, vec![entrant])),
             }
         }
-        let texts = groups
-            .into_iter()
-            .map(|(name, entrants)| self.group(name, entrants).or(Err(None)));
-        Ok(format!(
-            "id,rank,v,late\n{}",
-            texts.collect::<Result<String, _>>()?
-        ))
+        let texts =
+            groups.into_iter().map(|(name, entrants)| self.group(name, entrants).or(Err(None)));
+        Ok(format!("id,rank,v,late\n{}", texts.collect::<Result<String, _>>()?))
     }
 
     fn group(&self, seats: usize, entrants: Vec<Entrant>) -> Result<String, DivisionByZero> {
@@ -215,11 +174,7 @@ impl Case {
                 };
                 let share = whole(meeting) + whole(through) / whole(count)
                     - whole(above) / whole((count - 1).max(1));
-                let late = if self.counted.is_some() {
-                    &share
-                } else {
-                    &rank
-                };
+                let late = if self.counted.is_some() { &share } else { &rank };
                 if self.is_kept([above + 1, place, through, scores], count, seats) {
                     let value = entrant.value.as_ref().map(decimal).unwrap_or_default();
                     text += &format!(
@@ -270,16 +225,11 @@ impl Case {
         block_bytes: usize,
         threads: usize,
     ) -> Result<(String, String), crate::Error> {
-        let mut options = Options::default()
-            .kernel(kernel)
-            .threads(threads.try_into().unwrap());
+        let mut options = Options::default().kernel(kernel).threads(threads.try_into().unwrap());
         options.block_bytes = block_bytes;
         let (standings, mut text) = (rank(&self.sheet(), &self.rules(), &options)?, Vec::new());
         standings.write_to(&mut text)?;
-        Ok((
-            String::from_utf8(text).unwrap(),
-            format!("{:?}", standings.notes()),
-        ))
+        Ok((String::from_utf8(text).unwrap(), format!("{:?}", standings.notes())))
     }
 }
 
@@ -293,13 +243,7 @@ fn rows() -> impl Strategy<Value = Vec<(usize, String, Vec<String>)>> {
         "[1-3]|[1-9]|[1-9]\\.5|-?9[0-9]{17,18}|[1-9][0-9]{9}",
         "[1-3]|0\\.3(0{15}[1-4])?|1[0-9]{24}|",
     ];
-    let row = |cell| {
-        (
-            0..4usize,
-            label.clone(),
-            prop::collection::vec(texts(cell), COLUMNS.len()),
-        )
-    };
+    let row = |cell| (0..4usize, label.clone(), prop::collection::vec(texts(cell), COLUMNS.len()));
     prop::strategy::Union::new(cells.map(|cell| prop::collection::vec(row(cell), 0..70)))
 }
 
@@ -307,17 +251,11 @@ fn cases() -> impl Strategy<Value = Case> {
     use TieStyle::*;
     let top = prop_oneof![3 => (0..6usize).prop_map(Top::Places), 1 => (0..=100usize).prop_map(Top::Percent), 1 => Just(Top::Seats)];
     let truth = || weighted(0.25, truths(amounts()));
-    let keys = (
-        amounts(),
-        weighted(0.5, (amounts(), any::<bool>())),
-        any::<(bool, Option<bool>, bool)>(),
-    );
+    let keys =
+        (amounts(), weighted(0.5, (amounts(), any::<bool>())), any::<(bool, Option<bool>, bool)>());
     let ties = select(&[Competition, Dense, Ordinal, Modified, Average][..]);
-    let cut = (
-        ties,
-        weighted(0.6, top),
-        select(&[AtCutoff::Keep, AtCutoff::Drop, AtCutoff::Split][..]),
-    );
+    let cut =
+        (ties, weighted(0.6, top), select(&[AtCutoff::Keep, AtCutoff::Drop, AtCutoff::Split][..]));
     (rows(), keys, [truth(), truth(), truth()], cut).prop_map(
         |(rows, keys, [filter, guests, counted], cut)| {
             let (

@@ -34,11 +34,7 @@ pub(crate) trait Simd: Copy {
     /// Loads `bytes[at..at + 32]`.
     #[inline(always)]
     fn load_at(self, bytes: &[u8], at: usize) -> Self::Vector {
-        self.load(
-            bytes[at..]
-                .first_chunk()
-                .expect("a load stays within its block"),
-        )
+        self.load(bytes[at..].first_chunk().expect("a load stays within its block"))
     }
 
     /// Loads the same 16 bytes into both halves, as [`Vector::pick`] wants them.
@@ -207,17 +203,10 @@ mod tests {
                 Vector::eq,
                 Vector::less,
             ];
-            let mut results = operations
-                .map(|op: fn(_, _) -> S::Vector| op(a, b).bytes())
-                .to_vec();
+            let mut results = operations.map(|op: fn(_, _) -> S::Vector| op(a, b).bytes()).to_vec();
             results.push(a.eq(a.min(b)).bytes());
             results.push(a.pick(b.and(simd.splat(0x8F))).bytes());
-            (
-                results,
-                a.mask(),
-                a.sum(),
-                [a.is_zero(), a.xor(a).is_zero()],
-            )
+            (results, a.mask(), a.sum(), [a.is_zero(), a.xor(a).is_zero()])
         }
     }
 

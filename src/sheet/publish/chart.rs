@@ -25,10 +25,7 @@ impl Step {
     fn at_least(least: f64, kind: Kind) -> Self {
         let decimal = |unit: i64| {
             let power = (least / unit as f64).log10().floor() as i32;
-            [1, 2, 5, 10].map(|units| Self {
-                units: units * unit,
-                power,
-            })
+            [1, 2, 5, 10].map(|units| Self { units: units * unit, power })
         };
         let clock = [1, 2, 5, 10, 15, 30].into_iter();
         let clock = clock.clone().chain(clock.map(|minutes| minutes * 60));
@@ -38,9 +35,7 @@ impl Step {
         let step = match kind {
             Kind::Number | Kind::Truth => decimal(1).into_iter().find(is_enough),
             _ if least < 1.0 => decimal(1).into_iter().find(is_enough),
-            _ => clock
-                .find(is_enough)
-                .or(decimal(DAY).into_iter().find(is_enough)),
+            _ => clock.find(is_enough).or(decimal(DAY).into_iter().find(is_enough)),
         };
         step.unwrap_or(decimal(1)[3])
     }
@@ -52,11 +47,7 @@ impl Step {
     /// How many steps reach `score`. A score on an edge must not slip into the bar below.
     fn reach(self, score: f64) -> f64 {
         let steps = score / self.width();
-        if (steps - steps.round()).abs() < 1e-5 {
-            steps.round()
-        } else {
-            steps
-        }
+        if (steps - steps.round()).abs() < 1e-5 { steps.round() } else { steps }
     }
 
     fn label(self, steps: i64, kind: Kind) -> String {
@@ -64,10 +55,8 @@ impl Step {
         let amount = unit.and_then(|unit| {
             unit.times(&Number::wide(i128::from(steps) * i128::from(self.units), 1))
         });
-        amount.map_or_else(
-            |_| String::new(),
-            |amount| Scalar::new(kind, amount).shown(Style::PLAIN),
-        )
+        amount
+            .map_or_else(|_| String::new(), |amount| Scalar::new(kind, amount).shown(Style::PLAIN))
     }
 }
 
@@ -119,13 +108,7 @@ impl Histogram {
         }
         let on_edges = scores().all(|score| step.reach(score).fract() == 0.0);
         let shift = if on_edges { 0.5 } else { 0.0 };
-        Some(Self {
-            kind,
-            step,
-            first,
-            shift,
-            bars,
-        })
+        Some(Self { kind, step, first, shift, bars })
     }
 
     fn bar_width(&self) -> f64 {
@@ -144,11 +127,7 @@ impl Histogram {
         description: &str,
         cutoff: Option<(f64, &str)>,
     ) -> io::Result<()> {
-        writeln!(
-            out,
-            r#"<svg height="{}" role="img" aria-label="{description}">"#,
-            BASE + 26.0
-        )?;
+        writeln!(out, r#"<svg height="{}" role="img" aria-label="{description}">"#, BASE + 26.0)?;
         if let Some((score, text)) = cutoff {
             let x = self.x(self.step.reach(score) - self.first as f64 + self.shift);
             let anchor = if x < 25.0 {
@@ -209,47 +188,24 @@ impl Histogram {
         writeln!(out, r#"<line x2="100%" y1="{BASE}" y2="{BASE}"/>"#)?;
         for (steps, label) in self.ticks() {
             let x = self.x((steps - self.first) as f64 + self.shift);
-            write!(
-                out,
-                r#"<line x1="{x:.2}%" x2="{x:.2}%" y1="{BASE}" y2="{}"/>"#,
-                BASE + 4.0
-            )?;
-            writeln!(
-                out,
-                r#"<text x="{x:.2}%" y="{}">{label}</text>"#,
-                BASE + 18.0
-            )?;
+            write!(out, r#"<line x1="{x:.2}%" x2="{x:.2}%" y1="{BASE}" y2="{}"/>"#, BASE + 4.0)?;
+            writeln!(out, r#"<text x="{x:.2}%" y="{}">{label}</text>"#, BASE + 18.0)?;
         }
         Ok(())
     }
 
     fn ticks(&self) -> Vec<(i64, String)> {
         let edges = self.bars.len() + usize::from(self.shift == 0.0);
-        let ticks = (self.first..)
-            .take(edges)
-            .map(|steps| (steps, self.step.label(steps, self.kind)));
+        let ticks =
+            (self.first..).take(edges).map(|steps| (steps, self.step.label(steps, self.kind)));
         let mut ticks: Vec<_> = ticks.collect();
-        let longest = ticks
-            .iter()
-            .map(|(_, label)| label.len())
-            .max()
-            .unwrap_or(0);
+        let longest = ticks.iter().map(|(_, label)| label.len()).max().unwrap_or(0);
         let least = ((longest + 2) * self.bars.len().max(FEWEST_SLOTS)).div_ceil(AXIS_ROOM) as i64;
-        let strides = if self.step.units % 5 == 0 {
-            [1, 2, 4, 6, 10, 20]
-        } else {
-            [1, 2, 5, 5, 10, 20]
-        };
-        let stride = strides
-            .into_iter()
-            .find(|&stride| stride >= least)
-            .unwrap_or(least);
+        let strides =
+            if self.step.units % 5 == 0 { [1, 2, 4, 6, 10, 20] } else { [1, 2, 5, 5, 10, 20] };
+        let stride = strides.into_iter().find(|&stride| stride >= least).unwrap_or(least);
         // Round labels are better, but two labels matter more.
-        let round = ticks
-            .iter()
-            .filter(|(steps, _)| steps % stride == 0)
-            .count()
-            > 1;
+        let round = ticks.iter().filter(|(steps, _)| steps % stride == 0).count() > 1;
         let origin = if round { 0 } else { self.first };
         ticks.retain(|(steps, _)| (steps - origin) % stride == 0);
         ticks
@@ -270,37 +226,19 @@ mod tests {
     fn drawn(scores: &[f64], kind: Kind) -> (Vec<usize>, String) {
         let chart = chart(scores, kind);
         let labels: Vec<String> = chart.ticks().into_iter().map(|(_, label)| label).collect();
-        (
-            chart.bars.iter().map(|bar| bar.all).collect(),
-            labels.join(" "),
-        )
+        (chart.bars.iter().map(|bar| bar.all).collect(), labels.join(" "))
     }
 
     #[test]
     fn bars_have_round_edges_and_exact_labels() {
-        assert_eq!(
-            drawn(&[3.0, 1.0, 1.0], Kind::Number),
-            (vec![2, 0, 1], "1 2 3".into())
-        );
+        assert_eq!(drawn(&[3.0, 1.0, 1.0], Kind::Number), (vec![2, 0, 1], "1 2 3".into()));
         assert_eq!(
             drawn(&[0.7, 0.3, 0.1], Kind::Number),
-            (
-                vec![1, 0, 1, 0, 0, 0, 1],
-                "0.1 0.2 0.3 0.4 0.5 0.6 0.7".into()
-            )
+            (vec![1, 0, 1, 0, 0, 0, 1], "0.1 0.2 0.3 0.4 0.5 0.6 0.7".into())
         );
-        assert_eq!(
-            drawn(&[1.0, 0.0], Kind::Truth),
-            (vec![1, 1], "false true".into())
-        );
-        assert_eq!(
-            drawn(&[61.0, 290.0], Kind::Duration).1,
-            "1:00 2:00 3:00 4:00 5:00"
-        );
-        assert_eq!(
-            drawn(&[0.0, 86_400.0], Kind::Date).1,
-            "1970-01-01 1970-01-02"
-        );
+        assert_eq!(drawn(&[1.0, 0.0], Kind::Truth), (vec![1, 1], "false true".into()));
+        assert_eq!(drawn(&[61.0, 290.0], Kind::Duration).1, "1:00 2:00 3:00 4:00 5:00");
+        assert_eq!(drawn(&[0.0, 86_400.0], Kind::Date).1, "1970-01-01 1970-01-02");
     }
 
     proptest! {

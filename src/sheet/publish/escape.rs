@@ -24,9 +24,7 @@ fn visible(text: &str) -> Cow<'_, str> {
 pub(super) fn html(text: &str) -> Cow<'_, str> {
     match visible(text) {
         Cow::Borrowed(text) => html_escape::encode_double_quoted_attribute(text),
-        Cow::Owned(text) => html_escape::encode_double_quoted_attribute(&text)
-            .into_owned()
-            .into(),
+        Cow::Owned(text) => html_escape::encode_double_quoted_attribute(&text).into_owned().into(),
     }
 }
 

@@ -20,11 +20,7 @@ const TIE_MARK: &str = r#"<abbr title="tied">=</abbr>"#;
 pub(crate) fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
     let shapes = Shape::of_columns(standings);
     let out = BufWriter::with_capacity(PIECE_BYTES, out);
-    let mut page = Page {
-        standings,
-        shapes,
-        out,
-    };
+    let mut page = Page { standings, shapes, out };
     page.head()?;
     page.links()?;
     let mut rows = standings.rows();
@@ -49,11 +45,7 @@ impl<W: Write> Page<'_, W> {
         // Paper cannot scroll, so the type shrinks until the longest words fit side by side.
         let word_ems = |shape: &Shape| 0.65 * shape.word.min(LONGEST_WORD) as f64 + 1.0;
         let ems = self.shapes.iter().map(word_ems).sum::<f64>() + 3.0;
-        let turn = if ems > PORTRAIT {
-            "@page { size: landscape; }\n"
-        } else {
-            ""
-        };
+        let turn = if ems > PORTRAIT { "@page { size: landscape; }\n" } else { "" };
         let (style, fit) = (include_str!("page.css"), 100.0 / ems);
         writeln!(
             self.out,
@@ -80,11 +72,7 @@ impl<W: Write> Page<'_, W> {
         }
         writeln!(self.out, r#"<nav aria-label="Groups"><ul>"#)?;
         for (number, group) in (1..).zip(self.standings.groups()) {
-            writeln!(
-                self.out,
-                r##"<li><a href="#group-{number}">{}</a></li>"##,
-                name(&group)
-            )?;
+            writeln!(self.out, r##"<li><a href="#group-{number}">{}</a></li>"##, name(&group))?;
         }
         writeln!(self.out, "</ul></nav>")
     }
@@ -117,21 +105,12 @@ impl<W: Write> Page<'_, W> {
             .zip(&self.shapes)
             .map(|(column, shape)| class(column.role(), shape))
             .collect();
-        let rank = columns
-            .iter()
-            .position(|column| column.role() == Role::Rank);
+        let rank = columns.iter().position(|column| column.role() == Role::Rank);
         // The table scrolls on a narrow screen, so the keyboard has to be able to reach it.
-        writeln!(
-            out,
-            r#"<div class="table" role="group" aria-label="{label}" tabindex="0">"#
-        )?;
+        writeln!(out, r#"<div class="table" role="group" aria-label="{label}" tabindex="0">"#)?;
         write!(out, "<table aria-label=\"{label}\">\n<thead><tr>")?;
         for (column, class) in columns.iter().zip(&classes) {
-            write!(
-                out,
-                r#"<th scope="col"{class}>{}</th>"#,
-                html(column.name().trim())
-            )?;
+            write!(out, r#"<th scope="col"{class}>{}</th>"#, html(column.name().trim()))?;
         }
         writeln!(out, "</tr></thead>\n<tbody>")?;
         let mut has_ties = false;
@@ -143,11 +122,7 @@ impl<W: Write> Page<'_, W> {
                 Some(_) => b"<tr>",
             })?;
             for (at, (cell, class)) in row.cells().iter().zip(&classes).enumerate() {
-                let mark = if row.is_tied() && at == rank.unwrap_or(0) {
-                    TIE_MARK
-                } else {
-                    ""
-                };
+                let mark = if row.is_tied() && at == rank.unwrap_or(0) { TIE_MARK } else { "" };
                 write!(out, "<td{class}>{}{mark}</td>", html(cell.text().trim()))?;
             }
             writeln!(out, "</tr>")?;
@@ -160,10 +135,8 @@ impl<W: Write> Page<'_, W> {
     }
 
     fn figure(&mut self, group: &Group) -> io::Result<()> {
-        let ties: Vec<_> = group
-            .scores()
-            .map(|(score, rows)| (score.amount.to_f64(), rows))
-            .collect();
+        let ties: Vec<_> =
+            group.scores().map(|(score, rows)| (score.amount.to_f64(), rows)).collect();
         let (Some((best, _)), Some((last, _)), 2..) =
             (group.scores().next(), group.scores().last(), group.ranked())
         else {
@@ -173,20 +146,13 @@ impl<W: Write> Page<'_, W> {
             return Ok(());
         };
         let key = &self.standings.ranking.plan.by[0].formula;
-        let shown = |score: &Scalar| {
-            score.shown(Style {
-                places: key.places,
-                ..Style::PLAIN
-            })
-        };
+        let shown = |score: &Scalar| score.shown(Style { places: key.places, ..Style::PLAIN });
         let (name, best, last) = (html(&key.text), shown(&best), shown(&last));
         let mut caption = format!(
             "Distribution of {name} among the {} ranked, from {best} to {last}.",
             group.ranked()
         );
-        let cutoff = group
-            .cutoff()
-            .map(|score| (score.amount.to_f64(), shown(&score)));
+        let cutoff = group.cutoff().map(|score| (score.amount.to_f64(), shown(&score)));
         if let Some((_, score)) = &cutoff {
             caption +=
                 &format!(" The last place listed has {score}; grey stands for those not listed.");
@@ -214,10 +180,7 @@ impl<W: Write> Page<'_, W> {
                 "at-cutoff" => text.parse().map_or("", cutoff_meaning),
                 _ => "",
             };
-            (
-                rule_label(option).into(),
-                format!("<code>{}</code>{meaning}", html(&text)),
-            )
+            (rule_label(option).into(), format!("<code>{}</code>{meaning}", html(&text)))
         };
         self.list("Rules", rules.applied().into_iter().map(entry).collect())
     }
@@ -241,11 +204,7 @@ impl<W: Write> Page<'_, W> {
 /// As HTML. It is empty only without `--per`.
 fn name(group: &Group) -> String {
     let part = |part: &String| {
-        if part.is_empty() {
-            "(blank)".into()
-        } else {
-            html(part).into_owned()
-        }
+        if part.is_empty() { "(blank)".into() } else { html(part).into_owned() }
     };
     group.name().iter().map(part).collect::<Vec<_>>().join(", ")
 }

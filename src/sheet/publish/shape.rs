@@ -41,10 +41,7 @@ impl Shape {
 
     fn named(column: &Column) -> Self {
         let has_ids = may_have_ids(column) && names_an_id(column.name());
-        let mut shape = Self {
-            has_ids,
-            ..Self::default()
-        };
+        let mut shape = Self { has_ids, ..Self::default() };
         shape.fit(column.name());
         shape
     }
@@ -52,11 +49,7 @@ impl Shape {
     fn add(&mut self, column: &Column, cell: &Cell) {
         let text = cell.text().trim();
         self.fit(cell.text());
-        if let Some(date) = cell
-            .scalar
-            .as_ref()
-            .filter(|scalar| scalar.kind == Kind::Date)
-        {
+        if let Some(date) = cell.scalar.as_ref().filter(|scalar| scalar.kind == Kind::Date) {
             self.date_width = self.date_width.max(date.shown(Style::PLAIN).len());
         }
         match cell.scalar.as_ref().map(|scalar| scalar.kind) {
@@ -74,15 +67,8 @@ impl Shape {
     fn fit(&mut self, text: &str) {
         // No measure of a text is more than its bytes, so most cells need no closer look.
         if text.len() > self.word.min(self.width).min(self.units) {
-            self.width = text
-                .trim()
-                .lines()
-                .map(str::width)
-                .fold(self.width, usize::max);
-            self.word = text
-                .split_whitespace()
-                .map(str::width)
-                .fold(self.word, usize::max);
+            self.width = text.trim().lines().map(str::width).fold(self.width, usize::max);
+            self.word = text.split_whitespace().map(str::width).fold(self.word, usize::max);
             self.units = self.units.max(text.encode_utf16().count());
         }
     }

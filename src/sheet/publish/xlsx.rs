@@ -31,28 +31,20 @@ const UNIX_EPOCH: f64 = 25_569.0;
 
 pub(crate) fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
     let shapes = shapes_within_limits(standings).map_err(|fault| {
-        io::Error::new(
-            io::ErrorKind::InvalidData,
-            format!("{fault}: write CSV instead"),
-        )
+        io::Error::new(io::ErrorKind::InvalidData, format!("{fault}: write CSV instead"))
     })?;
     let mut book = Workbook::new();
     let sheet = book.add_worksheet();
     let filled = fill(sheet, standings, &shapes).and_then(|()| lay_out(sheet, standings, &shapes));
-    out.write_all(
-        &filled
-            .and_then(|()| book.save_to_buffer())
-            .map_err(io::Error::other)?,
-    )?;
+    out.write_all(&filled.and_then(|()| book.save_to_buffer()).map_err(io::Error::other)?)?;
     out.flush()
 }
 
 fn shapes_within_limits(standings: &Standings) -> Result<Vec<Shape>, String> {
     let columns = standings.columns();
-    for (count, most, what) in [
-        (standings.len(), MOST_ROWS, "row"),
-        (columns.len(), MOST_COLUMNS, "column"),
-    ] {
+    for (count, most, what) in
+        [(standings.len(), MOST_ROWS, "row"), (columns.len(), MOST_COLUMNS, "column")]
+    {
         if count > most {
             return Err(format!(
                 "the standings have {}, and xlsx holds {most}",
@@ -74,9 +66,8 @@ fn shapes_within_limits(standings: &Standings) -> Result<Vec<Shape>, String> {
 
 fn fill(sheet: &mut Worksheet, standings: &Standings, shapes: &[Shape]) -> Result<(), XlsxError> {
     for ((at, column), shape) in (0..).zip(standings.columns()).zip(shapes) {
-        let format = text_format(column.name(), shape)
-            .set_bold()
-            .set_border_bottom(FormatBorder::Thin);
+        let format =
+            text_format(column.name(), shape).set_bold().set_border_bottom(FormatBorder::Thin);
         sheet.write_string_with_format(0, at, column.name(), &format)?;
     }
     fit_height(sheet, 0, standings.columns().iter().map(Column::name))?;
@@ -112,15 +103,9 @@ fn fit_height<'a>(
     cells: impl Iterator<Item = &'a str>,
 ) -> Result<(), XlsxError> {
     let wrapped = |line: &str| {
-        if line.len() > WIDEST {
-            line.width().div_ceil(WIDEST)
-        } else {
-            1
-        }
+        if line.len() > WIDEST { line.width().div_ceil(WIDEST) } else { 1 }
     };
-    let lines = cells
-        .map(|text| text.lines().map(wrapped).sum::<usize>())
-        .max();
+    let lines = cells.map(|text| text.lines().map(wrapped).sum::<usize>()).max();
     if let Some(lines @ 2..) = lines {
         sheet.set_row_height(row, (lines * LINE_HEIGHT).min(TALLEST_ROW) as f64)?;
     }
@@ -192,11 +177,7 @@ impl Stored {
             Kind::Number => number(amount, text),
             Kind::Duration => duration(amount, text),
             Kind::Date => date(amount),
-            Kind::Truth
-                if ["true", "false"]
-                    .iter()
-                    .any(|word| word.eq_ignore_ascii_case(text)) =>
-            {
+            Kind::Truth if ["true", "false"].iter().any(|word| word.eq_ignore_ascii_case(text)) => {
                 return Self::Truth(!amount.is_zero());
             }
             Kind::Truth | Kind::Instant => None,
@@ -210,10 +191,7 @@ fn number(amount: &Number, text: &str) -> Option<(f64, String)> {
         return None;
     }
     let (number, code) = match text.strip_suffix(['%', '％']) {
-        Some(text) => (
-            over(amount, 100)?,
-            format!("0{}%", fraction_code(amount, text)),
-        ),
+        Some(text) => (over(amount, 100)?, format!("0{}%", fraction_code(amount, text))),
         None if text.contains(['e', 'E']) => (amount.to_f64(), "General".into()),
         None => (amount.to_f64(), format!("0{}", fraction_code(amount, text))),
     };
@@ -221,11 +199,7 @@ fn number(amount: &Number, text: &str) -> Option<(f64, String)> {
 }
 
 fn duration(seconds: &Number, text: &str) -> Option<(f64, String)> {
-    let clock = if text.matches([':', '：']).count() > 1 {
-        "[h]:mm:ss"
-    } else {
-        "[m]:ss"
-    };
+    let clock = if text.matches([':', '：']).count() > 1 { "[h]:mm:ss" } else { "[m]:ss" };
     let mut fraction = fraction_code(seconds, text);
     // Excel shows time to the millisecond.
     fraction.truncate(".000".len());
@@ -249,14 +223,8 @@ fn over(amount: &Number, divisor: i64) -> Option<f64> {
 
 /// `.00` for `7.50`, and nothing for `7` or for a `1,234` that is over a thousand.
 fn fraction_code(amount: &Number, text: &str) -> String {
-    let (whole, part) = text
-        .trim_end()
-        .rsplit_once(['.', ',', '．'])
-        .unwrap_or_default();
-    let digits = whole
-        .chars()
-        .chain(part.chars())
-        .filter(char::is_ascii_digit);
+    let (whole, part) = text.trim_end().rsplit_once(['.', ',', '．']).unwrap_or_default();
+    let digits = whole.chars().chain(part.chars()).filter(char::is_ascii_digit);
     let is_grouped = part.len() == 3
         && !amount.is_zero()
         && digits.collect::<String>().parse() == Ok(amount.to_f64().abs());

@@ -76,23 +76,14 @@ impl FindEnds<'_> {
         last[..rest.len()].copy_from_slice(rest);
         let (separator, line_feed) = (simd.splat(self.separator), simd.splat(b'\n'));
         let (quote, carriage_return) = (simd.splat(b'"'), simd.splat(b'\r'));
-        let mut carry = Carry {
-            inside: 0,
-            after_end: 1,
-            after_close: 0,
-            after_return: 0,
-        };
+        let mut carry = Carry { inside: 0, after_end: 1, after_close: 0, after_return: 0 };
         let (mut found, mut faults, mut needed) = (Found::default(), 0, 0);
         for index in 0..=stretches.len() {
             let stretch = stretches.get(index).unwrap_or(&last);
             let bytes = [simd.load_at(stretch, 0), simd.load_at(stretch, 32)];
             let line_feeds = equal(bytes, line_feed);
             let mut ends = equal(bytes, separator) | line_feeds;
-            let returns = if RETURNS {
-                equal(bytes, carriage_return)
-            } else {
-                0
-            };
+            let returns = if RETURNS { equal(bytes, carriage_return) } else { 0 };
             faults |= following(returns, &mut carry.after_return) & !line_feeds;
             found.returns += returns.count_ones() as usize;
             if QUOTES {
@@ -111,11 +102,7 @@ impl FindEnds<'_> {
             if self.ends.len() < found.ends + 80 {
                 self.ends.resize(found.ends + found.ends / 2 + 1024, 0);
             }
-            list(
-                ends,
-                index as u32 * 64,
-                self.ends[found.ends + 1..].first_chunk_mut()?,
-            );
+            list(ends, index as u32 * 64, self.ends[found.ends + 1..].first_chunk_mut()?);
             found.ends += ends.count_ones() as usize;
         }
         found.needs_quotes = needed != 0;

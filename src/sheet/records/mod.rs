@@ -101,9 +101,7 @@ impl<'a> Records<'a> {
 
     pub(crate) fn offset(&self, row: usize) -> Origin {
         let (line, row) = (row as u64, row as u64);
-        self.offsets
-            .get(row as usize)
-            .map_or(Origin { line, row }, |it| *it)
+        self.offsets.get(row as usize).map_or(Origin { line, row }, |it| *it)
     }
 
     pub(crate) fn origin(&self, row: usize) -> Origin {
@@ -112,9 +110,7 @@ impl<'a> Records<'a> {
 
     /// Drops the rows from the one that holds `line`.
     pub(super) fn stop_before(&mut self, line: u64) {
-        self.rows = (0..self.rows)
-            .take_while(|&row| self.origin(row).line < line)
-            .count();
+        self.rows = (0..self.rows).take_while(|&row| self.origin(row).line < line).count();
     }
 
     /// The text of some cells of a row, with their quotes.
@@ -210,20 +206,15 @@ impl<'a> Records<'a> {
     /// of which the next cell overwrites the rest.
     fn unquoted(&self, rows: &[u32]) -> (Cow<'a, [u8]>, Vec<u32>) {
         let bytes = self.bytes();
-        let room: usize = rows
-            .iter()
-            .map(|&row| self.span(row as usize, 0..self.width).len() + 1)
-            .sum();
+        let room: usize =
+            rows.iter().map(|&row| self.span(row as usize, 0..self.width).len() + 1).sum();
         let (mut text, mut line_ends, mut at) =
             (vec![0; room + 16], Vec::with_capacity(rows.len()), 0);
         for &row in rows {
             let line = self.span(row as usize, 0..self.width);
             let mut start = line.start;
             for &end in &self.ends[row as usize * self.stride + 1..][..self.width] {
-                let (end, quote) = (
-                    line.end.min(end as usize),
-                    usize::from(bytes[start] == b'"'),
-                );
+                let (end, quote) = (line.end.min(end as usize), usize::from(bytes[start] == b'"'));
                 let (rest, length) = (&bytes[start + quote..], end - start - 2 * quote);
                 match rest.first_chunk::<16>() {
                     Some(window) if length <= 16 => text[at..at + 16].copy_from_slice(window),
@@ -276,10 +267,7 @@ impl<'a> Records<'a> {
 
 /// Appends a cell, in quotes if it needs them.
 pub(crate) fn push_cell(out: &mut Vec<u8>, cell: &str, separator: u8) {
-    if !cell
-        .bytes()
-        .any(|byte| byte == separator || matches!(byte, b'"' | b'\n' | b'\r'))
-    {
+    if !cell.bytes().any(|byte| byte == separator || matches!(byte, b'"' | b'\n' | b'\r')) {
         return out.extend_from_slice(cell.as_bytes());
     }
     out.push(b'"');

@@ -49,11 +49,7 @@ impl Splitter {
         if let Some(shape) = self.shape(text, layout, kernel).filter(|_| is_valid) {
             let ends = &self.ends[..shape.rows * shape.stride + 1];
             return Split {
-                records: Records {
-                    text,
-                    ends,
-                    ..shape
-                },
+                records: Records { text, ends, ..shape },
                 bytes: text.len(),
                 lines: shape.rows as u64,
                 short_rows: ShortRows::default(),
@@ -62,9 +58,7 @@ impl Splitter {
         }
         let mut split = self.rewrite(text, layout, is_last && is_valid);
         if !is_valid {
-            split
-                .flaw
-                .get_or_insert_with(|| Flaw::undecoded(bytes, text.len()));
+            split.flaw.get_or_insert_with(|| Flaw::undecoded(bytes, text.len()));
         }
         split
     }
@@ -75,11 +69,7 @@ impl Splitter {
             return None;
         }
         let (Separator(separator), ends) = (layout.separator, &mut self.ends);
-        let found = kernel.run(FindEnds {
-            text: text.as_bytes(),
-            separator,
-            ends,
-        })?;
+        let found = kernel.run(FindEnds { text: text.as_bytes(), separator, ends })?;
         ends[0] = BEFORE_START;
         let shape = Records {
             rows: found.lines,
@@ -98,12 +88,7 @@ impl Splitter {
         let is_regular = found.ends % found.lines == 0
             && (layout.width..=MOST_COLUMNS).contains(&shape.stride)
             && [0, found.lines].contains(&found.returns)
-            && Records {
-                text,
-                ends: &ends[..found.ends + 1],
-                ..shape
-            }
-            .is_regular();
+            && Records { text, ends: &ends[..found.ends + 1], ..shape }.is_regular();
         is_regular.then_some(shape)
     }
 
@@ -127,33 +112,19 @@ impl Splitter {
                 break Some(Flaw { line, message });
             }
             if cells.len() < layout.width {
-                short_rows.first_line = if short_rows.count == 0 {
-                    line
-                } else {
-                    short_rows.first_line
-                };
+                short_rows.first_line =
+                    if short_rows.count == 0 { line } else { short_rows.first_line };
                 short_rows.count += 1;
             }
             let start = self.rewritten.len();
             for column in 0..layout.width {
-                push_cell(
-                    &mut self.rewritten,
-                    cells.get(column).map_or("", |it| it),
-                    separator,
-                );
+                push_cell(&mut self.rewritten, cells.get(column).map_or("", |it| it), separator);
                 self.ends.push(self.rewritten.len() as u32);
-                self.rewritten.push(if column + 1 < layout.width {
-                    separator
-                } else {
-                    b'\n'
-                });
+                self.rewritten.push(if column + 1 < layout.width { separator } else { b'\n' });
             }
             // Quoting may lengthen a row, and it must stay fit to be split again.
             if self.rewritten.len() - start > LONGEST_ROW {
-                break Some(Flaw {
-                    line,
-                    message: "the row is over 32 MiB".into(),
-                });
+                break Some(Flaw { line, message: "the row is over 32 MiB".into() });
             }
             let row = self.offsets.len() as u64;
             self.offsets.push(Origin { line, row });
@@ -166,21 +137,11 @@ impl Splitter {
             stride: layout.width,
             width: layout.width,
             separator,
-            quotes: if has_quotes {
-                Quotes::Needed
-            } else {
-                Quotes::None
-            },
+            quotes: if has_quotes { Quotes::Needed } else { Quotes::None },
             offsets: &self.offsets,
             ..Records::NONE
         };
-        Split {
-            records,
-            bytes: cutter.at,
-            lines: cutter.line,
-            short_rows,
-            flaw,
-        }
+        Split { records, bytes: cutter.at, lines: cutter.line, short_rows, flaw }
     }
 }
 

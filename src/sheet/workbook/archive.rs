@@ -74,11 +74,7 @@ fn verify_part(mut part: impl Read, mut see: impl FnMut(&[u8])) -> Result<(), Er
     let mut since_tag = 0;
     loop {
         window.drain(..window.len().saturating_sub(OVERLAP));
-        let read = part
-            .by_ref()
-            .take(CHUNK)
-            .read_to_end(&mut window)
-            .map_err(damaged)?;
+        let read = part.by_ref().take(CHUNK).read_to_end(&mut window).map_err(damaged)?;
         if read == 0 {
             return Ok(());
         }

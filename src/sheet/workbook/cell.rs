@@ -91,14 +91,12 @@ impl Speller {
             return self.push("#NUM!");
         }
         if number.fract() == 0.0 && number < 1e15 {
-            self.text
-                .push_str(itoa::Buffer::new().format(number as u64));
+            self.text.push_str(itoa::Buffer::new().format(number as u64));
         } else {
             self.push(number);
         }
         let digits = self.text.find('.').unwrap_or(self.text.len());
-        self.text
-            .insert_str(0, &"0".repeat(format.digits.saturating_sub(digits)));
+        self.text.insert_str(0, &"0".repeat(format.digits.saturating_sub(digits)));
         if stored < 0.0 {
             self.text.insert(0, '-');
         }
@@ -139,10 +137,8 @@ impl Speller {
 
     fn duration(&mut self, milliseconds: i64) {
         let sign = if milliseconds < 0 { "-" } else { "" };
-        let (whole, part) = (
-            milliseconds.unsigned_abs() / 1000,
-            milliseconds.unsigned_abs() % 1000,
-        );
+        let (whole, part) =
+            (milliseconds.unsigned_abs() / 1000, milliseconds.unsigned_abs() % 1000);
         let (hours, minutes, seconds) = (whole / 3600, whole / 60 % 60, whole % 60);
         self.push(format_args!("{sign}{hours}:{minutes:02}:{seconds:02}"));
         if part > 0 {
@@ -168,14 +164,11 @@ fn at_15_digits(number: f64, percent: bool) -> f64 {
 }
 
 fn has_offset(moment: &str) -> bool {
-    moment
-        .split_once('T')
-        .is_some_and(|(_, time)| time.contains(['+', '-', 'Z']))
+    moment.split_once('T').is_some_and(|(_, time)| time.contains(['+', '-', 'Z']))
 }
 
 fn iso_duration(text: &str) -> Result<SignedDuration, jiff::Error> {
-    text.parse::<Span>()?
-        .to_duration(SpanRelativeTo::days_are_24_hours())
+    text.parse::<Span>()?.to_duration(SpanRelativeTo::days_are_24_hours())
 }
 
 #[cfg(test)]
@@ -241,10 +234,7 @@ mod tests {
         assert_eq!(duration("-P1DT2H"), "-26:00:00");
         let date = |text: &str| spelt(Data::DateTimeIso(text.into()), "");
         assert_eq!(date("2024-01-31T00:00:00"), "2024-01-31");
-        assert_eq!(
-            date("2024-01-31T10:30:00+02:00"),
-            "2024-01-31T10:30:00+02:00"
-        );
+        assert_eq!(date("2024-01-31T10:30:00+02:00"), "2024-01-31T10:30:00+02:00");
     }
 
     proptest! {

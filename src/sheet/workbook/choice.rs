@@ -33,9 +33,7 @@ impl Choice {
 
     pub(super) fn note(&self) -> Option<String> {
         let (name, others) = (quoted(&self.name), self.others.as_ref()?);
-        Some(format!(
-            "read the sheet {name}; --sheet picks another: {others}"
-        ))
+        Some(format!("read the sheet {name}; --sheet picks another: {others}"))
     }
 
     pub(super) fn empty(&self) -> Error {
@@ -54,9 +52,7 @@ fn find(sheets: &[&Sheet], wanted: &str) -> Result<usize, Error> {
     found.ok_or_else(|| {
         let near = quoted(nearest(wanted, names()).unwrap_or_default());
         let (wanted, all) = (quoted(wanted), listed(sheets));
-        Error::rules(format!(
-            "no sheet is named {wanted}: the nearest is {near} (of {all})"
-        ))
+        Error::rules(format!("no sheet is named {wanted}: the nearest is {near} (of {all})"))
     })
 }
 

@@ -46,10 +46,7 @@ pub(crate) fn unpack(bytes: &[u8], sheet: Option<&str>) -> Result<Unpacked, Erro
     if archive.has("mimetype") {
         ods::unpack(archive, sheet)
     } else if archive.has("xl/workbook.bin") {
-        Err(Error::data(
-            None,
-            "xlsb workbooks cannot be read: save it as xlsx",
-        ))
+        Err(Error::data(None, "xlsb workbooks cannot be read: save it as xlsx"))
     } else if archive.has("word/document.xml") || archive.has("ppt/presentation.xml") {
         Err(no_workbook("an Office document"))
     } else if archive.has("_rels/.rels") {
@@ -101,24 +98,15 @@ fn damaged(cause: impl Display) -> Error {
     // The cause may quote the file.
     let cause: String = cause.to_string().chars().take(160).collect();
     let cause = cause.replace(char::is_control, " ");
-    Error::data(
-        None,
-        format!("the workbook is damaged or cut short ({cause})"),
-    )
+    Error::data(None, format!("the workbook is damaged or cut short ({cause})"))
 }
 
 fn locked() -> Error {
-    Error::data(
-        None,
-        "the workbook is protected by a password: save a copy without one",
-    )
+    Error::data(None, "the workbook is protected by a password: save a copy without one")
 }
 
 fn no_workbook(what: &str) -> Error {
-    Error::data(
-        None,
-        format!("this is {what}, but not an xlsx, xls or ods workbook"),
-    )
+    Error::data(None, format!("this is {what}, but not an xlsx, xls or ods workbook"))
 }
 
 fn too_large() -> Error {

@@ -24,11 +24,7 @@ const BYTES_A_CELL: u64 = 64;
 pub(super) fn unpack(mut archive: Archive, sheet: Option<&str>) -> Result<Unpacked, Error> {
     let mut media_type = Vec::new();
     let length = MEDIA_TYPE.len() as u64;
-    archive
-        .part("mimetype")?
-        .take(length)
-        .read_to_end(&mut media_type)
-        .map_err(damaged)?;
+    archive.part("mimetype")?.take(length).read_to_end(&mut media_type).map_err(damaged)?;
     if media_type != MEDIA_TYPE {
         return Err(no_workbook("an OpenDocument file"));
     }
@@ -47,9 +43,7 @@ pub(super) fn unpack(mut archive: Archive, sheet: Option<&str>) -> Result<Unpack
         true => range,
         false => range.range((0, 0), (table.end.row as u32, table.end.column as u32)),
     };
-    records.put_range(&range, Speller::new(false), |place| {
-        table.uncomputed.contains(&place)
-    })?;
+    records.put_range(&range, Speller::new(false), |place| table.uncomputed.contains(&place))?;
     let mut unpacked = records.finish(&choice)?;
     unpacked.notes.push(formats_note("ods"));
     Ok(unpacked)
@@ -122,11 +116,7 @@ impl Survey {
             "table:table" if self.cell.is_none() => {
                 let name = tag.try_get_attribute("table:name").map_err(damaged)?;
                 let name = name.map(|name| name.normalized_value(XmlVersion::Implicit1_0));
-                self.table.name = name
-                    .transpose()
-                    .map_err(damaged)?
-                    .unwrap_or_default()
-                    .into();
+                self.table.name = name.transpose().map_err(damaged)?.unwrap_or_default().into();
                 self.place = Place::default();
             }
             "table:table-row" => self.row_repeats = count(tag, "table:number-rows-repeated")?,
@@ -165,15 +155,9 @@ impl Survey {
         let column = first.column.saturating_add(cell.repeats.saturating_sub(1));
         let last = Place { row, column }.within_limits()?;
         if cell.bytes > 2 * LONGEST_CELL as u64 {
-            return Err(Error::data(
-                first.line(),
-                format!("the cell {first} is over 1 MiB"),
-            ));
+            return Err(Error::data(first.line(), format!("the cell {first} is over 1 MiB")));
         }
-        table.end = Place {
-            row,
-            column: column.max(table.end.column),
-        };
+        table.end = Place { row, column: column.max(table.end.column) };
         self.written += 1;
         let copies = (self.row_repeats * cell.repeats).saturating_sub(1);
         self.load += copies * cell.bytes / BYTES_A_CELL;
@@ -206,10 +190,7 @@ impl Table {
 
 impl Cell {
     fn new(tag: &BytesStart) -> Result<Self, Error> {
-        let mut cell = Self {
-            repeats: 1,
-            ..Self::default()
-        };
+        let mut cell = Self { repeats: 1, ..Self::default() };
         for attribute in tag.attributes().with_checks(false) {
             let attribute = attribute.map_err(damaged)?;
             let value = attribute.value.as_ref();

@@ -51,13 +51,8 @@ pub(super) struct Records {
 impl Records {
     pub(super) fn new(merges: &[Dimensions]) -> Self {
         let tall = merges.iter().filter(|merge| merge.end.0 > merge.start.0);
-        let merges = tall
-            .map(|merge| (merge.start.into(), merge.end.0.into()))
-            .collect();
-        Self {
-            merges,
-            ..Self::default()
-        }
+        let merges = tall.map(|merge| (merge.start.into(), merge.end.0.into())).collect();
+        Self { merges, ..Self::default() }
     }
 
     pub(super) fn put(&mut self, place: Place, text: &str) -> Result<(), Error> {
@@ -66,10 +61,7 @@ impl Records {
         }
         let place = place.within_limits()?;
         if text.len() > LONGEST_CELL {
-            return Err(Error::data(
-                place.line(),
-                format!("the cell {place} is over 1 MiB"),
-            ));
+            return Err(Error::data(place.line(), format!("the cell {place} is over 1 MiB")));
         }
         match self.last() {
             Some(last) if last >= place => {
@@ -80,8 +72,7 @@ impl Records {
         }
         self.repeat_merged(place)?;
         if let Some(&last_row) = self.merges.get(&place) {
-            self.open_merges
-                .insert(place.column, (last_row, text.into()));
+            self.open_merges.insert(place.column, (last_row, text.into()));
         }
         self.push(place, text)
     }
@@ -123,8 +114,7 @@ impl Records {
 
     fn end_row(&mut self) -> Result<(), Error> {
         let column = u64::MAX;
-        self.last()
-            .map_or(Ok(()), |last| self.repeat_merged(Place { column, ..last }))
+        self.last().map_or(Ok(()), |last| self.repeat_merged(Place { column, ..last }))
     }
 
     /// Fills the gap before `next` from merges that began above, as a class name that spans its
@@ -159,13 +149,9 @@ impl Records {
         let commas = (place.column - before.map_or(0, |(last, _)| last.column)) as usize;
         reserve(&mut self.text, commas + 2 * text.len() + 2)?;
         self.text.resize(self.text.len() + commas, b',');
-        if text
-            .bytes()
-            .any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r'))
-        {
+        if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
             self.text.push(b'"');
-            self.text
-                .extend_from_slice(text.replace('"', "\"\"").as_bytes());
+            self.text.extend_from_slice(text.replace('"', "\"\"").as_bytes());
             self.text.push(b'"');
         } else {
             self.text.extend_from_slice(text.as_bytes());
@@ -199,10 +185,8 @@ impl Records {
             let advice = "if that marks thousands, store the cells as numbers";
             format!("text such as 1.234 is read with a decimal point ({cells}): {advice}")
         });
-        let notes = [choice.note(), merged, uncomputed, maybe_thousands]
-            .into_iter()
-            .flatten()
-            .collect();
+        let notes =
+            [choice.note(), merged, uncomputed, maybe_thousands].into_iter().flatten().collect();
         Ok(Unpacked { csv, notes })
     }
 }

@@ -24,11 +24,7 @@ pub(super) fn unpack(bytes: &[u8], sheet: Option<&str>) -> Result<Unpacked, Erro
     let opened = opened.map_err(|_| damaged("a record is shorter than it claims"))?;
     let mut book = opened.map_err(refusal)?;
     let choice = Choice::new(book.sheets_metadata(), sheet)?;
-    let mut records = Records::new(
-        &book
-            .merge_cells_by_sheet_name(&choice.name)
-            .map_err(refusal)?,
-    );
+    let mut records = Records::new(&book.merge_cells_by_sheet_name(&choice.name).map_err(refusal)?);
     let range = book.worksheet_range(&choice.name).map_err(refusal)?;
     records.put_range(&range, Speller::new(book.has_1904_epoch()), |_| false)?;
     let mut unpacked = records.finish(&choice)?;
@@ -39,9 +35,9 @@ pub(super) fn unpack(bytes: &[u8], sheet: Option<&str>) -> Result<Unpacked, Erro
 fn refusal(error: XlsError) -> Error {
     match error {
         XlsError::Password => locked(),
-        XlsError::CellLimitExceeded { requested, .. } => too_sparse(format_args!(
-            "the sheets are mostly empty, but span {requested} cells"
-        )),
+        XlsError::CellLimitExceeded { requested, .. } => {
+            too_sparse(format_args!("the sheets are mostly empty, but span {requested} cells"))
+        }
         // calamine keeps the type of this error to itself.
         XlsError::Cfb(cause) if cause.to_string().ends_with("'Workbook' not found") => {
             no_workbook("an Office document")

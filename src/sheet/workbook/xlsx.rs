@@ -62,10 +62,7 @@ fn read(
 }
 
 fn format(style: &Style) -> Format {
-    let code = style
-        .number_format
-        .as_ref()
-        .map(|format| &format.format_code);
+    let code = style.number_format.as_ref().map(|format| &format.format_code);
     code.map(|code| Format::new(code)).unwrap_or_default()
 }
 
@@ -78,9 +75,9 @@ fn uncomputed(book: &mut Book, sheet: &str, stale: bool) -> Result<Vec<Place>, X
         match cell.value {
             _ if cell.formula.is_none() => {}
             DataRef::Empty => places.push(cell.pos.into()),
-            value if is_zero(&value) => zeros
-                .iter_mut()
-                .for_each(|zeros| zeros.push(cell.pos.into())),
+            value if is_zero(&value) => {
+                zeros.iter_mut().for_each(|zeros| zeros.push(cell.pos.into()))
+            }
             _ => zeros = None,
         }
     }

@@ -54,9 +54,7 @@ pub(super) fn write(
     end_line(&mut head, start);
     write_pages(standings, out, [&head, b""], |scratch, _, out| {
         if !writer.copy_rows(&scratch.seats, out) {
-            standings
-                .ranking
-                .page(scratch, |page| writer.push_rows(page, out));
+            standings.ranking.page(scratch, |page| writer.push_rows(page, out));
         }
     })?;
     let guarded = writer.guarded.into_inner();
@@ -107,10 +105,7 @@ impl<'a> Writer<'a> {
         let is_whole = |piece: &Piece| matches!(piece, Piece::Inputs(run) if run.len() == ranking.layout.width);
         let is_known = |piece: &&Piece| matches!(piece, Piece::Column(at) if ranking.is_known_by_tie(contents[*at]));
         let others_are_known = pieces.iter().filter(is_known).count() + 1 == pieces.len();
-        let whole = pieces
-            .iter()
-            .position(is_whole)
-            .filter(|_| others_are_known);
+        let whole = pieces.iter().position(is_whole).filter(|_| others_are_known);
         Self {
             ranking,
             styles: styles(standings, decimal_mark),
@@ -161,11 +156,7 @@ impl<'a> Writer<'a> {
                 }
             }
         };
-        let tab = if self.separator == b'\t' {
-            b'\r'
-        } else {
-            b'\t'
-        };
+        let tab = if self.separator == b'\t' { b'\r' } else { b'\t' };
         let starts_with_tab =
             self.separator == b'\t' && memchr::memmem::find(lines, b"\"\t").is_some();
         let mut signs =
@@ -175,10 +166,8 @@ impl<'a> Writer<'a> {
 
     /// Writes ranked rows with no look at their cells, and says whether that could be done.
     fn copy_rows(&self, seats: &[Seat], out: &mut Vec<u8>) -> bool {
-        let Some(inputs) = self
-            .whole_input
-            .clone()
-            .filter(|_| seats.iter().all(|seat| seat.tie.is_some()))
+        let Some(inputs) =
+            self.whole_input.clone().filter(|_| seats.iter().all(|seat| seat.tie.is_some()))
         else {
             return false;
         };
@@ -222,10 +211,7 @@ impl<'a> Writer<'a> {
 
     fn push_rows(&self, page: &mut Page<'_>, out: &mut Vec<u8>) {
         let records = page.values.frame.records;
-        let has_runs = self
-            .pieces
-            .iter()
-            .any(|piece| matches!(piece, Piece::Inputs(_)));
+        let has_runs = self.pieces.iter().any(|piece| matches!(piece, Piece::Inputs(_)));
         let copies = has_runs && !self.may_need_guards(records.bytes());
         for row in 0..page.seats.len() {
             let start = out.len();

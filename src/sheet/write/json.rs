@@ -67,12 +67,7 @@ fn push_string(out: &mut Vec<u8>, text: &str) {
 fn push_typed(out: &mut Vec<u8>, value: Value<'_>, style: Style, reader: &CellReader) {
     match value {
         Value::Missing(_) => out.extend_from_slice(b"null"),
-        Value::Scalar(
-            it @ Scalar {
-                kind: Kind::Number | Kind::Truth,
-                ..
-            },
-        ) => it.push(out, style),
+        Value::Scalar(it @ Scalar { kind: Kind::Number | Kind::Truth, .. }) => it.push(out, style),
         Value::Scalar(it) => push_string(out, &it.shown(style)),
         Value::Text(text) => push_string(out, &text),
         // A formula that only passes a cell on gives a number if it is one, though not an id.
@@ -80,14 +75,7 @@ fn push_typed(out: &mut Vec<u8>, value: Value<'_>, style: Style, reader: &CellRe
         {
             ([], _) => out.extend_from_slice(b"null"),
             ([b'0', b'0'..=b'9', ..], _) => push_string(out, &text),
-            (
-                _,
-                Some(
-                    number @ Scalar {
-                        kind: Kind::Number, ..
-                    },
-                ),
-            ) => number.push(out, style),
+            (_, Some(number @ Scalar { kind: Kind::Number, .. })) => number.push(out, style),
             _ => push_string(out, &text),
         },
     }

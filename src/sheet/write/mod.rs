@@ -19,11 +19,7 @@ pub(crate) fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<Ve
         |out, separator, decimal_mark| delimited::write(standings, out, separator, decimal_mark);
     match standings.rules.format {
         None => {
-            return delimited(
-                out,
-                standings.ranking.layout.separator,
-                standings.decimal_mark,
-            );
+            return delimited(out, standings.ranking.layout.separator, standings.decimal_mark);
         }
         Some(Format::Csv) => return delimited(out, Separator::COMMA, b'.'),
         Some(Format::Tsv) => return delimited(out, Separator::TAB, b'.'),
@@ -46,36 +42,24 @@ fn write_pages(
     format: impl Fn(&mut Scratch, bool, &mut Vec<u8>) + Sync,
 ) -> io::Result<()> {
     let pages = standings.ranking.pages(Selection::Listed);
-    write_pieces(
-        out,
-        pages.threads,
-        pages.len().max(1),
-        |scratch, number, buffer| {
-            if number == 0 {
-                buffer.extend_from_slice(head);
-            }
-            if number < pages.len() {
-                standings
-                    .ranking
-                    .seat(Selection::Listed, pages.range(number), scratch);
-                format(scratch, number == 0, buffer);
-            }
-            if number + 1 >= pages.len() {
-                buffer.extend_from_slice(tail);
-            }
-        },
-    )
+    write_pieces(out, pages.threads, pages.len().max(1), |scratch, number, buffer| {
+        if number == 0 {
+            buffer.extend_from_slice(head);
+        }
+        if number < pages.len() {
+            standings.ranking.seat(Selection::Listed, pages.range(number), scratch);
+            format(scratch, number == 0, buffer);
+        }
+        if number + 1 >= pages.len() {
+            buffer.extend_from_slice(tail);
+        }
+    })
 }
 
 /// How each column prints its numbers.
 fn styles(standings: &Standings, decimal_mark: u8) -> Vec<Style> {
     let columns = standings.columns().iter();
-    columns
-        .map(|column| Style {
-            places: column.places,
-            decimal_mark,
-        })
-        .collect()
+    columns.map(|column| Style { places: column.places, decimal_mark }).collect()
 }
 
 /// Appends `bytes[part]`. A short part is copied as 32 bytes and cut back, which needs no call.
@@ -100,11 +84,7 @@ pub(crate) fn printable(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let escaped = |it: char| {
-        if is_unsafe(it) {
-            it.escape_default().to_string()
-        } else {
-            it.into()
-        }
+        if is_unsafe(it) { it.escape_default().to_string() } else { it.into() }
     };
     text.chars().map(escaped).collect()
 }

@@ -34,11 +34,8 @@ impl Shape {
 }
 
 pub(super) fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()> {
-    let names: Vec<String> = standings
-        .columns()
-        .iter()
-        .map(|it| printable(it.name().trim()).into())
-        .collect();
+    let names: Vec<String> =
+        standings.columns().iter().map(|it| printable(it.name().trim()).into()).collect();
     let shapes = measured(standings, &names);
     let push_line =
         |out: &mut Vec<u8>, cells: &mut dyn Iterator<Item = String>, color: Option<&str>| {
@@ -51,31 +48,18 @@ pub(super) fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()
                     [&cell, &padding, "  "]
                 });
             }
-            let (on, off) = color
-                .filter(|_| standings.rules.is_colored)
-                .map_or(("", ""), |on| (on, RESET));
-            out.extend(
-                [on, line.trim_end(), off, "\n"]
-                    .iter()
-                    .flat_map(|part| part.bytes()),
-            );
+            let (on, off) =
+                color.filter(|_| standings.rules.is_colored).map_or(("", ""), |on| (on, RESET));
+            out.extend([on, line.trim_end(), off, "\n"].iter().flat_map(|part| part.bytes()));
         };
     let mut head = Vec::new();
     push_line(&mut head, &mut names.iter().cloned(), Some(BOLD));
-    push_line(
-        &mut head,
-        &mut shapes.iter().map(|shape| "-".repeat(shape.width)),
-        Some(DIM),
-    );
+    push_line(&mut head, &mut shapes.iter().map(|shape| "-".repeat(shape.width)), Some(DIM));
     write_pages(standings, out, [&head, b""], |scratch, _, out| {
         standings.ranking.page(scratch, |page| {
             for row in 0..page.seats.len() {
                 let color = page.seats[row].tie.is_none().then_some(DIM);
-                push_line(
-                    out,
-                    &mut shapes.iter().map(|shape| shape.text(page, row)),
-                    color,
-                );
+                push_line(out, &mut shapes.iter().map(|shape| shape.text(page, row)), color);
             }
         });
     })
@@ -83,12 +67,8 @@ pub(super) fn write(standings: &Standings, out: &mut dyn Write) -> io::Result<()
 
 fn measured(standings: &Standings, names: &[String]) -> Vec<Shape> {
     let ranking = &standings.ranking;
-    let columns = ranking
-        .plan
-        .output
-        .iter()
-        .zip(styles(standings, standings.decimal_mark))
-        .zip(names);
+    let columns =
+        ranking.plan.output.iter().zip(styles(standings, standings.decimal_mark)).zip(names);
     let shape = |((column, style), name): ((&(String, Content), Style), &String)| Shape {
         content: column.1,
         style,

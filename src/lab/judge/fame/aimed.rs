@@ -16,17 +16,11 @@ pub(super) fn trials(seed: u64) -> Vec<Trial> {
             [85, 3],
             "oak@uni.test 72 / elm@uni.test 91 / fir@uni.test 45 / ash@uni.test 88",
         ),
-        (
-            "tie-for-last-place",
-            [75, 2],
-            "yew 83 / box 97 / bay 83 / fig 64 / gum 83",
-        ),
+        ("tie-for-last-place", [75, 2], "yew 83 / box 97 / bay 83 / fig 64 / gum 83"),
     ];
     let written =
         |(name, header, rows): (&'static str, [u8; 2], &str)| (name, Case::written(&header, rows));
-    let samples = samples
-        .map(written)
-        .map(|(name, case)| Trial::built(Stage::Sample, name, case));
+    let samples = samples.map(written).map(|(name, case)| Trial::built(Stage::Sample, name, case));
     let edges = small().into_iter().map(written).chain(scripted());
     let edges = edges.map(|(name, case)| Trial::built(Stage::Edge, name, case));
     let largest = [
@@ -34,24 +28,11 @@ pub(super) fn trials(seed: u64) -> Vec<Trial> {
         ("single-place", Shape::Rising, [("G", 61), ("K", 1)]),
     ];
     let largest = largest.map(|(name, shape, header)| {
-        Outline {
-            rows: 10_000,
-            shape,
-            header: &header,
-        }
-        .trial(&Fame, Stage::Largest, name, seed)
+        Outline { rows: 10_000, shape, header: &header }.trial(&Fame, Stage::Largest, name, seed)
     });
-    let all_zero = Trial::built(
-        Stage::Largest,
-        "all-score-0",
-        scoring([80, 100], repeat_n(0, 10_000)),
-    );
-    samples
-        .into_iter()
-        .chain(edges)
-        .chain(largest)
-        .chain([all_zero])
-        .collect()
+    let all_zero =
+        Trial::built(Stage::Largest, "all-score-0", scoring([80, 100], repeat_n(0, 10_000)));
+    samples.into_iter().chain(edges).chain(largest).chain([all_zero]).collect()
 }
 
 #[rustfmt::skip]
@@ -85,29 +66,18 @@ fn small() -> Vec<(&'static str, [u8; 2], &'static str)> {
 }
 
 fn scripted() -> Vec<(&'static str, Case)> {
-    let every_character = (b'!'..=b'~')
-        .rev()
-        .map(|byte| Row::new(char::from(byte), &[70]));
+    let every_character = (b'!'..=b'~').rev().map(|byte| Row::new(char::from(byte), &[70]));
     let tie_at_rank = |rank: usize| repeat_n(90, rank - 1).chain(repeat_n(80, 30)).chain([70]);
     vec![
         ("tie-of-17", scoring([80, 1], repeat_n(70, 17))),
-        (
-            "two-ties-of-40",
-            scoring([80, 41], (0..80).map(|row| 70 + row % 2)),
-        ),
+        ("two-ties-of-40", scoring([80, 41], (0..80).map(|row| 70 + row % 2))),
         ("every-character", Case::new(&[80, 1], every_character)),
         ("every-score", scoring([80, 100], 0..=100)),
         ("k-and-n-are-100", scoring([80, 100], (0..100).rev())),
         ("tie-at-rank-100", scoring([80, 100], tie_at_rank(100))),
         ("tie-at-rank-101", scoring([80, 100], tie_at_rank(101))),
-        (
-            "tie-of-256",
-            scoring([80, 2], repeat_n(90, 256).chain([80])),
-        ),
-        (
-            "total-past-16-bits",
-            scoring([61, 1], repeat_n(61, 1_310).chain([62])),
-        ),
+        ("tie-of-256", scoring([80, 2], repeat_n(90, 256).chain([80]))),
+        ("total-past-16-bits", scoring([61, 1], repeat_n(61, 1_310).chain([62]))),
     ]
 }
 

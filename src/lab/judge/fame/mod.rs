@@ -20,10 +20,7 @@ impl Judge for Fame {
     }
 
     fn format(&self) -> Format {
-        let places = Number {
-            counts_places: true,
-            ..Number::new("K", 1..=100)
-        };
+        let places = Number { counts_places: true, ..Number::new("K", 1..=100) };
         Format {
             header: vec![Number::new("G", 61..=99), places],
             name: Name {
@@ -48,10 +45,7 @@ impl Judge for Fame {
     }
 
     fn listed(&self, case: &Case) -> Vec<usize> {
-        model::hall(case, model::Slip::None)
-            .iter()
-            .map(|&(_, row)| row)
-            .collect()
+        model::hall(case, model::Slip::None).iter().map(|&(_, row)| row).collect()
     }
 
     fn aimed_trials(&self, seed: u64) -> Vec<Trial> {

@@ -71,15 +71,9 @@ pub(crate) fn answer(case: &Case, slip: Slip) -> String {
         _ => total,
     };
     let line = |(rank, row): (usize, usize)| {
-        format!(
-            "{rank} {} {}\n",
-            case.rows[row].name, case.rows[row].marks[0]
-        )
+        format!("{rank} {} {}\n", case.rows[row].name, case.rows[row].marks[0])
     };
-    format!(
-        "{total}\n{}",
-        hall.into_iter().map(line).collect::<String>()
-    )
+    format!("{total}\n{}", hall.into_iter().map(line).collect::<String>())
 }
 
 fn voucher(score: u8, good: u8, slip: Slip) -> i32 {

@@ -15,11 +15,7 @@ pub(super) fn trials() -> Vec<Trial> {
     ];
     let mut trials = Vec::new();
     for (stage, cases) in stages {
-        trials.extend(
-            cases
-                .into_iter()
-                .map(|(name, case)| Trial::built(stage, name, case)),
-        );
+        trials.extend(cases.into_iter().map(|(name, case)| Trial::built(stage, name, case)));
     }
     for execution in [1, 4, 10, 13, 20, 27, 30, 36, 39] {
         let name = format!("many-ways-to-score-{}", 30 + execution);

@@ -48,10 +48,7 @@ impl Judge for Trampoline {
     }
 
     fn listed(&self, case: &Case) -> Vec<usize> {
-        model::medallists(case, model::Slip::None)
-            .iter()
-            .map(|&(row, _)| row)
-            .collect()
+        model::medallists(case, model::Slip::None).iter().map(|&(row, _)| row).collect()
     }
 
     fn broken_promise(&self, case: &Case) -> Option<Fault> {
@@ -61,10 +58,7 @@ impl Judge for Trampoline {
         let count = grouped(medallists.len() as u64);
         let cause =
             format!("this is medallist 1,001 of {count}; at most 1,000 teams may win a medal");
-        Some(Fault {
-            line: one_too_many + 2,
-            cause,
-        })
+        Some(Fault { line: one_too_many + 2, cause })
     }
 
     fn aimed_trials(&self, _seed: u64) -> Vec<Trial> {

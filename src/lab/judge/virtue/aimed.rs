@@ -18,45 +18,16 @@ pub(super) fn trials(seed: u64) -> Vec<Trial> {
         (Stage::Open, open()),
     ];
     for (stage, cases) in stages {
-        trials.extend(
-            cases
-                .into_iter()
-                .map(|(name, case)| Trial::built(stage, name, case)),
-        );
+        trials.extend(cases.into_iter().map(|(name, case)| Trial::built(stage, name, case)));
     }
     let generated = [
-        (
-            Stage::Largest,
-            "l-equals-h-largest",
-            Shape::Bell,
-            [("L", 60), ("H", 60)],
-        ),
-        (
-            Stage::Largest,
-            "highest-h",
-            Shape::Rising,
-            [("L", 60), ("H", 99)],
-        ),
-        (
-            Stage::Largest,
-            "almost-nobody-admitted",
-            Shape::Bell,
-            [("L", 99), ("H", 99)],
-        ),
-        (
-            Stage::Open,
-            "l-above-h-largest",
-            Shape::Falling,
-            [("L", 70), ("H", 65)],
-        ),
+        (Stage::Largest, "l-equals-h-largest", Shape::Bell, [("L", 60), ("H", 60)]),
+        (Stage::Largest, "highest-h", Shape::Rising, [("L", 60), ("H", 99)]),
+        (Stage::Largest, "almost-nobody-admitted", Shape::Bell, [("L", 99), ("H", 99)]),
+        (Stage::Open, "l-above-h-largest", Shape::Falling, [("L", 70), ("H", 65)]),
     ];
     trials.extend(generated.map(|(stage, name, shape, header)| {
-        Outline {
-            rows: 100_000,
-            shape,
-            header: &header,
-        }
-        .trial(&Virtue, stage, name, seed)
+        Outline { rows: 100_000, shape, header: &header }.trial(&Virtue, stage, name, seed)
     }));
     trials
 }
@@ -133,17 +104,11 @@ fn scoring(header: [u8; 2], pairs: impl IntoIterator<Item = [u8; 2]>) -> Case {
     let id = |index| (10_000_000 + 899 * jumbled(index)).to_string();
     Case::new(
         &header,
-        pairs
-            .into_iter()
-            .enumerate()
-            .map(|(index, pair)| Row::new(id(index), &pair)),
+        pairs.into_iter().enumerate().map(|(index, pair)| Row::new(id(index), &pair)),
     )
 }
 
 /// Any rule that depends on a row's scores alone shows here.
 fn every_pair(header: [u8; 2]) -> Case {
-    scoring(
-        header,
-        (0..=100).flat_map(|talent| (0..=100).map(move |virtue| [virtue, talent])),
-    )
+    scoring(header, (0..=100).flat_map(|talent| (0..=100).map(move |virtue| [virtue, talent])))
 }

@@ -23,16 +23,8 @@ impl Judge for Virtue {
     fn format(&self) -> Format {
         Format {
             header: vec![Number::new("L", 60..=100), Number::new("H", 1..=99)],
-            name: Name {
-                label: "id",
-                length: 8..=8,
-                bytes: b'0'..=b'9',
-                in_words: "8 digits",
-            },
-            marks: vec![
-                Number::new("virtue", 0..=100),
-                Number::new("talent", 0..=100),
-            ],
+            name: Name { label: "id", length: 8..=8, bytes: b'0'..=b'9', in_words: "8 digits" },
+            marks: vec![Number::new("virtue", 0..=100), Number::new("talent", 0..=100)],
         }
     }
 
@@ -51,10 +43,7 @@ impl Judge for Virtue {
     fn open_points(&self, case: &Case) -> Vec<&'static str> {
         let zeros = case.rows.iter().any(|row| row.name.starts_with('0'));
         let crossed = case.header[0] > case.header[1];
-        let points = [
-            zeros.then_some("an id with a leading zero"),
-            crossed.then_some("L above H"),
-        ];
+        let points = [zeros.then_some("an id with a leading zero"), crossed.then_some("L above H")];
         points.into_iter().flatten().collect()
     }
 

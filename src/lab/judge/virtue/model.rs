@@ -74,29 +74,14 @@ pub(super) fn misreadings() -> Vec<Misreading> {
 
 pub(crate) fn answer(case: &Case, slip: Slip) -> String {
     let admitted = admitted(case, slip);
-    let count = if slip == Slip::CountsEveryone {
-        case.rows.len()
-    } else {
-        admitted.len()
-    };
+    let count = if slip == Slip::CountsEveryone { case.rows.len() } else { admitted.len() };
     let line = |row: usize| {
         let (id, marks) = (case.rows[row].name.as_str(), &case.rows[row].marks);
-        let zeros = id
-            .bytes()
-            .take(7)
-            .take_while(|&digit| digit == b'0')
-            .count();
-        let id = if slip == Slip::LostZeros {
-            &id[zeros..]
-        } else {
-            id
-        };
+        let zeros = id.bytes().take(7).take_while(|&digit| digit == b'0').count();
+        let id = if slip == Slip::LostZeros { &id[zeros..] } else { id };
         format!("{id} {} {}\n", marks[0], marks[1])
     };
-    format!(
-        "{count}\n{}",
-        admitted.into_iter().map(line).collect::<String>()
-    )
+    format!("{count}\n{}", admitted.into_iter().map(line).collect::<String>())
 }
 
 /// The indices of the admitted rows, in order.
@@ -104,9 +89,7 @@ pub(super) fn admitted(case: &Case, slip: Slip) -> Vec<usize> {
     let (low, high) = (case.header[0], case.header[1]);
     let scores = |row: usize| (case.rows[row].marks[0], case.rows[row].marks[1]);
     let everyone = 0..case.rows.len();
-    let mut order: Vec<_> = everyone
-        .filter(|&row| admits(scores(row), low, slip))
-        .collect();
+    let mut order: Vec<_> = everyone.filter(|&row| admits(scores(row), low, slip)).collect();
     match slip {
         Slip::InputOrder => {}
         Slip::IdDescending => order.sort_by_key(|&row| Reverse(&case.rows[row].name)),

@@ -35,11 +35,7 @@ pub(crate) fn run(job: &Job<'_>) -> io::Result<Run> {
     if output.total > job.limits.output {
         usage.ending = Ending::TooMuchOutput;
     }
-    Ok(Run {
-        usage,
-        output: output.kept,
-        errors: errors.kept,
-    })
+    Ok(Run { usage, output: output.kept, errors: errors.kept })
 }
 
 fn start_launcher(job: &Job<'_>, control: UnixStream) -> io::Result<Child> {
@@ -69,11 +65,7 @@ fn collect(job: &Job<'_>, launcher: &mut Child, control: UnixStream) -> io::Resu
         // A program need not read its input. The write then fails, and the thread ends.
         std::thread::Builder::new().spawn(move || feed(&input, pipe))?;
     }
-    let output_kept = if job.output == Output::Kept {
-        job.limits.output
-    } else {
-        0
-    };
+    let output_kept = if job.output == Output::Kept { job.limits.output } else { 0 };
     let mut streams = [
         Stream::new(Some(control.try_clone()?), Keep::First(usize::MAX)),
         Stream::new(launcher.stdout.take(), Keep::First(output_kept)),
@@ -114,10 +106,8 @@ fn read_ready(
     buffer: &mut [u8],
     patience: Duration,
 ) -> io::Result<bool> {
-    let ready = system::readable(
-        streams.each_ref().map(|stream| stream.source.as_ref()),
-        patience,
-    )?;
+    let ready =
+        system::readable(streams.each_ref().map(|stream| stream.source.as_ref()), patience)?;
     for (stream, _) in streams.iter_mut().zip(ready).filter(|&(_, ready)| ready) {
         stream.read(buffer)?;
     }
@@ -141,27 +131,17 @@ struct Stream {
 impl Stream {
     fn new(source: Option<impl Into<OwnedFd>>, keep: Keep) -> Self {
         let source = source.map(|source| File::from(source.into()));
-        Self {
-            source,
-            keep,
-            kept: Vec::new(),
-            total: 0,
-        }
+        Self { source, keep, kept: Vec::new(), total: 0 }
     }
 
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<()> {
-        let count = self
-            .source
-            .as_mut()
-            .map_or(Ok(0), |source| source.read(buffer))?;
+        let count = self.source.as_mut().map_or(Ok(0), |source| source.read(buffer))?;
         if count == 0 {
             self.source = None;
         }
         self.total = self.total.saturating_add(count);
         match self.keep {
-            Keep::First(most) => self
-                .kept
-                .extend(&buffer[..count.min(most - self.kept.len())]),
+            Keep::First(most) => self.kept.extend(&buffer[..count.min(most - self.kept.len())]),
             Keep::Last(most) => {
                 self.kept.extend(&buffer[..count]);
                 self.kept.drain(..self.kept.len().saturating_sub(most));

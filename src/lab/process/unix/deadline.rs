@@ -17,24 +17,15 @@ pub(super) struct Deadline {
 
 impl Deadline {
     pub(super) fn new(limit: Duration) -> Self {
-        Self {
-            limit,
-            allowed: Mutex::new(limit),
-        }
+        Self { limit, allowed: Mutex::new(limit) }
     }
 
     /// The time left after `used` on the wall clock. `look` is slow, and is called only if there
     /// would be none.
     pub(super) fn left(&self, used: Duration, look: impl FnOnce() -> CoreTime) -> Duration {
-        let mut allowed = self
-            .allowed
-            .lock()
-            .expect("nothing panics while it holds the lock");
+        let mut allowed = self.allowed.lock().expect("nothing panics while it holds the lock");
         if used >= *allowed {
-            let CoreTime {
-                worked,
-                kept_waiting,
-            } = look();
+            let CoreTime { worked, kept_waiting } = look();
             // A program that has had its time on the cores may be waiting only for its own threads.
             if worked < self.limit {
                 *allowed =
@@ -54,12 +45,7 @@ mod tests {
         let deadline = Deadline::new(Duration::from_secs(10));
         looks.map(|look| {
             let [used, worked, kept_waiting] = look.map(Duration::from_secs);
-            deadline
-                .left(used, || CoreTime {
-                    worked,
-                    kept_waiting,
-                })
-                .as_secs()
+            deadline.left(used, || CoreTime { worked, kept_waiting }).as_secs()
         })
     }
 

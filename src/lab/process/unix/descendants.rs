@@ -38,10 +38,7 @@ impl CoreTime {
     fn including(self, line: &str) -> Self {
         let mut times = (line.split(' ')).map(|field| field.parse().unwrap_or(0));
         let mut next = || Duration::from_nanos(times.next().unwrap_or(0));
-        Self {
-            worked: self.worked + next(),
-            kept_waiting: self.kept_waiting.max(next()),
-        }
+        Self { worked: self.worked + next(), kept_waiting: self.kept_waiting.max(next()) }
     }
 }
 
@@ -69,10 +66,7 @@ pub(super) fn hold_more_than(limit: u64, strangers: &Strangers) -> bool {
 pub(super) fn end_all() {
     while system::reap_finished() {
         let left = descendants(&Strangers::default());
-        let killed = left
-            .iter()
-            .filter(|process| system::kill(process.id))
-            .count();
+        let killed = left.iter().filter(|process| system::kill(process.id)).count();
         if killed == 0 {
             return;
         }
@@ -105,11 +99,7 @@ fn describe(id: u32) -> Option<Process> {
     let mut fields = str::from_utf8(after_name).ok()?.split_whitespace();
     let parent = fields.nth(1)?.parse().ok()?;
     let resident_pages = fields.nth(19)?.parse().ok()?;
-    Some(Process {
-        id,
-        parent,
-        resident_pages,
-    })
+    Some(Process { id, parent, resident_pages })
 }
 
 fn proportional_bytes(id: u32) -> Option<u64> {
@@ -127,9 +117,6 @@ mod tests {
         let sum = ["100 7 3\n", "20 900 5\n", "3 50 1\n"]
             .into_iter()
             .fold(CoreTime::default(), CoreTime::including);
-        assert_eq!(
-            [sum.worked, sum.kept_waiting],
-            [123, 900].map(Duration::from_nanos)
-        );
+        assert_eq!([sum.worked, sum.kept_waiting], [123, 900].map(Duration::from_nanos));
     }
 }

@@ -59,12 +59,7 @@ fn supervise(words: &[OsString], watch: &Watch) -> io::Result<Usage> {
         (_, Some(code)) => Ending::Status(code),
         (_, None) => Ending::Signal(status.signal().unwrap_or_default()),
     };
-    Ok(Usage {
-        ending,
-        wall,
-        cpu,
-        peak_memory,
-    })
+    Ok(Usage { ending, wall, cpu, peak_memory })
 }
 
 /// The limits, and what the two threads tell each other.
@@ -84,27 +79,15 @@ impl Watch {
     /// Kills the program when it passes a limit or the caller hangs up.
     fn keep(&self, mut orders: UnixStream) {
         loop {
-            let used = self
-                .started
-                .get()
-                .map_or(Duration::ZERO, |(_, start)| start.elapsed());
+            let used = self.started.get().map_or(Duration::ZERO, |(_, start)| start.elapsed());
             let left = self.time_left(used);
             if left.is_zero() {
                 self.exceeded.get_or_init(|| Ending::OutOfTime);
                 break;
             }
-            let nap = self
-                .memory
-                .as_ref()
-                .map_or(left, |_| left.min(MEMORY_CHECK_INTERVAL));
-            let heard = orders
-                .set_read_timeout(Some(nap))
-                .and_then(|()| orders.read(&mut [0]));
-            let quiet = [
-                ErrorKind::WouldBlock,
-                ErrorKind::TimedOut,
-                ErrorKind::Interrupted,
-            ];
+            let nap = self.memory.as_ref().map_or(left, |_| left.min(MEMORY_CHECK_INTERVAL));
+            let heard = orders.set_read_timeout(Some(nap)).and_then(|()| orders.read(&mut [0]));
+            let quiet = [ErrorKind::WouldBlock, ErrorKind::TimedOut, ErrorKind::Interrupted];
             if !heard.is_err_and(|error| quiet.contains(&error.kind())) {
                 break;
             }
@@ -132,9 +115,7 @@ fn locate(name: &OsStr) -> io::Result<PathBuf> {
             .is_ok_and(|facts| facts.is_file() && facts.permissions().mode() & 0o111 != 0)
     };
     let folders = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());
-    let found = std::env::split_paths(&folders)
-        .map(|folder| folder.join(name))
-        .find(runnable);
+    let found = std::env::split_paths(&folders).map(|folder| folder.join(name)).find(runnable);
     found.ok_or_else(|| {
         io::Error::other(match Path::new(name).is_file() {
             true => "it is not on the PATH; for a file in this folder, put ./ before its name",

@@ -13,11 +13,7 @@ use std::process::{Child, Command};
 use std::time::{Duration, Instant};
 
 fn checked(result: libc::c_int) -> io::Result<()> {
-    if result < 0 {
-        Err(io::Error::last_os_error())
-    } else {
-        Ok(())
-    }
+    if result < 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
 /// Lets `command`, and no other child, inherit `descriptor` under its present number.
@@ -44,10 +40,7 @@ pub(super) fn inherited_socket(descriptor: i32) -> io::Result<UnixStream> {
 pub(super) fn start_timed(path: &Path, words: &[OsString]) -> io::Result<(Child, Instant)> {
     let c_string = |text: &OsStr| CString::new(text.as_encoded_bytes());
     let file = c_string(path.as_os_str())?;
-    let arguments = words
-        .iter()
-        .map(|word| c_string(word))
-        .collect::<Result<Vec<_>, _>>()?;
+    let arguments = words.iter().map(|word| c_string(word)).collect::<Result<Vec<_>, _>>()?;
     let addresses = arguments.iter().map(|argument| argument.as_ptr() as usize);
     let addresses: Vec<usize> = addresses.chain([0]).collect();
     let (mut clock, mut childs_clock) = io::pipe()?;
@@ -66,10 +59,7 @@ pub(super) fn start_timed(path: &Path, words: &[OsString]) -> io::Result<(Child,
     drop(command);
     let mut nanoseconds = [0; 8];
     clock.read_exact(&mut nanoseconds)?;
-    Ok((
-        child,
-        origin + Duration::from_nanos(u64::from_ne_bytes(nanoseconds)),
-    ))
+    Ok((child, origin + Duration::from_nanos(u64::from_ne_bytes(nanoseconds))))
 }
 
 /// Gives a program the huge pages that our allocator turns off for itself and its children, and
@@ -81,15 +71,7 @@ fn restore_defaults() {
         libc::prctl(libc::PR_SET_THP_DISABLE, 0usize, 0usize, 0usize, 0usize)
     };
     // SAFETY: the pointer is to a live value of the right type.
-    unsafe {
-        libc::setrlimit(
-            libc::RLIMIT_CORE,
-            &libc::rlimit {
-                rlim_cur: 0,
-                rlim_max: 0,
-            },
-        )
-    };
+    unsafe { libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 }) };
 }
 
 /// On Linux, makes this process the parent of every descendant whose own parent ends.
@@ -106,12 +88,7 @@ pub(super) fn await_exit(id: u32) -> io::Result<()> {
     loop {
         // SAFETY: all zeros is a valid `siginfo_t`, and it outlives the call.
         let result = unsafe {
-            libc::waitid(
-                libc::P_PID,
-                id as _,
-                &mut zeroed(),
-                libc::WEXITED | libc::WNOWAIT,
-            )
+            libc::waitid(libc::P_PID, id as _, &mut zeroed(), libc::WEXITED | libc::WNOWAIT)
         };
         match checked(result) {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
@@ -149,15 +126,8 @@ pub(super) fn usage_of_children() -> (Duration, u64) {
     // SAFETY: the pointer is to a live value of the right type.
     unsafe { libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage) };
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    let unit = if cfg!(target_vendor = "apple") {
-        1
-    } else {
-        1024
-    };
-    (
-        time(usage.ru_utime) + time(usage.ru_stime),
-        usage.ru_maxrss as u64 * unit,
-    )
+    let unit = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+    (time(usage.ru_utime) + time(usage.ru_stime), usage.ru_maxrss as u64 * unit)
 }
 
 pub(super) fn page_bytes() -> u64 {

@@ -11,21 +11,11 @@ pub(super) struct Axis {
 impl Axis {
     /// From zero.
     pub(super) fn linear(high: f64, span: (f64, f64)) -> Self {
-        Self {
-            low: 0.0,
-            high,
-            logarithmic: false,
-            span,
-        }
+        Self { low: 0.0, high, logarithmic: false, span }
     }
 
     pub(super) fn logarithmic(low: f64, high: f64, span: (f64, f64)) -> Self {
-        Self {
-            low,
-            high,
-            logarithmic: true,
-            span,
-        }
+        Self { low, high, logarithmic: true, span }
     }
 
     pub(super) fn place(&self, value: f64) -> f64 {
@@ -44,13 +34,8 @@ impl Axis {
             return powers.filter(within).collect();
         }
         let mut steps = powers.flat_map(|power| [power, 2.0 * power, 5.0 * power]);
-        let step = steps
-            .find(|step| step * 6.0 >= self.high)
-            .unwrap_or(self.high);
-        (0..=6)
-            .map(|count| f64::from(count) * step)
-            .filter(within)
-            .collect()
+        let step = steps.find(|step| step * 6.0 >= self.high).unwrap_or(self.high);
+        (0..=6).map(|count| f64::from(count) * step).filter(within).collect()
     }
 }
 

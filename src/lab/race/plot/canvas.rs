@@ -56,10 +56,7 @@ impl Canvas {
     }
 
     pub(super) fn line(&mut self, points: &[Point], colour: &str, width: f64) {
-        let points: Vec<_> = points
-            .iter()
-            .map(|(x, y)| format!("{x:.1},{y:.1}"))
-            .collect();
+        let points: Vec<_> = points.iter().map(|(x, y)| format!("{x:.1},{y:.1}")).collect();
         let points = points.join(" ");
         self.add(&format!(
             r#"<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="{width}"/>"#
@@ -68,17 +65,9 @@ impl Canvas {
 
     /// A level or upright line with a short stroke across each end.
     pub(super) fn whisker(&mut self, from: Point, to: Point, colour: &str) {
-        let (dx, dy) = if from.1 == to.1 {
-            (0.0, 4.0)
-        } else {
-            (4.0, 0.0)
-        };
+        let (dx, dy) = if from.1 == to.1 { (0.0, 4.0) } else { (4.0, 0.0) };
         let cap = |(x, y): Point| [(x - dx, y - dy), (x + dx, y + dy)];
-        self.line(
-            &[&cap(from)[..], &[from, to], &cap(to)].concat(),
-            colour,
-            1.0,
-        );
+        self.line(&[&cap(from)[..], &[from, to], &cap(to)].concat(), colour, 1.0);
     }
 
     pub(super) fn bar(&mut self, (x, y): Point, (width, height): Point, colour: &str) {
@@ -88,9 +77,7 @@ impl Canvas {
     }
 
     pub(super) fn dot(&mut self, (x, y): Point, colour: &str) {
-        self.add(&format!(
-            r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{colour}"/>"#
-        ));
+        self.add(&format!(r#"<circle cx="{x:.1}" cy="{y:.1}" r="3.5" fill="{colour}"/>"#));
     }
 
     pub(super) fn finish(self) -> String {

@@ -81,9 +81,7 @@ impl Shrinker<'_> {
         let text = candidate.text();
         let open_points = self.judge.open_points(&candidate);
         if !self.tried.insert(self.hasher.hash_one(&text))
-            || !open_points
-                .iter()
-                .all(|point| self.open_points.contains(point))
+            || !open_points.iter().all(|point| self.open_points.contains(point))
             || check(self.judge, &text).is_err()
         {
             return Ok(false);

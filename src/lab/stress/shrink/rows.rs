@@ -68,11 +68,7 @@ impl Shrinker<'_> {
 
     /// Some rows can only go together, such as two that keep a count even.
     fn drop_pairs(&mut self) -> Result<(), Halt> {
-        let rows = if self.rows() <= FEW_ROWS {
-            self.rows()
-        } else {
-            0
-        };
+        let rows = if self.rows() <= FEW_ROWS { self.rows() } else { 0 };
         for pair in (0..rows).flat_map(|second| (0..second).map(move |first| [first, second])) {
             if self.offer_without(|row| pair.contains(&row))? {
                 break;
@@ -85,21 +81,14 @@ impl Shrinker<'_> {
     /// and then less the listed rows that went, which leaves the cutoff on the same row.
     fn offer_without(&mut self, dropped: impl Fn(usize) -> bool) -> Result<bool, Halt> {
         let kept = (0..self.rows()).filter(|&row| !dropped(row));
-        let mut candidate = Case::new(
-            &self.best.header,
-            kept.map(|row| self.best.rows[row].clone()),
-        );
+        let mut candidate =
+            Case::new(&self.best.header, kept.map(|row| self.best.rows[row].clone()));
         let header = self.judge.format().header;
         let Some(slot) = header.iter().position(|value| value.counts_places) else {
             return self.offer(candidate);
         };
         let places = usize::from(self.best.header[slot]);
-        let vacated = self
-            .judge
-            .listed(&self.best)
-            .into_iter()
-            .filter(|&row| dropped(row))
-            .count();
+        let vacated = self.judge.listed(&self.best).into_iter().filter(|&row| dropped(row)).count();
         for places in [places, places.saturating_sub(vacated).max(1)] {
             candidate.header[slot] = places.min(candidate.rows.len()) as u8;
             if self.offer(candidate.clone())? {

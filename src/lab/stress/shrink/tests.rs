@@ -7,11 +7,7 @@ use crate::lab::judge::trials::{Stage, plan};
 fn shrunk(judge: &dyn Judge, case: Case, fails: impl Fn(&Case) -> bool) -> Case {
     let test = |candidate: &Case, text: Vec<u8>| {
         assert_eq!(check(judge, &text).as_ref().ok(), Some(candidate));
-        Ok(if fails(candidate) {
-            Answer::Fails
-        } else {
-            Answer::Passes
-        })
+        Ok(if fails(candidate) { Answer::Fails } else { Answer::Passes })
     };
     shrink(judge, case, test).unwrap()
 }
@@ -23,9 +19,7 @@ fn every_misreading_shrinks_from_a_random_input_to_a_few_rows() {
         let middling = trials
             .iter()
             .filter(|trial| trial.stage == Stage::Random && (30..120).contains(&trial.rows));
-        let cases: Vec<_> = middling
-            .map(|trial| check(judge, &trial.text()).unwrap())
-            .collect();
+        let cases: Vec<_> = middling.map(|trial| check(judge, &trial.text()).unwrap()).collect();
         for misreading in judge.misreadings() {
             let fails =
                 |case: &Case| (misreading.answer)(case).as_bytes() != judge.answer(&case.text());
@@ -40,10 +34,7 @@ fn every_misreading_shrinks_from_a_random_input_to_a_few_rows() {
             } else {
                 // Only these two cannot show on inputs that are small and leave nothing open.
                 let words = misreading.description;
-                assert!(
-                    words.contains("16 bits") || words.contains("leading zeros"),
-                    "{words}"
-                );
+                assert!(words.contains("16 bits") || words.contains("leading zeros"), "{words}");
             }
         }
     }
@@ -52,13 +43,8 @@ fn every_misreading_shrinks_from_a_random_input_to_a_few_rows() {
 #[test]
 fn a_limit_on_size_is_found_exactly() {
     let fame = judge::named("fame").unwrap();
-    let largest = plan(fame, 1, 0)
-        .into_iter()
-        .find(|trial| trial.name == "uniform")
-        .unwrap();
-    let small = shrunk(fame, check(fame, &largest.text()).unwrap(), |case| {
-        case.rows.len() > 1_024
-    });
+    let largest = plan(fame, 1, 0).into_iter().find(|trial| trial.name == "uniform").unwrap();
+    let small = shrunk(fame, check(fame, &largest.text()).unwrap(), |case| case.rows.len() > 1_024);
     assert_eq!(small.rows.len(), 1_025);
 }
 

@@ -16,17 +16,7 @@ fn complexity(value: u8) -> (bool, u8) {
 /// Simpler values to try in place of `value`, the simplest first.
 fn simpler(value: u8) -> Vec<u8> {
     let round = value / 10 * 10;
-    let mut values = vec![
-        0,
-        60,
-        70,
-        round,
-        round + 10,
-        1,
-        61,
-        value / 2,
-        value.saturating_sub(1),
-    ];
+    let mut values = vec![0, 60, 70, round, round + 10, 1, 61, value / 2, value.saturating_sub(1)];
     values.retain(|&other| complexity(other) < complexity(value));
     values.sort_by_key(|&other| complexity(other));
     values.dedup();
@@ -34,9 +24,7 @@ fn simpler(value: u8) -> Vec<u8> {
 }
 
 fn numbers(case: &mut Case) -> impl Iterator<Item = &mut u8> {
-    case.header
-        .iter_mut()
-        .chain(case.rows.iter_mut().flat_map(|row| &mut row.marks))
+    case.header.iter_mut().chain(case.rows.iter_mut().flat_map(|row| &mut row.marks))
 }
 
 impl Shrinker<'_> {
@@ -67,24 +55,16 @@ impl Shrinker<'_> {
 
     /// Where the names matter: a plain name for each row that can take one, else a shorter one.
     fn simplify_each_name(&mut self) -> Result<(), Halt> {
-        let plain: Vec<_> = (0..self.best.rows.len())
-            .map(|at| self.judge.plain_name(at))
-            .collect();
+        let plain: Vec<_> = (0..self.best.rows.len()).map(|at| self.judge.plain_name(at)).collect();
         for row in 0..plain.len() {
             let name = &self.best.rows[row].name;
             if plain.contains(name) {
                 continue;
             }
-            let unused = plain
-                .iter()
-                .find(|name| self.best.rows.iter().all(|row| row.name != **name));
+            let unused =
+                plain.iter().find(|name| self.best.rows.iter().all(|row| row.name != **name));
             let shorter = (1..name.len()).map(|length| name[..length].to_owned());
-            for name in unused
-                .cloned()
-                .into_iter()
-                .chain(shorter)
-                .collect::<Vec<_>>()
-            {
+            for name in unused.cloned().into_iter().chain(shorter).collect::<Vec<_>>() {
                 if self.offer_edited(|case| case.rows[row].name = name)? {
                     break;
                 }
@@ -107,9 +87,7 @@ impl Shrinker<'_> {
         let values: BTreeSet<u8> = numbers(&mut self.best).map(|value| *value).collect();
         for old in values {
             self.offer_simpler(old, |case, new| {
-                numbers(case)
-                    .filter(|value| **value == old)
-                    .for_each(|value| *value = new);
+                numbers(case).filter(|value| **value == old).for_each(|value| *value = new);
             })?;
         }
         Ok(())
@@ -117,16 +95,10 @@ impl Shrinker<'_> {
 
     /// Changes the first `count` numbers, one at a time.
     fn simplify_numbers(&mut self, count: usize) -> Result<(), Halt> {
-        let values: Vec<u8> = numbers(&mut self.best)
-            .take(count)
-            .map(|value| *value)
-            .collect();
+        let values: Vec<u8> = numbers(&mut self.best).take(count).map(|value| *value).collect();
         for (index, old) in values.into_iter().enumerate() {
             self.offer_simpler(old, |case, new| {
-                numbers(case)
-                    .skip(index)
-                    .take(1)
-                    .for_each(|value| *value = new);
+                numbers(case).skip(index).take(1).for_each(|value| *value = new);
             })?;
         }
         Ok(())
