@@ -19,7 +19,7 @@ from racing import PROBLEMS, WORKSHOP, bench, build_reference, build_tiebreak, c
 
 SMALL, LARGE, HUGE = 100_000, 10_000_000, 100_000_000
 SHAPES = ("uniform", "rising", "ties")
-SETTINGS = {"fame": ["G=80", "K=100"], "virtue": ["L=33", "H=80"], "trampoline": []}
+SETTINGS = {"fame": ["G=80", "K=100"], "virtue": ["L=60", "H=80"], "trampoline": []}
 MIB = 1 << 20
 
 # A command, and the file that is its standard input.
@@ -86,8 +86,9 @@ class Bench:
         return f"{times(tuned['ratio'])} ({rounded(1 / floor['ratio'])})"
 
     def details(self, problem: str) -> dict[str, str]:
-        source = self.generate(problem, LARGE, "uniform")
-        data = source.read_bytes()
+        data = self.generate(problem, LARGE, "uniform").read_bytes()
+        # How a file was written changes how fast it maps, so all three are written alike.
+        source = self.copy("lf", data)
         crlf = self.copy("crlf", data.replace(b"\n", b"\r\n"))
         if self.output(problem, crlf) != self.output(problem, source):
             raise SystemExit(f"{problem}: CRLF changes the output")
@@ -139,6 +140,12 @@ class Bench:
         return cells
 
 
+def phases(measured: Bench) -> str:
+    details = [measured.details(problem) for problem in PROBLEMS]
+    lines = [[name, *(found[name] for found in details)] for name in details[0]]
+    return figures.table(["10M rows, uniform", *PROBLEMS], lines, "lrrr")
+
+
 def regions(measured: Bench) -> Iterator[tuple[str, str]]:
     shapes = [
         [f"{row_count(rows)}, {shape}"]
@@ -148,9 +155,7 @@ def regions(measured: Bench) -> Iterator[tuple[str, str]]:
     ]
     yield "shapes", figures.table(["rows, shape", *PROBLEMS], shapes, "lrrr")
 
-    details = [measured.details(problem) for problem in PROBLEMS]
-    lines = [[name, *(found[name] for found in details)] for name in details[0]]
-    yield "phases", figures.table(["10M rows, uniform", *PROBLEMS], lines, "lrrr")
+    yield "phases", phases(measured)
 
     units = ("ns a row", "output, MiB", "peak, MiB")
     header = [f"{row_count(rows)}: {unit}" for rows in (LARGE, HUGE) for unit in units]
