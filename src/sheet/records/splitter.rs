@@ -154,7 +154,7 @@ fn misfit(cells: &[Cow<'_, str>], layout: &Layout) -> Option<String> {
         let advice = match layout.separator {
             _ if layout.is_workbook => "give its column a name",
             Separator::BLANKS => "put a cell that holds a blank in quotes",
-            _ => "put a cell that holds the separator in quotes, or check --separator",
+            _ => "quote a cell that holds the separator, name its column, or check --separator",
         };
         return Some(format!(
             "the row has {found} cells, ending in {last}, and the header only {wanted}: {advice}"
