@@ -60,7 +60,7 @@ class Bench:
     pictures: Path | None
 
     def rank(self, rows: list[list[str]], form: str, *options: str) -> Path:
-        sheet, result = self.folder / "<i>&marks.csv", self.folder / f"result.{form}"
+        sheet, result = self.folder / "marks.csv", self.folder / f"result.{form}"
         with sheet.open("w", encoding="utf-8", newline="") as file:
             csv.writer(file).writerows(rows)
         command = [str(self.binary), "rank", str(sheet), "--to", form, *options]
@@ -170,7 +170,7 @@ def check_markdown(bench: Bench) -> None:
 
 def check_html(bench: Bench) -> None:
     for options in [[], ["--per", HEADER, "--top", "1"]]:
-        page = bench.open(bench.rank_names("html", *options))
+        page = bench.open(bench.rank_names("html", "--title", "<i>&marks", *options))
         expect(
             page.locator("script, img, b, i, [onerror], h1:not(:first-child)").count(),
             0,

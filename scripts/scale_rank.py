@@ -1,0 +1,87 @@
+#!/usr/bin/env python3
+"""Measures `rank` on awkward sheets at two sizes, one ten times the other, and rewrites the figures."""
+
+import argparse
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import figures
+from figures import PERFORMANCE, duration, rounded
+from racing import bench, build_tiebreak, command
+
+MIB = 1 << 20
+
+
+def mark(row: int) -> int:
+    return row * 7919 % 1009
+
+
+def groups(count: int) -> Iterable[str]:
+    yield "class,s"
+    yield from (f"c{row % count},{mark(row)}" for row in range(2 * count))
+
+
+def one_tie(rows: int) -> Iterable[str]:
+    yield "name,s"
+    yield from (f"n{row * 61803399 % 10**8},1" for row in range(rows))
+
+
+def wide(columns: int) -> Iterable[str]:
+    yield ",".join(["s", *(f"q{column}" for column in range(columns - 2)), "last"])
+    for row in range(1000):
+        yield ",".join(str(mark(row + column)) for column in range(columns))
+
+
+def marks(rows: int) -> Iterable[str]:
+    yield "name,s,t"
+    yield from (f"n{row},{mark(row)},{mark(row + 1)}.5" for row in range(rows))
+
+
+WORKBOOK = "rows of an xlsx workbook"
+SHEETS: dict[str, tuple[Callable[[int], Iterable[str]], int, list[str]]] = {
+    "groups of two rows": (groups, 100_000, ["--by=s", "--per=class"]),
+    "rows in one tie, listed by name": (one_tie, 100_000, ["--by=s", "--then=name"]),
+    "columns, summed in 1,000 rows": (wide, 500, ["--by=sum(s..last)"]),
+    WORKBOOK: (marks, 10_000, ["--by=s"]),
+}
+
+
+def measure(tiebreak: Path, folder: Path, name: str, factor: int) -> list[str]:
+    lines, size, options = SHEETS[name]
+    sheet = folder / "sheet.csv"
+    sheet.write_text("".join(f"{line}\n" for line in lines(size * factor)))
+    if name == WORKBOOK:
+        text, sheet = sheet, folder / "sheet.xlsx"
+        convert = ["rank", str(text), "--as=place", *options, "-o", str(sheet)]
+        subprocess.run([tiebreak, *convert], check=True)
+    race = [f"--input={sheet}", "--runs=3", command(tiebreak, "rank", *options)]
+    result = bench(tiebreak, race, show=False)["results"][0]
+    return [
+        f"{size * factor:,} {name}",
+        f"{rounded(sheet.stat().st_size / MIB)} MiB",
+        duration(result["median_ms"]),
+        f"{rounded(result['peak_rss_bytes'] / MIB)} MiB",
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--binary", type=Path, help="measure this, not a new build")
+    binary: Path | None = parser.parse_args().binary
+    figures.around_region(PERFORMANCE, "rank-scale")
+    tiebreak = binary.resolve() if binary else build_tiebreak()
+    with tempfile.TemporaryDirectory() as folder:
+        lines = [
+            measure(tiebreak, Path(folder), name, factor)
+            for name in SHEETS
+            for factor in (1, 10)
+        ]
+    table = figures.table(["sheet", "input", "time", "peak memory"], lines, "lrrr")
+    print(table)
+    figures.rewrite_region(PERFORMANCE, "rank-scale", table)
+
+
+if __name__ == "__main__":
+    main()
