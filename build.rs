@@ -21,7 +21,6 @@ const TRIAL: &str = "fn main() {
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-
     println!("cargo::rerun-if-env-changed=TIEBREAK_LINK_DYNAMICALLY");
     let setting = |name| env::var(name).unwrap_or_default();
     let wanted = env::var_os("CARGO_FEATURE_CLI").is_some()
@@ -29,23 +28,9 @@ fn main() {
         && setting("TARGET") == setting("HOST")
         && setting("TARGET").ends_with("-linux-gnu");
     let folder = PathBuf::from(setting("OUT_DIR"));
-    // A copy, since cargo keeps these arguments when the sources move, as those of `pip install` do.
-    let layout = folder.join("layout.ld");
-    fs::write(&layout, include_str!("src/bin/tiebreak/layout.ld"))
-        .expect("cargo has made the folder");
-    let arguments = [
-        "-static".into(),
-        "-no-pie".into(),
-        format!("-L{}", folder.display()),
-        format!("-T{}", layout.display()),
-    ];
-    // Not every linker takes the layout. It adds seconds to a link, so only a release build tries it.
-    let with_layout = (setting("PROFILE") == "release").then_some(&arguments[..]);
-    let mut choices = with_layout.into_iter().chain([&arguments[..3]]);
-    let works =
-        |arguments: &&[String]| wanted && links_and_runs(&folder, arguments).unwrap_or(false);
-    for argument in choices.find(works).unwrap_or_default() {
-        println!("cargo::rustc-link-arg-bins={argument}");
+    let arguments = ["-static".into(), "-no-pie".into(), format!("-L{}", folder.display())];
+    if wanted && links_and_runs(&folder, &arguments).unwrap_or(false) {
+        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
     }
 }
 

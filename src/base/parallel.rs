@@ -19,6 +19,9 @@ const SLOTS_A_THREAD: usize = 4;
 /// A waiting thread looks this many times for news before it sleeps. Waking one takes about as long.
 const SPINS: usize = 2000;
 
+/// Room for the deepest formula, even in an unoptimised build. What is not used costs nothing.
+const STACK_BYTES: usize = 8 << 20;
+
 thread_local! {
     /// The pool that this thread used last, and the process that has its threads: a fork has none.
     static KEPT_POOL: Cell<Option<(ThreadPool, u32)>> = const { Cell::new(None) };
@@ -26,7 +29,7 @@ thread_local! {
 
 fn new_pool(threads: usize) -> Option<ThreadPool> {
     let spawn = |worker: ThreadBuilder| {
-        let helper = std::thread::Builder::new().spawn(|| worker.run())?;
+        let helper = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| worker.run())?;
         affinity::keep_off_this_core(&helper, threads);
         Ok(())
     };

@@ -316,14 +316,12 @@ impl Rules {
     /// # Errors
     ///
     /// As for [`Self::option`], or the option takes no list.
-    pub fn option_list(mut self, name: &str, items: &[String]) -> Result<Self, Error> {
+    pub fn option_list(self, name: &str, items: &[String]) -> Result<Self, Error> {
         let known = option_named(name)?;
         match known.form {
-            Form::Filters => {
-                self.ranking.filters = items.to_vec();
-                Ok(self)
+            Form::Filters | Form::Repeated => {
+                items.iter().try_fold(self, |rules, it| rules.option(name, it))
             }
-            Form::Repeated => items.iter().try_fold(self, |rules, it| rules.option(name, it)),
             Form::Formulas | Form::Names => {
                 let mut rules = self.option(name, &items.join(", "))?;
                 if name == "columns" {

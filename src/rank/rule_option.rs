@@ -27,7 +27,7 @@ pub(super) enum Form {
     /// It may be negative.
     Number,
     Formula,
-    /// A formula that may be repeated, or is a list in a rule file. Those given at once replace any others.
+    /// A formula that may be repeated, or is a list in a rule file.
     Filters,
     /// Separated by commas, or a list in a rule file.
     Formulas,
@@ -80,7 +80,7 @@ impl RuleOption {
         }
     }
 
-    /// Whether it may be given again. Each further `where` goes to [`Rules::and_filter`].
+    /// Whether it may be given again.
     pub fn is_repeatable(&self) -> bool {
         matches!(self.form, Form::Filters | Form::Repeated | Form::Table(_) | Form::Words(_))
     }

@@ -76,15 +76,8 @@ impl Rules {
         self
     }
 
-    /// `--where`: leaves out the rows for which the formula is not true, in place of any earlier
-    /// filters.
+    /// `--where`: leaves out the rows for which the formula is not true. It adds to the earlier filters.
     pub fn filter(mut self, formula: &str) -> Self {
-        self.ranking.filters.clear();
-        self.and_filter(formula)
-    }
-
-    /// Another `--where`, beside the earlier ones.
-    pub fn and_filter(mut self, formula: &str) -> Self {
         self.ranking.filters.push(formula.into());
         self
     }

@@ -65,3 +65,30 @@ fn fractions_of_4096_bits() {
     assert_limit(cell("9".repeat(1233)), cell("9".repeat(500_000)), 1, "4,096 bits");
     assert_limit(cell("1e-1233".into()), cell("1e999999999".into()), 1, "4,096 bits");
 }
+
+/// Windows gives the main thread that much.
+#[cfg(unix)]
+#[test]
+fn the_deepest_formula_needs_no_more_than_a_stack_of_one_mebibyte() {
+    let deep = |inner: &str| format!("{}{inner}{}", "abs(0 + 1 * ".repeat(66), ")".repeat(66));
+    let mut command = std::process::Command::new("sh");
+    command.args([
+        "-c",
+        "ulimit -s 1024 && exec \"$@\"",
+        "sh",
+        env!("CARGO_BIN_EXE_tiebreak"),
+        "rank",
+    ]);
+    command.args(["--let", &format!("t0 = {}s{}", "abs(0 + 1 * ".repeat(200), ")".repeat(200))]);
+    command.args([
+        "--let",
+        &format!("t1 = {}", deep("t0")),
+        "--let",
+        &format!("t2 = {}", deep("t1")),
+    ]);
+    command.args(["--by", "t2", "--select", "t2", "--threads", "2"]);
+    // Enough rows for a second thread, with some that are worked out one at a time.
+    let rows = ("2\n".repeat(5000) + "NA\n").repeat(40);
+    let ran = crate::support::pipe(&mut command, format!("s\n{rows}3\n"));
+    assert_eq!((ran.status, &ran.stdout[..7]), (Some(0), "t2\n3\n2\n"), "{}", ran.stderr);
+}

@@ -18,6 +18,10 @@ fn command() -> Imports {
     Imports::of("src/bin/tiebreak", "main.rs")
 }
 
+fn lab() -> Imports {
+    Imports::of("lab/src", "lib.rs")
+}
+
 /// The top-level modules that `layer` imports from.
 fn used_by(imports: &Imports, layer: &str) -> BTreeSet<String> {
     let edges = imports.edges().filter(|(from, _)| from.first().is_some_and(|it| it == layer));
@@ -76,14 +80,17 @@ fn formulas_and_the_engine_know_no_reader() {
 }
 
 #[test]
-fn the_lab_knows_nothing_of_the_command_line() {
-    let imports = command();
-    assert!(used_by(&imports, "cli").contains("lab") && !used_by(&imports, "lab").contains("cli"));
+fn only_the_crates_root_knows_the_labs_command_line() {
+    let imports = lab();
+    let users =
+        imports.top_level().into_iter().filter(|it| used_by(&imports, it).contains("commands"));
+    assert_eq!(Vec::from_iter(users), [""; 0]);
+    assert!(used_by(&imports, "commands").contains("stress"));
 }
 
 #[test]
 fn no_two_modules_import_each_other() {
-    assert_eq!([library(), command()].map(|it| ring(&it)), [None, None]);
+    assert_eq!([library(), command(), lab()].map(|it| ring(&it)), [None, None, None]);
 }
 
 #[test]

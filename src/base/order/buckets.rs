@@ -113,7 +113,8 @@ impl<K: Copy> Buckets<K> {
         while let Some((keys, earlier)) = unsafe { Self::pop_chunk(&mut tail) } {
             // SAFETY: the keys are filled in, and their chunk becomes spare only afterwards.
             take(self, unsafe { keys.as_ref() });
-            self.store.give_back(Self::size_class(earlier), keys.cast());
+            // SAFETY: the chunk was taken for this class, and has left its chain.
+            unsafe { self.store.give_back(Self::size_class(earlier), keys.cast()) };
         }
     }
 

@@ -8,10 +8,13 @@ use std::ptr::NonNull;
 use bumpalo::Bump;
 
 /// A chunk of class `n` has `SMALLEST_CHUNK << n` bytes, and is aligned as the smallest one's size.
-pub(super) const SMALLEST_CHUNK: usize = 128;
-pub(super) const CHUNK_SIZES: usize = 4;
+pub(super) const SMALLEST_CHUNK: usize = 64;
+pub(super) const CHUNK_SIZES: usize = 5;
 
 const PAGE: usize = 4096;
+
+/// A small store uses few of its first pages, so these are left to fault in.
+const UNPOPULATED: usize = 32 * PAGE;
 
 #[derive(Default)]
 pub(super) struct ChunkStore {
@@ -36,8 +39,12 @@ impl ChunkStore {
         unsafe { slab.add(left - size) }
     }
 
-    /// Takes back a chunk that [`Self::take`] gave for the same class.
-    pub(super) fn give_back(&mut self, class: usize, chunk: NonNull<u8>) {
+    /// Takes back a chunk, to give it out again.
+    ///
+    /// # Safety
+    ///
+    /// [`Self::take`] must have given it for the same class, and nothing may use it any more.
+    pub(super) unsafe fn give_back(&mut self, class: usize, chunk: NonNull<u8>) {
         self.spare[class].push(chunk);
     }
 
@@ -50,10 +57,12 @@ impl ChunkStore {
         self.carved += size;
         let slab =
             self.arena.alloc_layout(Layout::from_size_align(size, PAGE).expect("a slab is small"));
-        // SAFETY: the slab was just allocated with this size, and nothing else refers to it.
-        populate(unsafe {
-            std::slice::from_raw_parts_mut(slab.as_ptr().cast::<MaybeUninit<u8>>(), size)
-        });
+        if self.carved > UNPOPULATED {
+            // SAFETY: the slab was just allocated with this size, and nothing else refers to it.
+            populate(unsafe {
+                std::slice::from_raw_parts_mut(slab.as_ptr().cast::<MaybeUninit<u8>>(), size)
+            });
+        }
         (slab, size)
     }
 

@@ -22,7 +22,8 @@ pub(crate) struct Runs<K, L> {
 #[derive(Clone, Copy)]
 struct Run<L> {
     label: L,
-    bucket: usize,
+    /// Narrow, since `virtue` has over a thousand runs even for a small input.
+    bucket: u32,
     len: usize,
 }
 
@@ -68,7 +69,11 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
 
     fn run(shares: &[Buckets<K>], bucket: usize, label: L) -> Option<Run<L>> {
         let len = shares.iter().map(|share| share.len(bucket)).sum();
-        (len > 0).then_some(Run { label, bucket, len })
+        (len > 0).then_some(Run {
+            label,
+            bucket: u32::try_from(bucket).expect("buckets are few"),
+            len,
+        })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -85,7 +90,7 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
             .map(|(run, varying)| {
                 // Text and decimal digits use few of a digit's values, so there are parts to spare.
                 let bits = ((run.len / most.max(1)).ilog2() + 5).min(12).min(varying);
-                (run.bucket, Cut { shift: varying - bits, bits })
+                (run.bucket as usize, Cut { shift: varying - bits, bits })
             })
             .collect();
         if cuts.is_empty() {
@@ -103,7 +108,7 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
         });
         let mut cuts = cuts.iter().zip(&firsts[0]).peekable();
         for run in std::mem::take(&mut self.runs) {
-            match cuts.next_if(|((bucket, _), _)| *bucket == run.bucket) {
+            match cuts.next_if(|((bucket, _), _)| *bucket == run.bucket as usize) {
                 Some(((_, cut), &first)) => {
                     let parts = first..first + (1 << cut.bits);
                     let parts = parts.filter_map(|part| Self::run(&self.shares, part, run.label));
@@ -123,7 +128,7 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
         let by_share = parallel::map(threads, &self.shares, |share| {
             let in_run = |run: &Run<L>| {
                 let first = self.chunks(run).next().map_or(K::default(), |keys| keys[0]);
-                let chunks = share.chunks(run.bucket);
+                let chunks = share.chunks(run.bucket as usize);
                 chunks.map(|keys| radix::varying(first, keys).bit_length()).max()
             };
             runs.iter().map(in_run).collect::<Vec<_>>()
@@ -133,7 +138,7 @@ impl<K: Key, L: Copy + Send + Sync> Runs<K, L> {
     }
 
     fn chunks(&self, run: &Run<L>) -> impl Iterator<Item = &[K]> {
-        self.shares.iter().flat_map(|share| share.chunks(run.bucket))
+        self.shares.iter().flat_map(|share| share.chunks(run.bucket as usize))
     }
 
     fn sort(&self, run: &Run<L>, scratch: &mut Scratch<K>) {

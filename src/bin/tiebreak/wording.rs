@@ -1,6 +1,7 @@
-//! The command's own words for the library's options and remedies.
+//! The command's own words for the library's options, remedies and errors.
 
-use tiebreak::{Remedy, Wording};
+use tiebreak::{Error, ErrorKind, Remedy, Wording};
+use tiebreak_console::Failure;
 
 pub(crate) struct CommandLine;
 
@@ -23,6 +24,17 @@ impl Wording for CommandLine {
             Remedy::WriteToFile => "name a file with -o".into(),
             other => other.advice(self),
         }
+    }
+}
+
+/// The failure for the library's verdict on the input called `name`.
+pub(crate) fn blame(name: &str, error: impl Into<Error>) -> Failure {
+    let error = error.into();
+    let (name, words) = (error.location().source().unwrap_or(name), error.worded(&CommandLine));
+    match error.kind() {
+        ErrorKind::Data => Failure::refused(format_args!("{name}: {words}")),
+        ErrorKind::Rules => Failure::trouble(words),
+        _ => Failure::unreadable(name, words),
     }
 }
 

@@ -1,0 +1,62 @@
+//! `tiebreak test`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use tiebreak_console::Failure;
+
+use super::judging::{Judging, Running};
+use super::stdout::{print, warn_of};
+use crate::stored::{self, Choices};
+
+pub(super) const ABOUT: &str = "Run a solution on stored tests, as a judge would";
+
+const EXAMPLES: &str = "\
+Examples:
+  tiebreak test -- solution.cpp
+  tiebreak test samples --tolerance 1e-6 -- solution.py
+  tiebreak test --checker check.cpp -- ./solution
+  tiebreak test my-package -- Main.java";
+
+#[derive(clap::Args)]
+#[command(about = ABOUT, before_help = EXAMPLES)]
+pub(crate) struct Options {
+    /// Folders with X.in and X.ans or X.out at any depth, single .in files, or a problem package,
+    /// which also gives the limits and the comparison
+    #[arg(value_name = "PATH", default_value = ".")]
+    paths: Vec<PathBuf>,
+
+    /// The solution: a source file, a folder of sources, or a command
+    #[arg(last = true, required = true, value_name = "SOLUTION")]
+    command: Vec<OsString>,
+
+    #[command(flatten)]
+    running: Running,
+
+    /// Print the result as one JSON object
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    judging: Judging,
+}
+
+impl Options {
+    pub(super) fn run(self) -> Result<(), Failure> {
+        let Self { running, judging, .. } = &self;
+        let (solution, referee) = (judging.solution(&self.command)?, running.referee());
+        let choices = Choices {
+            referee,
+            time_limit: running.time_limit,
+            memory_limit: running.memory_limit,
+            method: judging.method()?,
+            validator: judging.validator(referee.trusted)?,
+            builder: judging.builder(),
+            jobs: running.jobs.count(),
+        };
+        let results = stored::test(&self.paths, &solution, &choices)?;
+        print(|out| if self.json { results.write_json(out) } else { results.write_text(out) })?;
+        warn_of(&results.warnings);
+        if results.all_accepted() { Ok(()) } else { Err(Failure::status(1)) }
+    }
+}

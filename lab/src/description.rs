@@ -1,0 +1,55 @@
+//! The file of `--format`, which describes a problem's input.
+
+use std::path::Path;
+
+use tiebreak_console::Failure;
+use tiebreak_console::escape::file_name;
+use tiebreak_data_gen::described::{Description, Fault, Input, Plan};
+
+use super::files;
+
+pub(crate) struct FormatFile {
+    pub(crate) name: String,
+    pub(crate) description: Description,
+}
+
+impl FormatFile {
+    pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
+        let (name, text) = (file_name(path), files::as_a_judge_has_it(files::read(path)?));
+        match Description::parse(&String::from_utf8_lossy(&text)) {
+            Ok(description) => Ok(Self { name, description }),
+            Err(fault) => Err(Failure::trouble(format_args!("{name}: {fault}"))),
+        }
+    }
+
+    pub(crate) fn generate(&self, plan: &Plan) -> Result<Input<'_>, Failure> {
+        self.description
+            .generate(plan)
+            .map_err(|fault| Failure::trouble(format_args!("{}: {fault}", self.name)))
+    }
+
+    /// An input as the judge would write it. An editor or a generator may have other blanks and line
+    /// ends, and the solution must not be blamed for those.
+    pub(crate) fn tidied(&self, text: Vec<u8>) -> Result<Vec<u8>, Fault> {
+        if self.description.read(&text).is_ok() {
+            return Ok(text);
+        }
+        let text = files::as_a_judge_has_it(text);
+        let words = |line: &[u8]| {
+            Vec::from_iter(line.split(u8::is_ascii_whitespace).filter(|it| !it.is_empty()))
+                .join(&b' ')
+        };
+        let lines = text
+            .split_inclusive(|&it| it == b'\n')
+            .flat_map(|line| words(line).into_iter().chain([b'\n']));
+        let all = Vec::from_iter(lines);
+        // Empty lines at the end may be the description's own.
+        let short = [all.trim_ascii_end(), b"\n"].concat();
+        let fault = self.description.read(&short).err();
+        match fault {
+            None => Ok(short),
+            Some(_) if self.description.read(&all).is_ok() => Ok(all),
+            Some(fault) => Err(fault),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! A package's programs once they are built, and how they judge each test.
+
+use std::time::Duration;
+
+use tiebreak_console::Failure;
+
+use super::arguments::comparison;
+use super::contents::{Package, Submission};
+use super::data::Case;
+use super::grade::{Grade, Marks};
+use super::remarks::Remarks;
+use super::workshop::{Part, Workshop};
+use super::{graders, scores};
+use crate::build::{BuildError, Builder};
+use crate::process::{Feed, Limits, Program};
+use crate::referee::{Convention, Method, Referee};
+use crate::stored_test::StoredTest;
+use crate::trusted::TrustedRunner;
+use crate::{jobs, progress};
+
+/// Which of the programs are needed, besides the output validators.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    Nothing,
+    /// The submissions that the time limit comes from.
+    TimeLimit,
+    Everything,
+}
+
+pub(crate) struct Jury<'p> {
+    pub(crate) package: &'p Package,
+    pub(crate) input_validators: Vec<(&'p Part, Program)>,
+    output_validators: Vec<Program>,
+    grader: Option<Program>,
+    /// Each with its program, or else what its compiler said.
+    pub(super) submissions: Vec<(&'p Submission, Result<Program, String>)>,
+    /// The programs run from its folder.
+    _workshop: Workshop<'p>,
+}
+
+enum Role<'p> {
+    InputValidator,
+    OutputValidator,
+    Grader,
+    Submission(&'p Submission),
+}
+
+impl<'p> Jury<'p> {
+    pub(crate) fn build(
+        package: &'p Package,
+        scope: Scope,
+        (builder, jobs): (Builder, usize),
+        remarks: &mut Remarks,
+    ) -> Result<Self, Failure> {
+        let is_wanted = |it: &&Submission| match scope {
+            Scope::Nothing => false,
+            Scope::TimeLimit => {
+                package.data.cases.iter().any(|case| it.expectation.sets_time_limit(case))
+            }
+            Scope::Everything => true,
+        };
+        let mut wanted =
+            Vec::from_iter(package.output_validators.iter().map(|it| (it, Role::OutputValidator)));
+        if scope == Scope::Everything {
+            wanted.extend(package.input_validators.iter().map(|it| (it, Role::InputValidator)));
+            wanted.extend(package.graders.iter().take(1).map(|it| (it, Role::Grader)));
+        }
+        for submission in package.submissions.iter().filter(is_wanted) {
+            match package.settings.is_submit_answer {
+                true => {
+                    remarks.skip(&submission.part.name, "submit-answer problems are not supported")
+                }
+                false => wanted.push((&submission.part, Role::Submission(submission))),
+            }
+        }
+        let (workshop, bar) =
+            (Workshop::new(&package.root, &package.settings.constants, builder)?, progress::bar());
+        progress::begin(&bar, "building", wanted.len());
+        let built = jobs::map(&wanted, jobs, |(part, role)| {
+            let expectation =
+                if let Role::Submission(it) = role { Some(&it.expectation) } else { None };
+            let built = workshop.build(part, expectation);
+            bar.inc(1);
+            Ok(built)
+        })?;
+        let (input_validators, output_validators, submissions) = Default::default();
+        let mut jury = Self {
+            package,
+            input_validators,
+            output_validators,
+            grader: None,
+            submissions,
+            _workshop: workshop,
+        };
+        for ((part, role), built) in wanted.into_iter().zip(built) {
+            match (role, built) {
+                (Role::InputValidator, Ok(program)) => jury.input_validators.push((part, program)),
+                (Role::OutputValidator, Ok(program)) => jury.output_validators.push(program),
+                (Role::Grader, Ok(program)) => jury.grader = Some(program),
+                (Role::Submission(it), Ok(program)) => jury.submissions.push((it, Ok(program))),
+                (Role::Submission(it), Err(BuildError::Failed(cause))) => {
+                    jury.submissions.push((it, Err(cause)))
+                }
+                (
+                    Role::InputValidator | Role::Submission(_),
+                    Err(BuildError::Unavailable(cause)),
+                ) => remarks.skip(&part.name, &cause),
+                (_, Err(error)) => return Err(error.of(&part.name)),
+            }
+        }
+        Ok(jury)
+    }
+
+    pub(crate) fn trusted(&self) -> TrustedRunner {
+        TrustedRunner { limits: self.package.settings.validation_limits, feed: Feed::File }
+    }
+
+    pub(crate) fn referee(&self, time: Duration) -> Referee {
+        let limits = Limits { time, ..self.package.settings.limits };
+        Referee {
+            limits,
+            feed: Feed::File,
+            trusted: self.trusted(),
+            isolates_solution: true,
+            isolates_judges: true,
+        }
+    }
+
+    pub(crate) fn has_all_input_validators(&self) -> bool {
+        self.input_validators.len() == self.package.input_validators.len()
+    }
+
+    /// The input validators, with their arguments for this test.
+    pub(crate) fn validators_for(&self, case: &Case) -> Vec<Program> {
+        let command = |(part, program): &(&Part, Program)| {
+            program.with(case.arguments.of_input_validator(part.own_name()))
+        };
+        self.input_validators.iter().map(command).collect()
+    }
+
+    pub(crate) fn test(&self, case: &Case) -> Result<StoredTest, Failure> {
+        let (settings, mut checkers) = (&self.package.settings, self.output_validators.clone());
+        let arguments = [&settings.validator_flags[..], &case.arguments.output_validator].concat();
+        let fault = |cause: &str| Failure::trouble(format_args!("data/{}: {cause}", case.name));
+        let comparison = checkers
+            .is_empty()
+            .then(|| comparison(&arguments))
+            .transpose()
+            .map_err(|it| fault(&it))?;
+        if comparison.is_some() && case.beside("ans").is_none() {
+            return Err(fault("it has no .ans file"));
+        }
+        let method = Method {
+            comparison: comparison.unwrap_or_default(),
+            interactor: checkers.pop_if(|_| settings.is_interactive),
+            checkers,
+            convention: Convention::Kattis,
+            arguments: arguments.into_iter().map(Into::into).collect(),
+            further_passes: settings.passes - 1,
+            pass_validators: self.validators_for(case),
+        };
+        Ok(StoredTest {
+            name: case.name.clone(),
+            input: case.input.clone(),
+            answer: case.beside("ans"),
+            files: case.beside("files"),
+            arguments: case.arguments.solution.clone(),
+            method,
+            is_verbatim: true,
+        })
+    }
+
+    pub(super) fn grade(&self, marks: &Marks<'_>) -> Result<Grade, Failure> {
+        let Package { settings, data, .. } = self.package;
+        if !data.has_graders {
+            return scores::grade(&data.root, marks, settings.is_scoring);
+        }
+        let custom = |flags: &[String], lines: &str| {
+            let grader = self.grader.as_ref().ok_or_else(|| {
+                Failure::trouble("a group has `grading: custom`, but graders/ has no program")
+            })?;
+            let printed = self.trusted().output_of(
+                &grader.with(flags),
+                lines.as_bytes(),
+                "the grader failed",
+            )?;
+            Ok(String::from_utf8_lossy(&printed).into())
+        };
+        let mut grade = graders::grade(&data.root, marks, &custom)?;
+        grade.scores.retain(|_, _| settings.is_scoring);
+        grade.best_score = Some(data.root.grading.range[usize::from(!settings.minimises)])
+            .filter(|it| it.is_finite());
+        Ok(grade)
+    }
+}

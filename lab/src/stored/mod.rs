@@ -1,0 +1,169 @@
+//! Trying a solution on tests that are kept in files, or in a package.
+
+mod find;
+mod report;
+mod run;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub(crate) use report::Results;
+use run::Entry;
+
+use super::attempt::ALL_EMPTY;
+use super::build::Builder;
+use super::compare::Comparison;
+use super::files;
+use super::package::{Jury, Package, Remarks, Scope, Trials};
+use super::process::{Limits, Program};
+use super::referee::{Method, Referee};
+use super::text::{counted, seconds};
+use super::validator::Validator;
+use tiebreak_console::Failure;
+use tiebreak_console::escape::file_name;
+
+pub(crate) struct Choices {
+    /// For tests that are in no package.
+    pub(crate) referee: Referee,
+    /// What the user has given, which also replaces a package's.
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) memory_limit: Option<u64>,
+    pub(crate) method: Option<Method>,
+    pub(crate) validator: Option<Validator>,
+    pub(crate) builder: Builder,
+    pub(crate) jobs: usize,
+}
+
+pub(crate) fn test(
+    paths: &[PathBuf],
+    solution: &Program,
+    choices: &Choices,
+) -> Result<Results, Failure> {
+    let open = |path: &PathBuf| {
+        path.metadata().map_err(|error| files::unreadable(path, error))?;
+        find::package_of(path).map(|(root, part)| Ok((Package::read(&root)?, part))).transpose()
+    };
+    let packages = paths.iter().map(open).collect::<Result<Vec<_>, Failure>>()?;
+    let (mut entries, mut juries, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    for (path, package) in paths.iter().zip(&packages) {
+        let mut own = match package {
+            Some((package, part)) => {
+                let (jury, referee) = choices.jury(package, &mut warnings)?;
+                let own = choices.package_entries(&jury, referee, part);
+                juries.push(jury);
+                own?
+            }
+            None => choices.loose_entries(path, &mut warnings)?,
+        };
+        if own.is_empty() {
+            let place = if path == Path::new(".") { "this folder".into() } else { file_name(path) };
+            return Err(Failure::trouble(format_args!(
+                "there are no tests in {place}: a test is a file X.in, with X.ans or X.out beside it"
+            )));
+        }
+        own.sort_by(|a, b| alphanumeric_sort::compare_str(&a.test.name, &b.test.name));
+        if paths.len() > 1 {
+            own.iter_mut()
+                .for_each(|it| it.test.name = file_name(it.test.input.with_extension("")));
+        }
+        entries.append(&mut own);
+    }
+    let mut results = run::run(&entries, solution, choices.validator.as_ref(), choices.jobs)?;
+    if results.all_accepted() && results.lines.iter().all(|it| it.printed_nothing) {
+        warnings.push(ALL_EMPTY.into());
+    }
+    results.warnings = warnings;
+    Ok(results)
+}
+
+impl Choices {
+    fn loose_entries(
+        &self,
+        path: &Path,
+        warnings: &mut Vec<String>,
+    ) -> Result<Vec<Entry>, Failure> {
+        let method = self.method.clone().unwrap_or_default();
+        let (tests, unanswered) =
+            find::loose_tests(path, &method, method.comparison == Comparison::Strict)?;
+        if let Some(first) = unanswered.first() {
+            let others = (unanswered.len() > 1)
+                .then(|| format!(", nor have {}", counted(unanswered.len() - 1, "other input")));
+            warnings.push(format!(
+                "not run: {first} has no .ans or .out file{}",
+                others.unwrap_or_default()
+            ));
+        }
+        if let Some(lone) = tests
+            .iter()
+            .find(|it| it.answer.is_none())
+            .filter(|_| tests.iter().any(|it| it.answer.is_some()))
+        {
+            warnings.push(format!("test {} has no .ans or .out file, as others have, so it is judged with an empty one", lone.name));
+        }
+        Ok(tests
+            .into_iter()
+            .map(|test| Entry { test, referee: self.referee, is_settled: false })
+            .collect())
+    }
+
+    /// A package's output validators, and its limits. The time limit may have to be worked out.
+    fn jury<'p>(
+        &self,
+        package: &'p Package,
+        warnings: &mut Vec<String>,
+    ) -> Result<(Jury<'p>, Referee), Failure> {
+        let timing = &package.settings.timing;
+        let known = self.time_limit.or(timing.fixed).or(timing.noted);
+        let scope = if known.is_some() { Scope::Nothing } else { Scope::TimeLimit };
+        let jury = Jury::build(package, scope, (self.builder, self.jobs), &mut Remarks::default())?;
+        let derived = || {
+            Ok::<_, Failure>(
+                Trials::new(&jury, self.jobs)?
+                    .slowest_accepted(None)?
+                    .map(|it| timing.limit_for(it)),
+            )
+        };
+        let time = if known.is_some() { known } else { derived()? };
+        let usual = self.referee.limits.time;
+        warnings.extend(
+            time.is_none()
+                .then(|| format!("the package gives no time limit, so it is {}", seconds(usual))),
+        );
+        warnings.extend(
+            package
+                .remarks
+                .skipped
+                .iter()
+                .filter(|it| !it.starts_with("submissions/"))
+                .map(|it| format!("skipped {it}")),
+        );
+        let own = jury.referee(time.unwrap_or(usual));
+        let limits = Limits { memory: self.memory_limit.or(own.limits.memory), ..own.limits };
+        // The words of the user's command may be relative to the current folder.
+        Ok((jury, Referee { limits, feed: self.referee.feed, isolates_solution: false, ..own }))
+    }
+
+    /// The package's tests that are at or under `part` of its data.
+    fn package_entries(
+        &self,
+        jury: &Jury<'_>,
+        referee: Referee,
+        part: &Path,
+    ) -> Result<Vec<Entry>, Failure> {
+        let cases = jury
+            .package
+            .data
+            .cases
+            .iter()
+            .filter(|it| Path::new(&format!("{}.in", it.name)).starts_with(part));
+        let entry = |case| {
+            let mut entry = Entry { test: jury.test(case)?, referee, is_settled: true };
+            if let Some(method) = &self.method {
+                (entry.test.method, entry.referee.isolates_judges, entry.is_settled) =
+                    (method.clone(), false, false);
+            }
+            Ok(entry)
+        };
+        cases.map(entry).collect()
+    }
+}

@@ -1,0 +1,72 @@
+//! Running a solution on each of some stored tests, side by side.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+use tiebreak_console::Failure;
+
+use super::report::{Line, Results};
+use crate::attempt::Attempt;
+use crate::jobs::{self, Turns};
+use crate::process::{Clock, Ending, Program};
+use crate::progress;
+use crate::referee::Referee;
+use crate::stored_test::StoredTest;
+use crate::validator::Validator;
+
+pub(super) struct Entry {
+    pub(super) test: StoredTest,
+    pub(super) referee: Referee,
+    /// Whether a package has said how outputs are compared, so that no option is to be advised.
+    pub(super) is_settled: bool,
+}
+
+pub(super) fn run(
+    entries: &[Entry],
+    solution: &Program,
+    validator: Option<&Validator>,
+    jobs: usize,
+) -> Result<Results, Failure> {
+    let (bar, turns, is_too_slow) = (progress::bar(), Turns::default(), AtomicBool::new(false));
+    let first_failure = Mutex::new(None::<(usize, Attempt, Option<String>)>);
+    progress::begin(&bar, "", entries.len());
+    let numbered = Vec::from_iter(entries.iter().enumerate());
+    let lines = jobs::map(&numbered, jobs, |&(at, Entry { test, referee, is_settled })| {
+        let (open, name) = (test.open()?, format!("test {}", test.name));
+        validator.map(|it| it.require_legal(&open.input, &name)).transpose()?;
+        let limits = referee.limits_for(open.answer.as_deref());
+        let judge = || open.judge((referee, limits), solution, &name);
+        let mut judged = turns.beside_others(judge)?;
+        // The other jobs may have slowed it down. Once it has been too slow alone, that is believed.
+        if judged.run.usage.ending == Ending::OutOfTime && jobs.min(entries.len()) > 1 {
+            turns.alone(|| {
+                if !is_too_slow.load(Relaxed) {
+                    judged = judge()?;
+                    is_too_slow.store(judged.run.usage.ending == Ending::OutOfTime, Relaxed);
+                }
+                Ok::<_, Failure>(())
+            })?;
+        }
+        let (usage, clock) = (
+            judged.run.usage,
+            if test.method.interactor.is_some() { Clock::CPU } else { limits.clock },
+        );
+        let line = Line {
+            name: test.name.clone(),
+            ruling: judged.ruling.clone(),
+            time: usage.time(clock),
+            peak_memory: usage.peak_memory,
+            printed_nothing: judged.run.output.trim_ascii().is_empty(),
+        };
+        let mut first = first_failure.lock().unwrap_or_else(PoisonError::into_inner);
+        if !line.ruling.accepts() && first.as_ref().is_none_or(|it| at < it.0) {
+            let attempt = Attempt::new(test.read(&test.input)?, open.answer, judged, &test.method);
+            let hint = attempt.hint(&test.method).filter(|_| !is_settled || attempt.is_interactive);
+            *first = Some((at, attempt, hint));
+        }
+        bar.inc(1);
+        Ok(line)
+    })?;
+    let failure = first_failure.into_inner().unwrap_or_else(PoisonError::into_inner);
+    Ok(Results { lines, failure, warnings: Vec::new() })
+}

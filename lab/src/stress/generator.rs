@@ -1,0 +1,164 @@
+//! Inputs of growing size from the user's generator, and looking among them for a smaller failure.
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Mutex, MutexGuard};
+use std::time::Instant;
+
+use tiebreak_console::Failure;
+
+use super::outcome::Finding;
+use super::session::{Effort, Inputs, Problem, Session};
+use crate::process::Program;
+use crate::progress;
+use crate::text::grouped;
+use crate::trusted::TrustedRunner;
+
+/// Further seeds to try, at sizes up to that of the first failure.
+const TRIES_FOR_A_SMALLER_FAILURE: usize = 300;
+
+/// A problem together with a generator of its inputs.
+pub(crate) struct Generated<'a> {
+    problem: &'a dyn Problem,
+    /// Has `{seed}` and `{size}` in its words.
+    generator: &'a Program,
+    largest_size: u64,
+    effort: Effort,
+    runner: TrustedRunner,
+    hasher: RandomState,
+    /// A hash of each input so far.
+    seen: Mutex<HashSet<u64>>,
+}
+
+impl<'a> Generated<'a> {
+    pub(crate) fn new(
+        problem: &'a dyn Problem,
+        generator: &'a Program,
+        largest_size: u64,
+        session: &Session,
+    ) -> Self {
+        Self {
+            problem,
+            generator,
+            largest_size,
+            effort: session.effort,
+            runner: session.examiner.referee.trusted,
+            hasher: RandomState::new(),
+            seen: Mutex::default(),
+        }
+    }
+
+    fn size(&self, number: usize) -> u64 {
+        size_of_case(number, self.effort.cases, self.largest_size)
+    }
+
+    /// Seeds count up from a start that `--seed` picks, and fit a signed 32-bit integer.
+    fn command(&self, number: usize, size: u64) -> Program {
+        let start = self.effort.seed.wrapping_sub(1).wrapping_mul(1_000_003);
+        let seed = start.wrapping_add(number as u64) % (i32::MAX as u64) + 1;
+        self.generator.filling("{seed}", seed).filling("{size}", size)
+    }
+
+    fn generate(&self, command: &Program) -> Result<Vec<u8>, Failure> {
+        self.runner.output_of(command, &[], &format!("the generator {} failed", command.quoted()))
+    }
+
+    fn seen(&self) -> MutexGuard<'_, HashSet<u64>> {
+        self.seen.lock().expect("nothing panics while it holds the lock")
+    }
+}
+
+impl Inputs for Generated<'_> {
+    fn count(&self) -> usize {
+        self.effort.cases
+    }
+
+    fn input(&self, number: usize) -> Result<Option<Vec<u8>>, Failure> {
+        let input = self.generate(&self.command(number, self.size(number)))?;
+        self.seen().insert(self.hasher.hash_one(&input));
+        Ok(Some(input))
+    }
+
+    fn label(&self, number: usize) -> String {
+        format!("size {}", self.size(number))
+    }
+
+    fn origin(&self, number: usize) -> String {
+        origin(&self.command(number, self.size(number)))
+    }
+
+    fn check_variety(&self) -> Result<Option<String>, Failure> {
+        let (cases, distinct, generator) =
+            (self.count(), self.seen().len(), self.generator.quoted());
+        if cases > 1 && distinct == 1 {
+            return Err(Failure::trouble(format_args!(
+                "the generator {generator} printed the same input all {cases} times, so nothing else \
+                 was tested; it must print to standard output, and use {{seed}} or {{size}}, not the clock"
+            )));
+        }
+        let (advice, [distinct_ones, all]) = (
+            "if it is seeded by the clock, give it {seed} instead",
+            [distinct, cases].map(|it| grouped(it as u64)),
+        );
+        Ok((2 * distinct < cases).then(|| format!("the generator {generator} gave only {distinct_ones} different inputs in {all}; {advice}")))
+    }
+}
+
+impl Problem for Generated<'_> {
+    fn answer(&self, input: &[u8], origin: &str) -> Result<Option<Vec<u8>>, Failure> {
+        self.problem.answer(input, origin)
+    }
+
+    /// Tries more seeds at sizes that are no larger, and keeps the shortest input that fails alike.
+    fn shrink(&self, session: &Session, mut best: Finding) -> Result<Finding, Failure> {
+        let Session { examiner, bar, .. } = session;
+        let (verdict, mut size) = (best.attempt.ruling.verdict, self.size(best.passed));
+        let limits = examiner.limits_for_shrinking(verdict);
+        progress::begin(bar, "looking for a smaller failure", TRIES_FOR_A_SMALLER_FAILURE);
+        let start = Instant::now();
+        let in_time = |_: &usize| start.elapsed() < self.effort.shrink_time;
+        for extra in (0..TRIES_FOR_A_SMALLER_FAILURE).take_while(in_time) {
+            bar.inc(1);
+            // Steps of 1, 2, 4 and so on down from the best size, over and over.
+            let step =
+                (extra as u32 % (size.ilog2() + 2)).checked_sub(1).map_or(0, |power| 1 << power);
+            let smaller = (size - step).max(1);
+            let command = self.command(best.passed + 1 + extra, smaller);
+            let input = self.generate(&command)?;
+            if input.len() >= best.attempt.input.len() {
+                continue;
+            }
+            let origin = origin(&command);
+            let attempt =
+                examiner.examine_within(limits, session.question(self, input, &origin)?)?;
+            if attempt.ruling.verdict == verdict {
+                (best.attempt, best.origin, size) = (attempt, origin, smaller);
+            }
+        }
+        Ok(best)
+    }
+}
+
+/// What a report calls the input that `command` generates.
+fn origin(command: &Program) -> String {
+    format!("the output of {}", command.quoted())
+}
+
+/// Sizes grow by a constant factor from 1 to `largest`, so that the small ones get many seeds.
+fn size_of_case(number: usize, cases: usize, largest: u64) -> u64 {
+    let progress = number as f64 / (cases.max(2) - 1) as f64;
+    ((largest as f64).powf(progress).round() as u64).clamp(1, largest)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::size_of_case;
+
+    #[test]
+    fn sizes_grow_from_one_to_the_largest_and_skip_no_small_size() {
+        let mut sizes: Vec<u64> = (0..400).map(|number| size_of_case(number, 400, 100)).collect();
+        assert!(sizes.is_sorted() && sizes[399] == 100);
+        sizes.dedup();
+        assert!(sizes[..50].iter().copied().eq(1..=50));
+    }
+}

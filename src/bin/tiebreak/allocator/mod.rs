@@ -1,0 +1,79 @@
+//! The allocator: the first 4 MiB come from a static region, and all the rest from mimalloc.
+//!
+//! mimalloc touches fresh pages for each size of block, which is a tenth of a run at the judge's
+//! sizes. The region packs all sizes together. A run that outgrows it gains from mimalloc's huge pages.
+#![allow(unsafe_code)]
+
+mod region;
+#[cfg(test)]
+mod tests;
+
+use std::alloc::{GlobalAlloc, Layout};
+
+use mimalloc::MiMalloc;
+use region::Region;
+
+#[global_allocator]
+static ALLOCATOR: RegionFirst<{ 4 << 20 }> = RegionFirst(Region::new());
+
+struct RegionFirst<const SIZE: usize>(Region<SIZE>);
+
+// SAFETY: each block comes whole from the region or from mimalloc, and its address tells which.
+unsafe impl<const SIZE: usize> GlobalAlloc for RegionFirst<SIZE> {
+    // Not inlined: a copy at each of the callers would lengthen the build and spread the code.
+    #[inline(never)]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promises are passed on.
+        self.0.take(layout).unwrap_or_else(|| unsafe { MiMalloc.alloc(layout) })
+    }
+
+    #[inline(never)]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promises are passed on.
+        self.0.take(layout).unwrap_or_else(|| unsafe { MiMalloc.alloc_zeroed(layout) })
+    }
+
+    #[inline(never)]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        if !self.0.contains(block) {
+            // SAFETY: what is not the region's is mimalloc's.
+            unsafe { MiMalloc.dealloc(block, layout) }
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        if !self.0.contains(block) {
+            // SAFETY: what is not the region's is mimalloc's.
+            return unsafe { MiMalloc.realloc(block, layout, new_size) };
+        }
+        if self.0.resize(block, layout.size(), new_size) {
+            return block;
+        }
+        // SAFETY: the caller promises that the new layout is valid. The new block is the larger one.
+        unsafe {
+            let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
+            if !moved.is_null() {
+                moved.copy_from_nonoverlapping(block, layout.size());
+            }
+            moved
+        }
+    }
+}
+
+/// For a job that will touch some hundreds of KiB: clearing one huge page is quicker than their faults.
+pub(crate) fn use_a_huge_page() {
+    #[cfg(target_os = "linux")]
+    ALLOCATOR.0.move_to_a_huge_page();
+}
+
+/// For a job that is sure to outgrow the region, and would only fault its pages in one by one.
+pub(crate) fn leave_the_region() {
+    ALLOCATOR.0.close();
+}
+
+/// For a long job whose memory counts more than its time: blocks are reused, in pages of usual size.
+pub(crate) fn stay_small() {
+    leave_the_region();
+    mimalloc::option_set_enabled(mimalloc::sys::mi_option_allow_thp, false);
+}
