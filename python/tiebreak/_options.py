@@ -35,9 +35,12 @@ class Options(TypedDict, total=False):
     top: int | str | None
     at_cutoff: Literal["keep", "drop", "split"] | None
     value: Mapping[str, Value] | None
+    require: Texts | Mapping[str, str]
+    allow: Texts
     strict: bool | None
     from_: str | None
     sheet: str | None
+    skip_hidden: bool | None
     encoding: str | None
     separator: str | None
     decimal: Literal["point", "comma"] | None

@@ -50,6 +50,8 @@ impl Wording for Flags {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Remedy {
+    /// Turn off the check of this name, and take the data as it is written.
+    Allow(&'static str),
     /// Name the file's encoding.
     NameEncoding,
     /// Name another encoding than the one that was named.
@@ -139,6 +141,7 @@ impl Remedy {
             format!("say {first} or {second}")
         };
         match self {
+            Self::Allow(check) => format!("to take it as written, use {}", with("allow", check)),
             Self::NameEncoding => format!("name the file's encoding with {}", option("encoding")),
             Self::CheckEncoding => format!("check {}", option("encoding")),
             Self::CheckSeparator => format!(

@@ -36,6 +36,8 @@ pub(super) struct Findings {
     /// By key of `--by`: the kind that covers its values, and whether all have just that kind.
     pub(super) key_kinds: Vec<(Kind, bool)>,
     pub(super) has_decimal_comma: bool,
+    /// How the cells of each column were spelled.
+    pub(super) formats: crate::table::FormatChecks,
     /// Whether rows behind the cutoff may have been dropped.
     pub(super) is_pruned: bool,
     pub(super) counters: Counters,

@@ -5,9 +5,6 @@ use std::hash::BuildHasher;
 use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
-use crate::base::message::message;
-use crate::base::note::Note;
-use crate::base::remedy::Remedy;
 use crate::base::text::excerpt;
 
 /// Ends each part of a group's name. No UTF-8 text holds it.
@@ -63,28 +60,5 @@ impl GroupNames {
             });
             group
         })
-    }
-
-    /// Warns of names that differ only in letter case.
-    pub(crate) fn warning(&self) -> Option<Note> {
-        let (mut lowered, mut name) = (Self::default(), Vec::new());
-        for group in 0..self.len() as u32 {
-            name.clear();
-            for part in self.name(group).utf8_chunks() {
-                name.extend_from_slice(part.valid().to_lowercase().as_bytes());
-                name.push(PART_END);
-            }
-            let earlier = lowered.number(&name);
-            if earlier != group {
-                let (a, b) = (self.shown(earlier), self.shown(group));
-                let clash = format!("the groups {a} and {b} differ only in letter case");
-                return Some(Note::warning(message![
-                    clash,
-                    ", and are ranked apart: ",
-                    Remedy::JoinGroups
-                ]));
-            }
-        }
-        None
     }
 }

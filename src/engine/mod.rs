@@ -5,6 +5,7 @@
 
 mod applied;
 mod assemble;
+mod checks;
 mod classifier;
 mod collector;
 mod competitors;
@@ -40,6 +41,8 @@ mod whole;
 mod word_values;
 
 pub(crate) use assemble::NamedTable;
+pub use checks::Check;
+pub(crate) use checks::{CHECKS, overwrite};
 pub(crate) use report::Ranked;
 pub(crate) use whole::{fit, run, run_tables};
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::checks;
 use super::collector::{Collector, Findings};
 use super::details::Details;
 use super::ranking::Ranking;
@@ -11,8 +12,8 @@ use super::scan::scan;
 use super::stage::{RankedStage, RowStage, Stage};
 use super::stages::{
     Byes, CountCondition, Derive, ExplainLeftOut, Filter, FindExplained, FinishTotals, Formats,
-    Gaps, Grouping, Keep, KeyKinds, Membership, NegativeTimes, ReadKeys, RequireTopPlaces, Review,
-    Statuses, SummaryRows, TopPlaces, Totals, Unranked, Window,
+    Grouping, Keep, KeyKinds, Membership, ReadKeys, Require, RequireTopPlaces, Review, TopPlaces,
+    Totals, Unranked, Window,
 };
 use crate::formula::Needs;
 use crate::table::Source;
@@ -72,8 +73,9 @@ pub(super) fn find_competitors(
         pass.push(Box::new(Byes));
     }
     if rules.program.has_competitors {
-        pass.extend(checks(rules));
-        pass.push(Box::new(Statuses::new(rules)));
+        pass.extend(checks::on_first_rows(rules));
+        pass.push(Box::new(Formats::new(rules)));
+        pass.extend(checks::on_rows(rules));
     }
     pass.extend(
         rules
@@ -82,16 +84,13 @@ pub(super) fn find_competitors(
             .filter(|it| !it.gathers)
             .map(|it| Box::new(Filter(it)) as Box<dyn RowStage>),
     );
+    let of_rows = rules
+        .requirements
+        .iter()
+        .filter(|it| rules.program.has_competitors && !it.condition.gathers);
+    pass.extend(of_rows.map(|it| Box::new(Require(it)) as Box<dyn RowStage>));
     pass.push(Box::new(Membership::new(rules, rows, source.schema())));
     scan(source, pass, rules, &[], options)
-}
-
-fn checks(rules: &BoundRules) -> [Box<dyn RowStage + '_>; 3] {
-    [
-        Box::new(SummaryRows::new(&rules.reader)),
-        Box::new(Gaps::new(rules)),
-        Box::new(Formats::new(rules)),
-    ]
 }
 
 /// Of two faults in one row, the earlier stage's is told. Notes come in this order too.
@@ -114,17 +113,22 @@ fn plan(rules: &BoundRules, options: Options, keeps_all_rows: bool) -> Vec<Stage
 
     let are_rows = !rules.program.has_competitors;
     let filters = || rules.filters.iter().filter(move |it| are_rows || it.gathers);
-    let mut stages: Vec<_> =
-        are_rows.then(|| checks(rules)).into_iter().flatten().map(Stage::Row).collect();
+    let mut stages = Vec::new();
+    if are_rows {
+        stages.extend(checks::on_first_rows(rules).into_iter().map(Stage::Row));
+        stages.push(row(Formats::new(rules)));
+    }
     stages.extend(filters().map(|it| row(Filter(it))));
+    let requirements = rules.requirements.iter().filter(|it| are_rows || it.condition.gathers);
+    stages.extend(requirements.map(|it| row(Require(it))));
     stages.extend(rules.derives(Needs::Row).then(|| row(Derive)));
     stages.extend((!rules.per.is_empty()).then(|| row(Grouping::default())));
     stages.push(row(KeyKinds::new(&rules.by)));
     stages.extend(top_formula.map(|it| row(TopPlaces::new(it))));
     stages.extend(rules.unranked.as_ref().map(|it| row(Unranked(it))));
     stages.push(row(ReadKeys));
-    stages.extend(are_rows.then(|| row(Statuses::new(rules))));
-    stages.push(row(NegativeTimes::new(rules)));
+    stages.extend(are_rows.then(|| checks::on_rows(rules)).into_iter().flatten().map(Stage::Row));
+    stages.extend(checks::on_keys(rules).into_iter().map(Stage::Row));
     stages.extend(has_totals(Needs::Row).then(|| row(Totals(&rules.totals))));
     stages.extend((explains && filters().next().is_some()).then(|| row(ExplainLeftOut)));
     stages.extend([row(Keep::new(rules, options, prunes)), Stage::Order]);

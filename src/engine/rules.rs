@@ -24,7 +24,16 @@ pub(super) enum Top {
     Formula(Formula),
 }
 
+/// A condition of `--require`, and what a rule file says where it is not met.
+pub(super) struct Requirement {
+    pub(super) message: Option<String>,
+    pub(super) condition: Formula,
+}
+
 pub(crate) struct BoundRules {
+    /// The names of the checks that are turned off.
+    allowed: Vec<&'static str>,
+    pub(super) requirements: Vec<Requirement>,
     pub(super) program: Program,
     pub(super) reader: CellReader,
     pub(super) by: Vec<Key>,
@@ -114,6 +123,13 @@ impl BoundRules {
         let totals = rules.totals.iter().map(|text| total(&mut binder, text));
         let totals: Vec<Formula> = totals.collect::<Result<_, _>>()?;
         let scored_columns = binder.program.used_columns.clone();
+        let mut requirements = Vec::new();
+        for (message, text) in &rules.requirements {
+            let source = FormulaText::new("require", text);
+            let condition = binder.of_the_ranked(|it| it.gathers, |it| it.condition(source))?;
+            let condition = before_order(condition, source, source.whole())?;
+            requirements.push(Requirement { message: message.clone(), condition });
+        }
         let then = source("then", &rules.then).map(|it| binder.keys(it, None)).transpose()?;
         let explain =
             source("explain", &rules.explain).map(|it| condition(&mut binder, it)).transpose()?;
@@ -133,6 +149,8 @@ impl BoundRules {
             }
         }
         let bound = Self {
+            allowed: rules.allowed.clone(),
+            requirements,
             key_inputs,
             applied: applied_rules(
                 rules,
@@ -169,6 +187,11 @@ impl BoundRules {
         let used = flags.into_iter().flat_map(|flags| (0..flags.len()).filter(|&at| flags[at]));
         schema.require_readable(used.chain(bound.inputs_of(keys)))?;
         Ok(bound)
+    }
+
+    /// Whether the check is on.
+    pub(super) fn checks(&self, check: &super::Check) -> bool {
+        !self.allowed.contains(&check.name())
     }
 
     /// Whether the whole table has to be at hand before any row can be ranked.

@@ -34,7 +34,7 @@ pub(super) fn scan(
     collector.findings.notes = source.batches(options, rules.program.numbers_rows, work, commit)?;
 
     collector.findings.notes.extend_from_slice(notes);
-    pass.into_iter().for_each(|stage| stage.conclude(&mut collector));
+    pass.into_iter().try_for_each(|stage| stage.conclude(&mut collector))?;
     Ok(collector)
 }
 

@@ -61,9 +61,18 @@ pub(crate) struct RankOptions {
     pub(crate) select: Option<String>,
     pub(crate) rank_name: Option<String>,
     pub(crate) explain: Option<String>,
+    /// The conditions of `--require`, each with its message if it has one.
+    pub(crate) requirements: Vec<(Option<String>, String)>,
+    /// The names of the checks that are turned off.
+    pub(crate) allowed: Vec<&'static str>,
 }
 
 impl RankOptions {
+    /// Whether the check is on.
+    pub(crate) fn checks(&self, check: &super::Check) -> bool {
+        !self.allowed.contains(&check.name())
+    }
+
     /// All text in which the rules may name a column.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &String> {
         let single = [
@@ -77,6 +86,7 @@ impl RankOptions {
             &self.select,
         ];
         let formulas = self.derived.iter().chain(&self.sides).map(|it| &it.1);
+        let formulas = formulas.chain(self.requirements.iter().map(|it| &it.1));
         single.into_iter().flatten().chain(formulas).chain(&self.filters).chain(&self.totals)
     }
 }

@@ -40,7 +40,9 @@ pub(super) trait RowStage: Sync {
     }
 
     /// After the last batch.
-    fn conclude(self: Box<Self>, _: &mut Collector) {}
+    fn conclude(self: Box<Self>, _: &mut Collector) -> Result<(), Error> {
+        Ok(())
+    }
 
     #[cfg(test)]
     fn name(&self) -> &'static str {

@@ -3,6 +3,7 @@
 //! gives them all.
 
 use super::assemble::{Assembled, Joins, Layout, NamedTable, Sides, assemble};
+use super::checks::{self, InputFile};
 use super::competitors::{Competitors, FirstRows, require_few_enough};
 use super::gather::{Rows, Tables, add_lacking_rows, gather, hold_copies, needs_one_pass};
 use super::plan::{Earlier, find_competitors, rank_rows};
@@ -38,11 +39,20 @@ pub(crate) fn run(
     options: &Options,
     keeps_all_rows: bool,
 ) -> Result<Ranked, Error> {
-    let (_, bound) = bind(&mut Layout::of_one(source.schema(), (name, stem), rules)?, rules)?;
+    let mut layout = Layout::of_one(source.schema(), (name, stem), rules)?;
+    let (_, mut bound) = bind(&mut layout, rules)?;
+    let is_one_pass = needs_one_pass(&bound) && !options.kernel.is_careful();
+    if is_one_pass || !bound.needs_table() {
+        checks::on_rules(&bound)?;
+        let input =
+            InputFile { schema: source.schema(), columns: &layout.columns[0], is_joined: false };
+        let notes = checks::on_input(&input, &bound)?;
+        bound.notes.extend(notes);
+    }
     if !bound.needs_table() {
         return rank_rows(source, bound, Earlier::default(), options, keeps_all_rows);
     }
-    if needs_one_pass(&bound) && !options.kernel.is_careful() {
+    if is_one_pass {
         return run_in_one_pass(source, bound, options, keeps_all_rows);
     }
     let input = NamedTable {
@@ -83,6 +93,7 @@ pub(crate) fn run_tables(
 ) -> Result<Ranked, Error> {
     let mut layout = Layout::new(&inputs, &joined, on, rules)?;
     let (sides, bound) = bind(&mut layout, rules)?;
+    checks::on_rules(&bound)?;
     let (files, passes) = (&layout.shape.files, options.for_sheets(1));
     let place = |line| files.place(line);
     let placed = |error: Error| if files.len() > 1 { error.placed(&place) } else { error };

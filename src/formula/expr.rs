@@ -262,6 +262,8 @@ pub(crate) struct Program {
     pub(crate) used_columns: Vec<bool>,
     /// By input column: whether a formula looks into its text, as `starts_with` does.
     pub(crate) searched_columns: Vec<bool>,
+    /// The names of the columns of each range, as the header has them.
+    pub(crate) ranges: Vec<Vec<String>>,
     pub(crate) numbers_rows: bool,
     /// Whether some formula calls `source()`.
     pub(crate) reads_source: bool,

@@ -11,12 +11,14 @@ use crate::value::{Comparison, Number, Operator};
 
 const DEEPEST: usize = 200;
 
+#[derive(Clone)]
 pub(super) struct Syntax {
     pub(super) node: Node,
     pub(super) span: Range<usize>,
 }
 
 /// Runs of one precedence are flat, so a long sum is no deep tree.
+#[derive(Clone)]
 pub(super) enum Node {
     Number(Number),
     Text(String),
@@ -34,7 +36,7 @@ pub(super) enum Node {
 }
 
 /// What may follow a function's values, to say which rows they come from.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Clauses {
     pub(super) filter: Option<Syntax>,
     /// `overall` is `per` with no columns.
@@ -53,6 +55,7 @@ impl Clauses {
 enum Infix {
     Logic(Connective),
     Compare(Comparison),
+    In,
     Arithmetic(Operator),
 }
 
@@ -65,6 +68,7 @@ impl Infix {
             Token::Word(word) if is(word, "or") => (Self::Logic(Connective::Or), 1),
             Token::Word(word) if is(word, "and") => (Self::Logic(Connective::And), 2),
             Token::Symbol("==" | "=") => (Self::Compare(Comparison::Equal), 4),
+            Token::Word(word) if is(word, "in") => (Self::In, 4),
             Token::Symbol("!=") => (Self::Compare(Comparison::Unequal), 4),
             Token::Symbol("<") => (Self::Compare(Comparison::Less), 4),
             Token::Symbol("<=") => (Self::Compare(Comparison::AtMost), 4),
@@ -159,14 +163,40 @@ impl Parser<'_> {
         let mut run = 0;
         while let Some((infix, precedence)) = Infix::of(self.peek()).filter(|it| it.1 > above) {
             let continues = precedence == std::mem::replace(&mut run, precedence);
-            if continues && matches!(infix, Infix::Compare(_)) {
+            if continues && matches!(infix, Infix::Compare(_) | Infix::In) {
                 return Err(self.fault("comparisons do not chain: write a < b and b < c"));
             }
             self.at += 1;
-            let right = self.expression(precedence)?;
+            let right = match infix {
+                Infix::In => self.comparisons_with(&left)?,
+                _ => self.expression(precedence)?,
+            };
             left = self.since(start, joined(left, infix, right, continues));
         }
         Ok(left)
+    }
+
+    /// The list after `value in`, as the comparisons that it stands for.
+    fn comparisons_with(&mut self, value: &Syntax) -> Result<Syntax, Error> {
+        if !self.take("(") {
+            return Err(self.fault("expected a list in parentheses, as in class in (\"A\", \"B\")"));
+        }
+        // Each comparison has its own copy of the value, so one within it would multiply.
+        let tokens = self.tokens[..self.at - 2].iter().filter(|it| it.1.start >= value.span.start);
+        if tokens.into_iter().any(|it| matches!(Infix::of(&it.0), Some((Infix::In, _)))) {
+            return Err(self.source.fault(
+                value.span.clone(),
+                "a value that has in cannot come before another: give it a name first",
+            ));
+        }
+        let mut comparisons = Vec::new();
+        while comparisons.is_empty() || self.take(",") {
+            let sides = [value.clone(), self.nested(0)?];
+            comparisons
+                .push(self.since(value.span.start, Node::Compare(Comparison::Equal, sides.into())));
+        }
+        self.close("a comma or )")?;
+        Ok(self.since(value.span.start, Node::Logic(Connective::Or, comparisons)))
     }
 
     fn operand(&mut self) -> Result<Syntax, Error> {
@@ -176,7 +206,8 @@ impl Parser<'_> {
         }
         let is_prefix = matches!(token, Token::Symbol("(" | "-" | "+"));
         if !is_prefix
-            && (matches!(token, Token::Symbol(_) | Token::End) || Infix::of(&token).is_some())
+            && (matches!(token, Token::Symbol(_) | Token::End)
+                || Infix::of(&token).is_some_and(|it| !matches!(it.0, Infix::In)))
         {
             return Err(self.fault("expected a value"));
         }
@@ -297,6 +328,7 @@ fn joined(left: Syntax, infix: Infix, right: Syntax, continues: bool) -> Node {
         (node, infix) => {
             let left = Syntax { node, span };
             match infix {
+                Infix::In => right.node,
                 Infix::Logic(connective) => Node::Logic(connective, vec![left, right]),
                 Infix::Compare(comparison) => Node::Compare(comparison, [left, right].into()),
                 Infix::Arithmetic(operator) => {

@@ -45,7 +45,7 @@ pub use table::Table;
 
 pub use crate::base::note::Note;
 use crate::engine::run_tables;
-pub use crate::engine::{AtCutoff, TieStyle};
+pub use crate::engine::{AtCutoff, Check, TieStyle};
 use crate::formula::FUNCTIONS;
 pub use crate::formula::Function;
 pub use crate::read::ReadOptions;
@@ -131,6 +131,11 @@ pub fn rank_all(
 /// The functions that formulas can call.
 pub fn functions() -> &'static [Function] {
     FUNCTIONS
+}
+
+/// The checks on the data, which [`Rules::allow`] turns off.
+pub fn checks() -> &'static [&'static Check] {
+    crate::engine::CHECKS
 }
 
 /// The options that [`Rules::option`] and rule files take, in the order of the help.

@@ -118,6 +118,22 @@ pub(super) static OPTIONS: &[RuleOption] = &[
         }),
     },
     RuleOption {
+        name: "require",
+        value_name: "CONDITION",
+        form: Form::Conditions(|rules, message, condition| {
+            rules.require_saying(condition, message)
+        }),
+        help: "Refuse the first row or competitor for which this is false; may be repeated",
+        apply: Apply::Ranking(|rules, it| Ok(rules.require(it.text))),
+    },
+    RuleOption {
+        name: "allow",
+        value_name: "CHECK",
+        form: Form::Repeated,
+        help: "Turn a check off, and take the data as written; may be repeated",
+        apply: Apply::Ranking(|rules, it| it.text.split(',').try_fold(rules, Rules::allow)),
+    },
+    RuleOption {
         name: "strict",
         value_name: "",
         form: Form::Switch,
@@ -141,6 +157,16 @@ pub(super) static OPTIONS: &[RuleOption] = &[
         help: "The workbook's sheet, or * to stack all that are not hidden [default: the first]",
         apply: Apply::Reading(|reading, it| {
             reading.sheet = Some(it.text.into());
+            Ok(())
+        }),
+    },
+    RuleOption {
+        name: "skip-hidden",
+        value_name: "",
+        form: Form::Switch,
+        help: "Leave out a workbook's hidden and filtered rows",
+        apply: Apply::Reading(|reading, it| {
+            reading.skips_hidden = it.switch()?;
             Ok(())
         }),
     },
@@ -319,7 +345,7 @@ impl Rules {
     pub fn option_list(self, name: &str, items: &[String]) -> Result<Self, Error> {
         let known = option_named(name)?;
         match known.form {
-            Form::Filters | Form::Repeated => {
+            Form::Filters | Form::Repeated | Form::Conditions(_) => {
                 items.iter().try_fold(self, |rules, it| rules.option(name, it))
             }
             Form::Formulas | Form::Names => {
@@ -341,7 +367,9 @@ impl Rules {
     pub fn option_entry(self, name: &str, key: &str, value: &str) -> Result<Self, Error> {
         let known = option_named(name)?;
         match known.form {
-            Form::Table(add) | Form::Words(add) => Ok(add(self, key, value)),
+            Form::Table(add) | Form::Words(add) | Form::Conditions(add) => {
+                Ok(add(self, key, value))
+            }
             _ => Err(Error::rules(message![option(known.name), " takes no names with values"])),
         }
     }

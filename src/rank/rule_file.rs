@@ -49,18 +49,19 @@ impl Rules {
         }
         match (option_named(key)?.form, value) {
             (
-                Form::Filters | Form::Repeated | Form::Formulas | Form::Names,
+                Form::Filters | Form::Repeated | Form::Formulas | Form::Names | Form::Conditions(_),
                 DeValue::Array(items),
             ) => self.option_list(key, &texts(items)?),
-            (Form::Table(add) | Form::Words(add), DeValue::Table(entries)) => {
-                entries.iter().try_fold(self, |rules, (name, value)| {
-                    let text = match value.get_ref() {
-                        DeValue::Array(items) if key == "sides" => texts(items)?.join(", "),
-                        value => as_text(name.get_ref(), value)?,
-                    };
-                    Ok(add(rules, name.get_ref(), &text))
-                })
-            }
+            (
+                Form::Table(add) | Form::Words(add) | Form::Conditions(add),
+                DeValue::Table(entries),
+            ) => entries.iter().try_fold(self, |rules, (name, value)| {
+                let text = match value.get_ref() {
+                    DeValue::Array(items) if key == "sides" => texts(items)?.join(", "),
+                    value => as_text(name.get_ref(), value)?,
+                };
+                Ok(add(rules, name.get_ref(), &text))
+            }),
             (Form::Table(_) | Form::Words(_), _) => {
                 Err(Error::rules(format!("{key} is a table: start it with [{key}]")))
             }

@@ -38,6 +38,8 @@ pub(super) enum Form {
     Table(fn(Rules, &str, &str) -> Rules),
     /// The same, with any text in place of a name.
     Words(fn(Rules, &str, &str) -> Rules),
+    /// Formulas that may be repeated. In a rule file they are a list, or a table with a message for each.
+    Conditions(fn(Rules, &str, &str) -> Rules),
     /// True or false.
     Switch,
 }
@@ -82,12 +84,18 @@ impl RuleOption {
 
     /// Whether it may be given again.
     pub fn is_repeatable(&self) -> bool {
-        matches!(self.form, Form::Filters | Form::Repeated | Form::Table(_) | Form::Words(_))
+        matches!(
+            self.form,
+            Form::Filters | Form::Repeated | Form::Table(_) | Form::Words(_) | Form::Conditions(_)
+        )
     }
 
     /// Whether its value may be any text that starts with `-`, as a formula may.
     pub fn may_start_with_minus(&self) -> bool {
-        matches!(self.form, Form::Filters | Form::Formula | Form::Formulas | Form::Words(_))
+        matches!(
+            self.form,
+            Form::Filters | Form::Formula | Form::Formulas | Form::Words(_) | Form::Conditions(_)
+        )
     }
 
     /// Whether its value may be a number, and so a negative one.

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::join::Join;
 use crate::Error;
-use crate::base::message::{message, option};
+use crate::base::message::{message, option, quote};
 use crate::base::remedy::Remedy;
-use crate::base::text::counted;
-use crate::engine::{AtCutoff, RankOptions, TieStyle, fit};
+use crate::base::text::{counted, nearest};
+use crate::engine::{AtCutoff, CHECKS, RankOptions, TieStyle, fit};
 use crate::read::ReadOptions;
 use crate::table::Schema;
 use crate::write::{Format, WriteOptions};
@@ -158,6 +158,43 @@ impl Rules {
         self.ranking.word_values.retain(|(key, _)| key != word && !is_overridden(key));
         self.ranking.word_values.push((word.into(), number.trim().into()));
         self
+    }
+
+    /// `--require`: refuses the first row or competitor for which the condition is false.
+    pub fn require(mut self, condition: &str) -> Self {
+        self.ranking.requirements.push((None, condition.into()));
+        self
+    }
+
+    /// As [`Self::require`], with the words of the refusal.
+    pub fn require_saying(mut self, condition: &str, message: &str) -> Self {
+        self.ranking.requirements.push((Some(message.into()), condition.into()));
+        self
+    }
+
+    /// `--allow`: turns off one of the [checks](super::checks()), which then takes the data as written.
+    ///
+    /// # Errors
+    ///
+    /// No check has that name.
+    pub fn allow(mut self, check: &str) -> Result<Self, Error> {
+        let names = || CHECKS.iter().map(|known| known.name());
+        let name =
+            names().find(|name| name.eq_ignore_ascii_case(check.trim())).ok_or_else(|| {
+                let advice = match nearest(check, names()) {
+                    Some(near) => Remedy::UseName(near.into()).into(),
+                    None => message!["the checks are ", Vec::from_iter(names()).join(", ")],
+                };
+                Error::rules(message![
+                    option("allow"),
+                    ": no check is called ",
+                    quote(check),
+                    ": ",
+                    advice
+                ])
+            })?;
+        self.ranking.allowed.push(name);
+        Ok(self)
     }
 
     /// `--strict`: any warning is an [`Error`] in the data, which has the warnings as its notes.

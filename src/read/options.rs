@@ -32,6 +32,7 @@ impl Claim {
 pub struct ReadOptions {
     pub(crate) format: Option<Claim>,
     pub(crate) sheet: Option<String>,
+    pub(crate) skips_hidden: bool,
     pub(crate) encoding: Option<String>,
     pub(crate) separator: Option<Separator>,
     pub(crate) decimal: Option<Side>,

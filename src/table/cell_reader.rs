@@ -177,7 +177,7 @@ impl CellReader {
 
     /// The words that count as a number in the column, and that no cell has had so far. A scale of
     /// grades that is in use may well have one that nobody got.
-    pub(super) fn unmatched_words(&self, column: usize) -> impl Iterator<Item = &str> {
+    pub(crate) fn unmatched_words(&self, column: usize) -> impl Iterator<Item = &str> {
         let is_grade =
             |it: &WordValue| it.word.trim_end_matches(['+', '-', '*']).chars().count() == 1;
         let is_matched = |word: &str| {

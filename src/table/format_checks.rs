@@ -3,9 +3,8 @@
 use super::cell_reader::CellReader;
 use super::locale::{only, proven};
 use crate::Error;
-use crate::base::message::{Message, line, message, option, quote};
+use crate::base::message::{Message, line, message, quote};
 use crate::base::note::Note;
-use crate::base::text::excerpt;
 use crate::value::{Forms, Question, Side};
 
 /// The first cell of a batch to be spelled in some way.
@@ -138,37 +137,6 @@ impl FormatChecks {
                 }
             }
             warnings.extend(self.doubt(column, reader));
-        }
-        warnings
-    }
-
-    /// Warns of each word of `--value` that no cell had, while a cell that it may have been meant
-    /// for was missing. Only the `scored` columns count.
-    pub(crate) fn unmatched_words(&self, reader: &CellReader, scored: &[bool]) -> Vec<Note> {
-        let (mut warnings, mut told) = (Vec::new(), Vec::new());
-        for column in (0..self.columns.len()).filter(|&column| scored[column]) {
-            let Some([missing, _]) = self.pair(column, [Forms::MISSING; 2]) else { continue };
-            for word in reader.unmatched_words(column) {
-                if told.contains(&word) {
-                    continue;
-                }
-                told.push(word);
-                let cell = match missing.text.trim() {
-                    "" => message!["the empty cell on ", line(missing.line)],
-                    _ => missing.shown(),
-                };
-                warnings.push(Note::warning(message![
-                    option("value"),
-                    format!(
-                        " has the word {}, which no cell of its columns has, while ",
-                        excerpt(word)
-                    ),
-                    cell,
-                    " of ",
-                    reader.column_named(column),
-                    " is missing: check the spelling"
-                ]));
-            }
         }
         warnings
     }

@@ -43,7 +43,7 @@ pub(super) fn adopt(
     file: &mut Table,
     columns: &[Option<usize>],
     uses: &[Use],
-    whole: &Schema,
+    (whole, rules): (&Schema, &BoundRules),
     options: &Options,
 ) -> Result<Vec<Note>, Error> {
     let (own, shared) = (CellReader::new(&file.schema), CellReader::new(whole));
@@ -127,5 +127,6 @@ pub(super) fn adopt(
         };
         *file = file.rewritten(file.schema.clone(), options, rewrite)?;
     }
+    crate::engine::checks::on_formats(&checks, &own, rules)?;
     Ok(checks.warnings(&own))
 }

@@ -6,7 +6,6 @@ use foldhash::HashMap;
 
 use crate::Error;
 use crate::base::message::{message, option};
-use crate::base::note::Note;
 use crate::base::text::{excerpt, folded};
 use crate::engine::settings::{RankOptions, Shape};
 use crate::formula::{FormulaText, Names, Target, items};
@@ -25,7 +24,7 @@ pub(crate) struct Layout {
     pub(in crate::engine) stacked_width: usize,
     /// For each stacked file and then each joined one: the table's column for each of its own. The
     /// keys of a joined file have none.
-    pub(super) columns: Vec<Vec<Option<usize>>>,
+    pub(in crate::engine) columns: Vec<Vec<Option<usize>>>,
     /// For each joined file, its own columns of the keys.
     pub(super) join_keys: Vec<Vec<usize>>,
     /// For each stacked file.
@@ -212,22 +211,5 @@ impl Layout {
                 .collect(),
             chosen_for_several: (self.columns.len() > 1).then_some(self.first.dialect.chosen),
         }
-    }
-
-    pub(super) fn lacking_columns(&self, inputs: &[NamedTable]) -> Vec<Note> {
-        let note = |(input, columns): (&NamedTable, &Vec<Option<usize>>)| {
-            let mut has = vec![false; self.stacked_width];
-            columns.iter().flatten().for_each(|&at| has[at] = true);
-            let mut lacking =
-                (0..has.len()).filter(|&at| !has[at]).map(|at| excerpt(self.origins[at].1.trim()));
-            let shown: Vec<String> = lacking.by_ref().take(8).collect();
-            let more = if lacking.next().is_some() { ", ..." } else { "" };
-            let text = format!(
-                "this file has no column {}{more}, so its rows are empty there",
-                shown.join(", ")
-            );
-            (!shown.is_empty()).then(|| Note::new(text).about_file(&input.name))
-        };
-        inputs.iter().zip(&self.columns).filter_map(note).collect()
     }
 }

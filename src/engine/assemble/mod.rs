@@ -16,6 +16,7 @@ pub(super) use layout::Layout;
 pub(crate) use layout::NamedTable;
 pub(super) use sides::Sides;
 
+use super::checks::{self, InputFile};
 use super::rules::BoundRules;
 
 use crate::base::note::Note;
@@ -45,11 +46,24 @@ pub(super) fn assemble(
     let stacked = layout.schema_of(layout.stacked_width);
 
     let uses = conventions::uses(bound, sides, &layout.shape);
-    for (input, columns) in inputs.iter_mut().chain(&mut joined).zip(&layout.columns) {
+    let stacked_count = inputs.len();
+    for (at, (input, columns)) in
+        inputs.iter_mut().chain(&mut joined).zip(&layout.columns).enumerate()
+    {
         let mut own = std::mem::take(&mut input.table.notes);
+        let file =
+            InputFile { schema: &input.table.schema, columns, is_joined: at >= stacked_count };
+        own.extend(
+            checks::on_input(&file, bound).map_err(|error| error.in_source(Some(&input.name)))?,
+        );
         if is_several {
-            let adopted =
-                conventions::adopt(&mut input.table, columns, &uses, &layout.schema, options);
+            let adopted = conventions::adopt(
+                &mut input.table,
+                columns,
+                &uses,
+                (&layout.schema, bound),
+                options,
+            );
             own.extend(adopted.map_err(|error| error.in_source(Some(&input.name)))?);
         }
         notes.extend(
@@ -63,7 +77,6 @@ pub(super) fn assemble(
             .chain(&mut joined)
             .try_for_each(|input| input.table.make_typed(options))?;
     }
-    notes.extend(layout.lacking_columns(&inputs));
     let reads_source = bound.program.reads_source || sides.is_some_and(Sides::reads_source);
     notes.extend(namesakes(&inputs, reads_source));
     let (mut table, mut byes) = (stack::stack(inputs, layout, stacked, options)?, Vec::new());

@@ -4,11 +4,9 @@ use super::passes::{Through, World, printed};
 use crate::Error;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
-use crate::base::text::{counted, one_line};
-use crate::engine::rules::BoundRules;
-use crate::formula::{Expr, Formula, Gathering, How, Level, NO_GROUP, Reducer, Reduction};
-use crate::value::Summary;
-use crate::value::{Combine, Operator};
+use crate::base::text::one_line;
+use crate::formula::{Formula, Gathering, How, Level, NO_GROUP, Reducer, Reduction};
+use crate::value::Combine;
 
 impl World<'_> {
     pub(super) fn doubts(&mut self, gathering: &Gathering) -> Result<Vec<Note>, Error> {
@@ -98,60 +96,4 @@ impl World<'_> {
         );
         if is_steady { outcome.map(|()| is_twice) } else { Ok(false) }
     }
-
-    /// Where the lowest sum wins, a competitor with fewer rows has an edge.
-    pub(super) fn staying_away(&mut self) -> Result<Option<Note>, Error> {
-        let Some((Reduction { counts, picks, .. }, summary)) = lowest_sum(self.rules) else {
-            return Ok(None);
-        };
-        // Of the best five, a sixth row changes no count.
-        let limits =
-            picks.iter().map(|it| &it.1).chain(counts.iter().filter(|_| summary.counts == 1));
-        let most = limits
-            .filter_map(|it| if let Expr::Constant(n) = &it.expr { n.as_count() } else { None })
-            .min()
-            .unwrap_or(usize::MAX);
-        let (rows, groups) = (
-            self.tables.competitors.rows(),
-            self.named_groups(Level::Competitor, &self.rules.per_formulas)?.0,
-        );
-        let mut counts = vec![None; groups.count];
-        let differs = |(competitor, &group): (usize, &u32)| {
-            let own = rows.get(competitor).len();
-            Some([*counts[group as usize].get_or_insert(own), own])
-                .filter(|it| it[0].min(most) != it[1].min(most))
-        };
-        Ok(groups.of.iter().enumerate().find_map(differs).map(|[a, b]| {
-            let opening = format!("the lowest {} wins, but one competitor has {} and another {b}, so staying away pays: ", one_line(&self.rules.by[0].formula.text), counted(a, "row"));
-            Note::warning(message![opening, option("across"), " adds the rows that are lacking, for coalesce() to score"])
-        }))
-    }
-}
-
-/// The sum of each competitor's rows that decides the ranks, if the lowest wins and rows may be lacking.
-pub(super) fn lowest_sum(rules: &BoundRules) -> Option<(&Reduction, &'static Summary)> {
-    let (key, program) = (&rules.by[0], &rules.program);
-    // A penalty that is added changes nothing.
-    let is_a_penalty = |(operator, term): &(Operator, Expr)| {
-        let is_gathered = |part: &&Expr| matches!(part, Expr::Held(slot) if !matches!(program.gatherings[*slot].how, How::Steady(_)));
-        matches!(operator, Operator::Add | Operator::Subtract)
-            && !program.own_parts(term).iter().any(is_gathered)
-    };
-    let first = match program.unnamed(&key.formula.expr) {
-        Expr::Arithmetic(first, steps) if steps.iter().all(is_a_penalty) => program.unnamed(first),
-        whole => whole,
-    };
-    let Expr::Held(slot) = first else { return None };
-    let Gathering {
-        how: How::Reduce(reduction @ Reduction { function: Reducer::Summary(summary), .. }),
-        per: None,
-        ..
-    } = &program.gatherings[*slot]
-    else {
-        return None;
-    };
-    if summary.combine != Combine::Sum || key.is_descending || rules.event.is_some() {
-        return None;
-    }
-    Some((reduction, summary))
 }

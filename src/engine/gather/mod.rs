@@ -12,7 +12,7 @@ mod spread;
 mod steady;
 
 pub(super) use across::add_lacking_rows;
-pub(super) use passes::{Rows, Tables};
+pub(super) use passes::{Member, Rows, Tables, Through, World, printed, readings, truths};
 
 use foldhash::HashMap;
 
@@ -25,7 +25,6 @@ use crate::formula::How;
 use crate::formula::{Expr, Formula, Gathering, Level, Program};
 use crate::table::Table;
 use crate::{Error, Options};
-use passes::World;
 
 /// Whether all that is wanted of the rows can be taken from each as its competitor is found, so that
 /// none need be kept but a competitor's first.
@@ -47,7 +46,7 @@ pub(super) fn needs_one_pass(rules: &BoundRules) -> bool {
         && !numbers_rows
         && rules.event.is_none()
         && rules.explain.is_none()
-        && doubts::lowest_sum(rules).is_none()
+        && super::checks::absence::lowest_sum(rules).is_none()
         && gatherings
             .iter()
             .all(|it| it.over == Level::Row && rides_along(it) || stays_away_from_rows(it))
@@ -92,7 +91,7 @@ pub(super) fn gather(
         world.fill(slot)?;
         findings.notes.extend(world.doubts(&rules.program.gatherings[slot])?);
     }
-    findings.notes.extend(world.staying_away()?);
+    super::checks::on_gathered(&mut world)?;
     let columns = world.spread(events)?;
     let World { gathered, workings, skipped, notes, .. } = world;
     findings.notes.extend(notes);

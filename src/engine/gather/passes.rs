@@ -36,60 +36,64 @@ pub(in crate::engine) enum Rows<'a> {
     Gone(&'a Origins),
 }
 
-pub(super) struct World<'a> {
-    pub(super) tables: Tables<'a>,
-    pub(super) rules: &'a BoundRules,
-    pub(super) options: &'a Options,
-    pub(super) gathered: Gathered,
+pub(in crate::engine) struct World<'a> {
+    pub(in crate::engine) tables: Tables<'a>,
+    pub(in crate::engine) rules: &'a BoundRules,
+    pub(in crate::engine) options: &'a Options,
+    pub(in crate::engine) gathered: Gathered,
     /// Within a head-to-head: each competitor's tie. Only the matches within a tie count, and no
     /// group reaches beyond one.
-    pub(super) ties: Option<Vec<u32>>,
+    pub(in crate::engine) ties: Option<Vec<u32>>,
     groups: HashMap<String, Groups>,
     /// By slot: the values that were taken while the competitors or the groups were found.
-    pub(super) found: HashMap<usize, Found>,
-    pub(super) workings: HashMap<usize, Working>,
+    pub(in crate::engine) found: HashMap<usize, Found>,
+    pub(in crate::engine) workings: HashMap<usize, Working>,
     /// By what was gathered, so that a cell which two functions skip is counted once.
-    pub(super) skipped: HashMap<String, BTreeMap<Absence, u64>>,
-    pub(super) notes: Vec<Note>,
+    pub(in crate::engine) skipped: HashMap<String, BTreeMap<Absence, u64>>,
+    pub(in crate::engine) notes: Vec<Note>,
 }
 
 /// A row of a batch, and its number among the rows or among the competitors.
 #[derive(Clone, Copy)]
-pub(super) struct Member {
-    pub(super) row: usize,
-    pub(super) number: u32,
+pub(in crate::engine) struct Member {
+    pub(in crate::engine) row: usize,
+    pub(in crate::engine) number: u32,
 }
 
 #[derive(Clone)]
-pub(super) struct Groups {
+pub(in crate::engine) struct Groups {
     /// By member.
-    pub(super) of: Arc<Vec<u32>>,
-    pub(super) count: usize,
+    pub(in crate::engine) of: Arc<Vec<u32>>,
+    pub(in crate::engine) count: usize,
 }
 
 /// Which members a pass goes through.
 #[derive(Clone, Copy)]
-pub(super) struct Through<'a> {
-    pub(super) over: Level,
-    pub(super) filters: &'a [(Formula, bool)],
+pub(in crate::engine) struct Through<'a> {
+    pub(in crate::engine) over: Level,
+    pub(in crate::engine) filters: &'a [(Formula, bool)],
     /// By member: those with [`NO_GROUP`] are passed over. It is empty if none is.
-    pub(super) only: &'a [u32],
+    pub(in crate::engine) only: &'a [u32],
 }
 
 impl Through<'_> {
-    pub(super) fn all(over: Level) -> Self {
+    pub(in crate::engine) fn all(over: Level) -> Self {
         Self { over, filters: &[], only: &[] }
     }
 }
 
 /// Works out a formula for some members of a batch.
-pub(super) type Read<T> =
+pub(in crate::engine) type Read<T> =
     for<'b> fn(&mut Evaluator<'b>, &'b Formula, &[Member]) -> Result<Vec<T>, Error>;
 
-pub(super) const NOTHING: Value<'static> = Value::Missing(Absence::NO_VALUE);
+pub(in crate::engine) const NOTHING: Value<'static> = Value::Missing(Absence::NO_VALUE);
 
 impl<'a> World<'a> {
-    pub(super) fn new(tables: Tables<'a>, rules: &'a BoundRules, options: &'a Options) -> Self {
+    pub(in crate::engine) fn new(
+        tables: Tables<'a>,
+        rules: &'a BoundRules,
+        options: &'a Options,
+    ) -> Self {
         let (groups, found, workings, skipped) = Default::default();
         Self {
             tables,
@@ -105,12 +109,12 @@ impl<'a> World<'a> {
         }
     }
 
-    pub(super) fn count(&self, over: Level) -> usize {
+    pub(in crate::engine) fn count(&self, over: Level) -> usize {
         let competitors = self.tables.competitors;
         if over == Level::Row { competitors.counts.len() } else { competitors.len() }
     }
 
-    pub(super) fn line(&self, over: Level, member: u32) -> u64 {
+    pub(in crate::engine) fn line(&self, over: Level, member: u32) -> u64 {
         let Tables { rows, first_rows, competitors } = self.tables;
         match (rows, over == Level::Row, member as usize) {
             (Rows::Kept(table), true, row) => table.line(row),
@@ -138,7 +142,7 @@ impl<'a> World<'a> {
 
     /// Gives `work` the `formulas` and the members of each batch, on any thread, and its results to
     /// `take` in order.
-    pub(super) fn pass<R: Send>(
+    pub(in crate::engine) fn pass<R: Send>(
         &self,
         through: Through<'_>,
         formulas: &[&Formula],
@@ -189,7 +193,7 @@ impl<'a> World<'a> {
     }
 
     /// What `read` makes of the formula for each batch's members, with their numbers.
-    pub(super) fn list<T: Send>(
+    pub(in crate::engine) fn list<T: Send>(
         &self,
         through: Through<'_>,
         formula: &Formula,
@@ -215,7 +219,7 @@ impl<'a> World<'a> {
     }
 
     /// The formula's value for every member, as it prints.
-    pub(super) fn values(
+    pub(in crate::engine) fn values(
         &self,
         over: Level,
         formula: &Formula,
@@ -228,7 +232,7 @@ impl<'a> World<'a> {
     }
 
     /// Each member's group among those that agree in the `columns`, and the names of the groups.
-    pub(super) fn named_groups(
+    pub(in crate::engine) fn named_groups(
         &self,
         over: Level,
         columns: &[Formula],
@@ -302,7 +306,7 @@ impl<'a> World<'a> {
     }
 
     /// With no list of columns, a group is a competitor's rows, or else one member alone.
-    pub(super) fn groups(
+    pub(in crate::engine) fn groups(
         &mut self,
         over: Level,
         columns: Option<&[Formula]>,
@@ -344,7 +348,7 @@ impl<'a> World<'a> {
     }
 
     /// Holds a value for each member.
-    pub(super) fn for_members(&self, over: Level, values: Vec<Value<'static>>) -> Held {
+    pub(in crate::engine) fn for_members(&self, over: Level, values: Vec<Value<'static>>) -> Held {
         Held {
             values,
             groups: (over != Level::Row).then(|| self.tables.competitors.of_row.clone()),
@@ -352,7 +356,7 @@ impl<'a> World<'a> {
     }
 
     /// Holds a value for each group.
-    pub(super) fn for_groups(
+    pub(in crate::engine) fn for_groups(
         &self,
         over: Level,
         groups: Groups,
@@ -377,7 +381,7 @@ fn groups_key(over: Level, columns: &[Formula]) -> String {
 }
 
 /// A condition that is missing counts as false.
-pub(super) fn truths<'b>(
+pub(in crate::engine) fn truths<'b>(
     values: &mut Evaluator<'b>,
     formula: &'b Formula,
     members: &[Member],
@@ -390,7 +394,7 @@ pub(super) fn truths<'b>(
     members.iter().map(holds).collect()
 }
 
-pub(super) fn readings<'b>(
+pub(in crate::engine) fn readings<'b>(
     values: &mut Evaluator<'b>,
     formula: &'b Formula,
     members: &[Member],
@@ -403,7 +407,7 @@ pub(super) fn readings<'b>(
     members.iter().map(read).collect()
 }
 
-pub(super) fn printed<'b>(
+pub(in crate::engine) fn printed<'b>(
     values: &mut Evaluator<'b>,
     formula: &'b Formula,
     members: &[Member],

@@ -8,18 +8,14 @@ use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::table::{CellReader, FormatChecks};
 
 pub(crate) struct Formats<'r> {
+    rules: &'r BoundRules,
     reader: &'r CellReader,
-    scored_columns: &'r [bool],
     checks: SoFar<FormatChecks>,
 }
 
 impl<'r> Formats<'r> {
     pub(crate) fn new(rules: &'r BoundRules) -> Self {
-        Self {
-            reader: &rules.reader,
-            scored_columns: &rules.scored_columns,
-            checks: SoFar::default(),
-        }
+        Self { reader: &rules.reader, rules, checks: SoFar::default() }
     }
 }
 
@@ -45,10 +41,11 @@ impl RowStage for Formats<'_> {
         })
     }
 
-    fn conclude(self: Box<Self>, collector: &mut Collector) {
-        let checks = self.checks.get();
+    fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
+        let mut checks = self.checks.get();
         collector.findings.has_decimal_comma = checks.decimal_mark(self.reader) == b',';
         collector.findings.notes.extend(checks.warnings(self.reader));
-        collector.findings.notes.extend(checks.unmatched_words(self.reader, self.scored_columns));
+        collector.findings.formats = std::mem::take(&mut *checks);
+        crate::engine::checks::on_formats(&collector.findings.formats, self.reader, self.rules)
     }
 }

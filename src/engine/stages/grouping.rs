@@ -47,8 +47,9 @@ impl RowStage for Grouping {
         })
     }
 
-    fn conclude(self: Box<Self>, collector: &mut Collector) {
+    fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         collector.findings.group_names =
             self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Ok(())
     }
 }

@@ -96,8 +96,9 @@ impl RowStage for Keep<'_> {
         })
     }
 
-    fn conclude(self: Box<Self>, collector: &mut Collector) {
+    fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         collector.findings.is_pruned = self.prunes;
+        Ok(())
     }
 }
 

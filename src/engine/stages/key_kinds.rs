@@ -80,7 +80,7 @@ impl RowStage for KeyKinds<'_> {
         })
     }
 
-    fn conclude(self: Box<Self>, collector: &mut Collector) {
+    fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         let examples = self.examples.get();
         let of = |key| {
             let kinds = examples.iter().filter(|it| it.key == key).map(|it| (it.kind, true));
@@ -109,6 +109,7 @@ impl RowStage for KeyKinds<'_> {
             ]));
         }
         collector.findings.key_kinds = (0..self.keys.len()).map(of).collect();
+        Ok(())
     }
 }
 

@@ -203,7 +203,7 @@ impl RowStage for Membership<'_> {
         })
     }
 
-    fn conclude(self: Box<Self>, collector: &mut Collector) {
+    fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         let found = &mut *self.found.get();
         for (keys, rows) in &found.left_out {
             rows.iter()
@@ -220,5 +220,6 @@ impl RowStage for Membership<'_> {
             first_rows: std::mem::take(&mut found.first_rows),
             ..Competitors::default()
         };
+        Ok(())
     }
 }

@@ -24,12 +24,8 @@ pub(crate) struct Review;
 
 impl RankedStage for Review {
     fn run(&self, ranking: &mut Ranking) -> Result<(), Error> {
-        let found = [
-            ranking.missing_mark_note(),
-            ranking.findings.group_names.warning(),
-            ranking.split_warning(),
-            ranking.noise_warning(),
-        ];
+        crate::engine::checks::on_order(ranking)?;
+        let found = [ranking.missing_mark_note(), ranking.split_warning(), ranking.noise_warning()];
         let Findings { notes, counters, .. } = &mut ranking.findings;
         notes.extend(counters.notes(&ranking.rules.reader, ranking.rules.by[0].is_descending));
         notes.extend(found.into_iter().flatten());

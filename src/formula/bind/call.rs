@@ -231,6 +231,7 @@ impl Binder<'_> {
                 Node::Range(first, last) => {
                     let range = self.names.range(&first, &last);
                     let range = range.map_err(|why| why.at(site.source, span.clone()))?;
+                    self.program.ranges.push(range.iter().map(|column| column.0.clone()).collect());
                     for target in range.iter().map(|column| column.1).collect::<Vec<_>>() {
                         let term = self.target(target, span.clone());
                         values.push((self.steadied(site.source, term)?, wrapped));

@@ -8,7 +8,7 @@ use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use tiebreak::rank::{Function, Inputs, Join, Rules, functions, rank_all};
+use tiebreak::rank::{Function, Inputs, Join, Rules, checks, functions, rank_all};
 use tiebreak::{ErrorKind, Input};
 use tiebreak_console::Source;
 use tiebreak_console::destination::write_to;
@@ -44,6 +44,11 @@ fn formulas_help() -> String {
     )
 }
 
+fn checks_help() -> String {
+    let list = checks().iter().map(|check| format!("\n  {:13}  {}", check.name(), check.help()));
+    format!("\n\nThese checks are on, unless --allow names them:{}", String::from_iter(list))
+}
+
 #[derive(clap::Subcommand)]
 #[command(defer = true)]
 pub(super) enum Command {
@@ -51,7 +56,7 @@ pub(super) enum Command {
     ///
     /// Reads workbooks, CSV, Parquet, Arrow or JSON: a finished sheet, or raw results such as matches
     /// and races. Arithmetic is exact, so equal totals tie. A cell that could mean two things is refused.
-    #[command(before_help = EXAMPLES, after_help = formulas_help())]
+    #[command(before_help = EXAMPLES, after_help = formulas_help() + &checks_help())]
     Rank(Box<Job>),
 }
 

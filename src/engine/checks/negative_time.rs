@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::{Check, Look};
 use crate::Error;
 use crate::base::message::{line, message, quote};
 use crate::base::note::Note;
@@ -13,6 +14,12 @@ use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::formula::Expr;
 use crate::value::{Kind, Style, Value};
+
+pub(crate) static CHECK: Check = Check {
+    name: "negative-time",
+    help: "A finish before its start",
+    looks: &[Look::Keys(|rules| Some(Box::new(NegativeTimes::new(rules))))],
+};
 
 pub(crate) struct NegativeTimes<'r> {
     rules: &'r BoundRules,
@@ -78,7 +85,7 @@ impl RowStage for NegativeTimes<'_> {
         })
     }
 
-    fn conclude(self: Box<Self>, collector: &mut Collector) {
+    fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         for (&key, Found { first_line, shown, rows }) in self.found.get().iter() {
             let key = one_line(&self.rules.by[key].formula.text);
             let others =
@@ -94,5 +101,6 @@ impl RowStage for NegativeTimes<'_> {
             ];
             collector.findings.notes.push(Note::warning(warning));
         }
+        Ok(())
     }
 }

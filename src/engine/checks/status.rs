@@ -1,5 +1,6 @@
 //! Warns of a ranked row that has DSQ, DNF or the like that no rule deals with.
 
+use super::{Check, Look};
 use crate::Error;
 use crate::base::message::{line, message, quote};
 use crate::base::note::Note;
@@ -13,6 +14,12 @@ use crate::engine::summaries::comparison;
 use crate::formula::Expr;
 use crate::table::{Batch, is_for_statuses, is_status};
 use crate::value::Value;
+
+pub(crate) static CHECK: Check = Check {
+    name: "status",
+    help: "DSQ, DNF and the like in a column that no rule reads",
+    looks: &[Look::Keys(|rules| Some(Box::new(Statuses::new(rules))))],
+};
 
 /// The remedy names up to this many spellings.
 const MOST_WORDS: usize = 6;
@@ -114,9 +121,9 @@ impl RowStage for Statuses<'_> {
         })
     }
 
-    fn conclude(self: Box<Self>, collector: &mut Collector) {
+    fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         let (found, reader) = (self.found.get(), &self.rules.reader);
-        let Some((number, column, text)) = found.cells.first() else { return };
+        let Some((number, column, text)) = found.cells.first() else { return Ok(()) };
         let tests: Vec<String> =
             found.cells.iter().map(|it| comparison(reader, it.1, "==", &it.2)).collect();
         let others = (found.rows > 1)
@@ -136,6 +143,7 @@ impl RowStage for Statuses<'_> {
             })
         ];
         collector.findings.notes.push(Note::warning(warning));
+        Ok(())
     }
 }
 

@@ -1,5 +1,6 @@
 //! Warns of rows of totals, averages and extremes, which are not competitors.
 
+use super::{Check, Look};
 use crate::Error;
 use crate::base::message::{line, message};
 use crate::base::note::Note;
@@ -10,6 +11,12 @@ use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::summaries::{are_extremes, label_at, verdict};
 use crate::table::{CellReader, SummaryLabel};
+
+pub(crate) static CHECK: Check = Check {
+    name: "summary-row",
+    help: "A total, an average or a row of maxima among the competitors",
+    looks: &[Look::FirstRows(|rules| Some(Box::new(SummaryRows::new(&rules.reader))))],
+};
 
 /// This many rows are named, and the rest are counted.
 const MOST_TOLD: usize = 8;
@@ -101,7 +108,7 @@ impl RowStage for SummaryRows<'_> {
         })
     }
 
-    fn conclude(self: Box<Self>, collector: &mut Collector) {
+    fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         let Found { mut sure, untold, extremes, unnamed_extremes, .. } =
             std::mem::take(&mut *self.found.get());
         sure.extend(extremes.into_iter().flatten().chain(unnamed_extremes).filter(|it| {
@@ -127,6 +134,7 @@ impl RowStage for SummaryRows<'_> {
                 counted(untold, "later row")
             )));
         }
+        Ok(())
     }
 }
 

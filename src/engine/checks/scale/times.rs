@@ -148,11 +148,16 @@ impl RowStage for Gaps<'_> {
         })
     }
 
-    fn conclude(self: Box<Self>, collector: &mut Collector) {
+    fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         let found = self.found.get();
         collector
             .findings
             .notes
             .extend(found.iter().filter_map(|(&column, it)| self.warning(column, it)));
+        Ok(())
     }
+}
+
+pub(super) fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
+    Some(Box::new(Gaps::new(rules)))
 }

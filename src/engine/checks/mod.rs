@@ -1,0 +1,113 @@
+//! The checks on a sheet that may not be what it seems: a file for each, and the table of them all.
+//!
+//! Where anyone who knows the job would read the sheet one way, a check reads it so, with a note.
+//! Where two readings give different standings, it refuses. Otherwise it says nothing.
+
+pub(super) mod absence;
+mod cells;
+mod check;
+pub(super) mod duplicate;
+pub(super) mod hidden;
+pub(super) mod layout;
+pub(super) mod merged;
+pub(super) mod negative_time;
+pub(super) mod no_result;
+pub(super) mod noise;
+pub(crate) mod overwrite;
+pub(super) mod placeholder;
+pub(super) mod scale;
+pub(super) mod spelling;
+pub(super) mod stale;
+pub(super) mod status;
+pub(super) mod summary_row;
+pub(super) mod time_zone;
+pub(super) mod unit;
+pub(super) mod unmatched;
+pub(super) mod unranked;
+
+pub use check::Check;
+pub(super) use check::{InputFile, Look};
+
+use super::gather::World;
+use super::ranking::Ranking;
+use super::rules::BoundRules;
+use super::stage::RowStage;
+use crate::Error;
+use crate::base::note::Note;
+use crate::table::{CellReader, FormatChecks};
+
+/// `--allow`, the help and the manual all come from this. Of two faults, the earlier check's is told.
+pub(crate) static CHECKS: &[&Check] = &[
+    &summary_row::CHECK,
+    &status::CHECK,
+    &layout::CHECK,
+    &duplicate::CHECK,
+    &spelling::CHECK,
+    &placeholder::CHECK,
+    &unmatched::CHECK,
+    &unit::CHECK,
+    &negative_time::CHECK,
+    &no_result::CHECK,
+    &scale::CHECK,
+    &absence::CHECK,
+    &time_zone::CHECK,
+    &noise::CHECK,
+    &unranked::CHECK,
+    &hidden::CHECK,
+    &stale::CHECK,
+    &merged::CHECK,
+    &overwrite::CHECK,
+];
+
+/// What the checks that are on do.
+fn looks(rules: &BoundRules) -> impl Iterator<Item = Look> {
+    let on = CHECKS.iter().filter(|check| rules.checks(check));
+    on.flat_map(|check| check.looks).copied()
+}
+
+/// Runs each of [`looks`] that is of this sort.
+macro_rules! each {
+    ($rules:expr, $sort:ident) => {
+        looks($rules).filter_map(|look| if let Look::$sort(run) = look { Some(run) } else { None })
+    };
+}
+
+type Stages<'r> = Vec<Box<dyn RowStage + 'r>>;
+
+pub(super) fn on_rules(rules: &BoundRules) -> Result<(), Error> {
+    each!(rules, Rules).try_for_each(|look| look(rules))
+}
+
+pub(super) fn on_input(input: &InputFile<'_>, rules: &BoundRules) -> Result<Vec<Note>, Error> {
+    let notes = each!(rules, Input).map(|look| look(input, rules));
+    Ok(notes.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+pub(super) fn on_first_rows(rules: &BoundRules) -> Stages<'_> {
+    each!(rules, FirstRows).filter_map(|new_stage| new_stage(rules)).collect()
+}
+
+pub(super) fn on_rows(rules: &BoundRules) -> Stages<'_> {
+    each!(rules, Rows).filter_map(|new_stage| new_stage(rules)).collect()
+}
+
+pub(super) fn on_keys(rules: &BoundRules) -> Stages<'_> {
+    each!(rules, Keys).filter_map(|new_stage| new_stage(rules)).collect()
+}
+
+/// `reader` is that of the table, or of one of several files.
+pub(super) fn on_formats(
+    formats: &FormatChecks,
+    reader: &CellReader,
+    rules: &BoundRules,
+) -> Result<(), Error> {
+    each!(rules, Formats).try_for_each(|look| look(formats, reader))
+}
+
+pub(super) fn on_gathered(world: &mut World<'_>) -> Result<(), Error> {
+    each!(world.rules, Gathered).try_for_each(|look| look(world))
+}
+
+pub(super) fn on_order(ranking: &Ranking) -> Result<(), Error> {
+    each!(&ranking.rules, Order).try_for_each(|look| look(ranking))
+}

@@ -1,0 +1,64 @@
+//! `--require`: refuses the first row or competitor for which a condition is false.
+
+use crate::Error;
+use crate::base::message::{Message, message, option};
+use crate::base::text::{excerpt, one_line};
+use crate::engine::classifier::RowStatus;
+use crate::engine::rules::Requirement;
+use crate::engine::scanner::BatchScanner;
+use crate::engine::stage::RowStage;
+use crate::formula::{Expr, Target, as_typed};
+use crate::value::Style;
+
+/// A refusal shows up to this many of the values that the condition reads.
+const MOST_SHOWN: usize = 12;
+
+pub(crate) struct Require<'r>(pub(crate) &'r Requirement);
+
+impl RowStage for Require<'_> {
+    fn settle<'a>(&'a self, scanner: &mut BatchScanner<'a>) {
+        let truths = scanner.values.columns.truths(&self.0.condition.expr);
+        scanner.classifier.by_truth(truths.as_deref(), [RowStatus::Open, RowStatus::Plain]);
+    }
+
+    fn judge<'a>(
+        &'a self,
+        scanner: &mut BatchScanner<'a>,
+        row: usize,
+    ) -> Result<Option<RowStatus>, Error> {
+        match scanner.values.row.condition(&self.0.condition)? {
+            Ok(false) => Err(self.0.refusal(scanner, row)),
+            _ => Ok(None),
+        }
+    }
+}
+
+impl Requirement {
+    #[cold]
+    pub(in crate::engine) fn refusal(&self, scanner: &mut BatchScanner<'_>, row: usize) -> Error {
+        let (rules, condition) = (scanner.rules, one_line(&self.condition.text));
+        let is_of_competitors = rules.program.is_of_the_ranked(&self.condition);
+        let parts = rules.program.own_parts(&self.condition.expr);
+        let is_read = |target: Target| {
+            parts.iter().any(|part| match (part, target) {
+                (Expr::Column(read), Target::Input(at))
+                | (Expr::Derived(read), Target::Derived(at)) => *read == at,
+                _ => false,
+            }) || is_of_competitors && rules.each.iter().any(|each| each.1 == target)
+        };
+        let shown = |(name, target): &(String, Target)| {
+            let value = scanner.values.value(*target, row).ok()?.shown(Style::PLAIN);
+            let value =
+                if value.trim().is_empty() { "empty".into() } else { excerpt(value.trim()) };
+            Some(format!("{} is {value}", as_typed(name.trim())))
+        };
+        let read = rules.named.iter().filter(|column| is_read(column.1));
+        let cells: Vec<String> = read.filter_map(shown).take(MOST_SHOWN).collect();
+        let cause: Message = match self.message.as_deref() {
+            Some(message) => message.into(),
+            None => message![option("require"), format!(" {condition} is not met")],
+        };
+        let cells = (!cells.is_empty()).then(|| format!(" ({})", cells.join(", ")));
+        Error::data(scanner.batch.origin(row).line, message![cause, cells])
+    }
+}

@@ -1,0 +1,1 @@
+//! The checks on how cells are spelled, and typed values.

@@ -1,0 +1,1 @@
+//! The checks on times and missing results, and on where the output goes.

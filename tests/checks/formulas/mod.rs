@@ -1,0 +1,1 @@
+//! Rules that cannot mean what they say, and the checks on formulas.

@@ -1,0 +1,1 @@
+//! The checks on rows, names and files.

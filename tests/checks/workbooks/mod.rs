@@ -1,0 +1,1 @@
+//! The checks on workbooks, and the files of other programs.
