@@ -80,6 +80,16 @@ struct Case {
     /// Words that standard error must have, in any letter case.
     #[serde(default)]
     says: Vec<String>,
+    /// Words that it must not have, and parts that the output must not have.
+    #[serde(default)]
+    never_says: Vec<String>,
+    #[serde(default)]
+    never_prints: Vec<String>,
+    /// The arguments of a run that prepares the folder.
+    first: Option<String>,
+    /// Whether the refusal names an `--allow` that gives standings.
+    #[serde(default)]
+    allowed: bool,
     /// Whether standard error must be empty.
     #[serde(default)]
     silent: bool,
@@ -110,6 +120,8 @@ impl Case {
                 it.iter().all(|part| ran.stdout.contains(part))
             })
             && (!self.silent || ran.stderr.is_empty())
+            && !self.never_says.iter().any(|words| said.contains(&words.to_lowercase()))
+            && !self.never_prints.iter().any(|part| ran.stdout.contains(part))
             && self.says.iter().all(|words| said.contains(&words.to_lowercase()))
     }
 }
@@ -130,6 +142,10 @@ fn try_cases(cases: &str, pins_stderr: bool) {
     let mut faults = Vec::new();
     for (name, case) in &cases {
         let folder = tempfile::tempdir().unwrap();
+        if let Some(first) = &case.first {
+            let mut command = tiebreak(shell_words::split(first).unwrap());
+            assert!(command.current_dir(&folder).output().unwrap().status.success(), "{name}");
+        }
         for (name, text) in &case.files {
             let path = folder.path().join(name);
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -144,6 +160,18 @@ fn try_cases(cases: &str, pins_stderr: bool) {
         };
         let saved = case.input.as_ref().map(|input| case.saved(input));
         let mut runs = vec![("pipe", pipe(&mut command(), saved.clone().unwrap_or_default()))];
+        if case.allowed {
+            let (mut allowing, mut ran) = (command(), None::<Ran>);
+            for _ in 0..3 {
+                let said = &ran.as_ref().unwrap_or(&runs[0].1).stderr;
+                let Some((_, rest)) = said.split_once("--allow ") else { break };
+                allowing.args(["--allow", rest.split_whitespace().next().unwrap()]);
+                ran = Some(pipe(&mut allowing, saved.clone().unwrap_or_default()));
+            }
+            if ran.as_ref().is_none_or(|ran| ran.status != Some(0)) {
+                faults.push(format!("{name}, with the --allow that it names: {ran:?}"));
+            }
+        }
         if let Some(saved) = saved {
             // So messages call it what they call a pipe.
             std::fs::write(folder.path().join("standard input"), saved).unwrap();
