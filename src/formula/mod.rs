@@ -10,6 +10,7 @@ mod expr;
 mod fault;
 mod functions;
 mod held;
+mod kinds_of_name;
 mod list;
 mod listed;
 mod names;
@@ -26,6 +27,9 @@ pub(crate) use evaluator::{Evaluator, declines};
 pub(crate) use expr::{Expr, Formula, Frame, Gathering, How, Key, Program, Reducer, Reduction};
 pub(crate) use functions::FUNCTIONS;
 pub(crate) use held::{Gathered, Held, NO_GROUP};
+pub(crate) use kinds_of_name::{
+    is_named_like_a_place, is_named_like_a_time, is_named_like_minutes,
+};
 pub(crate) use list::items;
 pub(crate) use listed::listed_columns;
 pub(crate) use names::{Names, Target, as_typed};
