@@ -24,6 +24,7 @@
 mod column_data;
 mod inputs;
 mod join;
+mod memory;
 mod options;
 #[cfg(test)]
 mod oracle;

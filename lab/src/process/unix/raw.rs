@@ -52,6 +52,9 @@ fn start_forked(
     let (mut clock, mut childs_clock) = io::pipe()?;
     let origin = Instant::now();
     let exec = move || {
+        // The launcher has turned huge pages off, for its children too.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::thread::disable_transparent_huge_pages(false);
         childs_clock.write_all(&(origin.elapsed().as_nanos() as u64).to_ne_bytes())?;
         // SAFETY: the list ends in null, and `arguments` lives until `spawn` has returned. This is
         // libc's call because rustix has no public `exec`, and `Command` would call `execvp`, which

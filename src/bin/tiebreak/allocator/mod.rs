@@ -67,13 +67,15 @@ pub(crate) fn use_a_huge_page() {
     ALLOCATOR.0.move_to_a_huge_page();
 }
 
-/// For a job that is sure to outgrow the region, and would only fault its pages in one by one.
+/// For a job that frees much of what it takes: all blocks are now reused, in huge pages.
 pub(crate) fn leave_the_region() {
     ALLOCATOR.0.close();
 }
 
-/// For a long job whose memory counts more than its time: blocks are reused, in pages of usual size.
+/// The same in pages of the usual size, for a job of a few MiB. Clearing huge pages would take it longer
+/// than the faults that they save, and double its memory. The programs that it starts inherit this.
 pub(crate) fn stay_small() {
     leave_the_region();
-    mimalloc::option_set_enabled(mimalloc::sys::mi_option_allow_thp, false);
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::disable_transparent_huge_pages(true);
 }

@@ -16,6 +16,7 @@ use tiebreak_console::escape::file_name;
 use tiebreak_console::{Failure, tell};
 
 use super::input::{self, Io, Tuning};
+use crate::allocator;
 use crate::wording::{CommandLine, blame};
 use arguments::Arguments;
 use progress::Progress;
@@ -82,6 +83,7 @@ impl Command {
         if stacked.iter().chain(&joined).filter(|it| it.path().is_none()).count() > 1 {
             return Err(Failure::trouble("standard input can be read only once"));
         }
+        choose_memory(stacked.iter().chain(&joined), &rules, stacked.len() > 1);
         let (mut inputs, mut progress) = (Inputs::new(), None);
         for source in &stacked {
             let (input, bar) = open(source, job.tuning.io, stacked.len() == 1)?;
@@ -117,6 +119,21 @@ impl Command {
     }
 }
 
+/// Ranking frees most of what it takes, so only a tiny sheet stays in the allocator's region.
+fn choose_memory<'a>(sources: impl Iterator<Item = &'a Source>, rules: &Rules, is_stack: bool) {
+    const TINY: u64 = 16 << 10;
+    const LARGE: u64 = 1 << 20;
+    let size = |source: &Source| {
+        let facts = source.path().map_or_else(|| source.open_file()?.metadata(), fs::metadata);
+        facts.ok().filter(fs::Metadata::is_file).map_or(TINY, |facts| facts.len())
+    };
+    match sources.map(size).sum() {
+        ..TINY => {}
+        LARGE.. if is_stack || !rules.drops_rows_early() => allocator::leave_the_region(),
+        _ => allocator::stay_small(),
+    }
+}
+
 /// A file is mapped only on request, as it would count towards the memory in use, beside the rows
 /// that are kept.
 fn open(
@@ -128,11 +145,9 @@ fn open(
         return Ok((input::open(source, io)?, None));
     }
     let file = source.open_file().map_err(|error| blame(&source.name(), error))?;
-    match file.metadata() {
-        #[cfg(target_os = "linux")]
-        Ok(facts) if !facts.is_file() => super::mapping::widen_pipe(&file),
-        Ok(facts) if facts.len() >= 1 << 20 => crate::allocator::leave_the_region(),
-        _ => {}
+    #[cfg(target_os = "linux")]
+    if file.metadata().is_ok_and(|facts| !facts.is_file()) {
+        super::mapping::widen_pipe(&file);
     }
     let progress = may_show_progress.then(|| Progress::of(&file)).flatten();
     let input = match &progress {
