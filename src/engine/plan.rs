@@ -155,6 +155,7 @@ mod tests {
             dialect: Dialect::PLAIN,
             locale: None,
             columns: None,
+            workbook: Default::default(),
         };
         let rules = BoundRules::bind(rules, &schema, &Shape::default()).unwrap();
         let name = |stage: &Stage<'_>| match stage {

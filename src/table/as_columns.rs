@@ -30,6 +30,7 @@ impl Table {
             dialect: Dialect { counts_rows: lines.is_none(), ..Dialect::PLAIN },
             locale: None,
             columns: None,
+            workbook: Default::default(),
         };
         let mut table = Self::of_schema(schema.with_columns(columns), lines);
         table.schema.locale =

@@ -24,6 +24,7 @@ mod stored;
 mod typed;
 mod unreadable;
 mod word_sieve;
+mod workbook_facts;
 
 pub(crate) use as_columns::BLOCK_ROWS;
 pub(crate) use batch::Batch;
@@ -56,3 +57,4 @@ pub(crate) use typed::ArrowChunk;
 pub(crate) use typed::{Chunk, Columns, NO_ROW, Picks, Texts, TypedColumn};
 pub(crate) use unreadable::{UNCALCULATED, Unreadable, near_miss};
 pub(crate) use word_sieve::cells_with_labels;
+pub(crate) use workbook_facts::{MergedLines, WorkbookFacts};

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::locale::LocaleSample;
 use super::records::{Layout, MOST_CELLS, Separator};
+use super::workbook_facts::WorkbookFacts;
 use crate::value::{Side, is_numeral};
 use crate::{Error, Options};
 
@@ -18,6 +19,7 @@ pub(crate) struct Schema {
     pub(crate) locale: Option<Arc<LocaleSample>>,
     /// The cells of a typed table.
     pub(crate) columns: Option<Arc<Columns>>,
+    pub(crate) workbook: Arc<WorkbookFacts>,
 }
 
 /// How the table was saved.

@@ -217,6 +217,7 @@ impl Search<'_> {
             dialect,
             locale: None,
             columns: None,
+            workbook: Default::default(),
         };
         (self.fits)(&schema)?;
         Ok(Choice { schema, passed: (0, 0), notes: Vec::new() })
