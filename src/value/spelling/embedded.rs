@@ -3,7 +3,8 @@
 use super::{Meaning, narrowed, spell_loosely};
 use crate::value::number::Number;
 
-/// They have no signs, as a dash stands between scores. `1/2` is a half, unless it is part of a date.
+/// Only a minus that opens the text is a sign, as any other dash stands between scores. `1/2` is a
+/// half, unless it is part of a date.
 pub(crate) fn numbers_in(text: &str, has_decimal_commas: bool) -> Vec<Number> {
     let text = narrowed(text);
     let (mut rest, mut numbers) = (&*text, Vec::new());
@@ -42,6 +43,12 @@ pub(crate) fn numbers_in(text: &str, has_decimal_commas: bool) -> Vec<Number> {
         };
         numbers.extend(amount);
         rest = &rest[length..];
+    }
+    let opens_with_minus = (text.trim_start().strip_prefix('-')).is_some_and(|after| {
+        after.strip_prefix('.').unwrap_or(after).starts_with(char::is_numeric)
+    });
+    if let Some(first) = numbers.first_mut().filter(|_| opens_with_minus) {
+        *first = first.negated();
     }
     numbers
 }
