@@ -5,6 +5,7 @@
 
 mod applied;
 mod assemble;
+mod checked_rows;
 mod checks;
 mod classifier;
 mod collector;
@@ -19,7 +20,6 @@ mod groups;
 mod key_encoding;
 mod key_table;
 mod keys;
-mod noise;
 mod output;
 mod plan;
 mod ranking;
