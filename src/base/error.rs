@@ -106,6 +106,17 @@ impl Error {
         self
     }
 
+    /// Whether one of the checks refuses the data.
+    pub(crate) fn is_from_a_check(&self) -> bool {
+        self.0.message.names_a_check()
+    }
+
+    /// The same error, about the column of another name.
+    pub(crate) fn with_column_renamed(mut self, name: &str) -> Self {
+        self.0.message.rename_column(name);
+        self
+    }
+
     /// The same error, with this ending in place of its remedy.
     pub(crate) fn with_ending(mut self, ending: Message) -> Self {
         self.0.message = std::mem::take(&mut self.0.message).without_remedy().then(ending);

@@ -122,6 +122,17 @@ impl Message {
         self
     }
 
+    pub(super) fn names_a_check(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Remedy(Remedy::Allow(_))))
+    }
+
+    pub(super) fn rename_column(&mut self, name: &str) {
+        let old = self.location.column.replace(name.into()).map(|old| Part::Text(excerpt(old)));
+        if let Some(part) = self.parts.iter_mut().find(|part| Some(&**part) == old.as_ref()) {
+            *part = Part::Text(excerpt(name));
+        }
+    }
+
     /// The first remedy that it gives.
     pub(super) fn remedy(&self) -> Option<&Remedy> {
         self.parts.iter().find_map(|part| match part {

@@ -14,16 +14,34 @@ pub struct Note {
     is_warning: bool,
     message: Message,
     text: String,
+    sighting: Option<Sighting>,
+}
+
+/// What a reader has noticed on a note's line, and leaves to the checks.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Sighting {
+    /// A short row among full ones.
+    ShiftedRow,
+    /// The header looks like the rows below it, as this says.
+    HeaderLikeData(Message),
 }
 
 impl Note {
     pub(crate) fn new(message: impl Into<Message>) -> Self {
         let message = message.into();
-        Self { is_warning: false, text: message.worded(&Flags), message }
+        Self { is_warning: false, text: message.worded(&Flags), message, sighting: None }
     }
 
     pub(crate) fn warning(message: impl Into<Message>) -> Self {
         Self { is_warning: true, ..Self::new(message) }
+    }
+
+    pub(crate) fn with_sighting(self, sighting: Sighting) -> Self {
+        Self { sighting: Some(sighting), ..self }
+    }
+
+    pub(crate) fn sighting(&self) -> Option<&Sighting> {
+        self.sighting.as_ref()
     }
 
     pub(crate) fn in_source(mut self, name: Option<&str>) -> Self {
@@ -40,7 +58,8 @@ impl Note {
     /// For one of several files, whose name it then opens with.
     pub(crate) fn about_file(self, name: &str) -> Self {
         let message = Message::from(format!("{}: ", printable(name))).then(self.message);
-        Self { is_warning: self.is_warning, ..Self::new(message) }.in_source(Some(name))
+        Self { is_warning: self.is_warning, sighting: self.sighting, ..Self::new(message) }
+            .in_source(Some(name))
     }
 
     /// Whether the standings may not be what was meant.

@@ -102,12 +102,8 @@ pub enum Remedy {
     ListByText,
     /// Add a key to break the tie.
     AddKey,
-    /// Round this key before ranking by it.
-    RoundKey(String),
     /// Make a derived column of the formula, and name that.
     NameFormula,
-    /// Group by the names in lower case.
-    JoinGroups,
     /// Give the rank's column another name, as a derived column has its name.
     RenameRank,
     /// Give the rank's column another name, to keep the input's column of that name.
@@ -189,13 +185,7 @@ impl Remedy {
             }
             Self::ListByText => format!("{} lists tied rows by text", option("then")),
             Self::AddKey => format!("another key in {} would break the tie", option("by")),
-            Self::RoundKey(key) => {
-                format!("if that is a rounding error in the input, rank by round({key}, 6)")
-            }
             Self::NameFormula => format!("give the formula a name with {}", option("let")),
-            Self::JoinGroups => {
-                format!("to join them, group by a {} that uses lower()", option("let"))
-            }
             Self::RenameRank => format!("rename the rank with {}", option("as")),
             Self::KeepInputRank => format!("rename the new one with {} to keep it", option("as")),
             Self::KeepAllRows => format!("rank with {} to keep them", with("to", "html")),

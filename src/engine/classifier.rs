@@ -32,6 +32,10 @@ impl RowClassifier {
         Self { statuses: vec![RowStatus::Plain; rows], all_plain: true }
     }
 
+    pub(super) fn set(&mut self, row: usize, status: RowStatus) {
+        (self.statuses[row], self.all_plain) = (status, false);
+    }
+
     /// Gives a row the first status if its truth is false, and the second if it is true.
     pub(super) fn by_truth(&mut self, truths: Option<&RationalVector>, outcomes: [RowStatus; 2]) {
         self.all_plain = false;

@@ -47,6 +47,10 @@ pub(super) struct Findings {
     pub(super) totals: Vec<Total>,
     /// The explanations of rows that `--where` left out.
     pub(super) left_out: Vec<String>,
+    /// A bit for each line whose row the rules leave out, or list without a rank.
+    pub(super) set_aside_lines: Vec<u64>,
+    /// Whether some rows of a group spell its name otherwise than its first.
+    pub(super) has_respelled_groups: bool,
     pub(super) notes: Vec<Note>,
 }
 

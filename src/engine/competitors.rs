@@ -17,6 +17,12 @@ pub(super) struct Competitors {
     /// With `--across`: by row, its event's place among all events, and among those of its group.
     pub(super) events: Vec<u32>,
     pub(super) turns: Vec<u32>,
+    /// Whether the events' names tell their order.
+    pub(super) events_have_an_order: bool,
+    /// The rows that a status gives no place.
+    pub(super) unplaced: Vec<u32>,
+    /// Whether a side may be called BYE.
+    pub(super) may_have_byes: bool,
 }
 
 /// What is left of rows that are read only once.

@@ -7,7 +7,7 @@ use crate::base::note::Note;
 use crate::base::remedy::Remedy;
 use crate::base::text::counted;
 use crate::formula::{Evaluator, Needs};
-use crate::table::{CellReader, is_missing_word, is_status};
+use crate::table::{CellReader, is_missing_word, status_in};
 use crate::value::{Absence, PRESENT};
 
 #[derive(Default)]
@@ -26,7 +26,7 @@ impl Absences {
             word => is_missing_word(word).then_some((word, count)),
         });
         let word = words.min_by_key(|it| std::cmp::Reverse(it.1))?.0;
-        let number = if highest_wins && !is_status(word, false) { "0" } else { "NUMBER" };
+        let number = if highest_wins && status_in(word).is_none() { "0" } else { "NUMBER" };
         Some(Remedy::ValueWord(format!("{word}={number}")))
     }
 

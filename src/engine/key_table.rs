@@ -7,13 +7,9 @@ use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use foldhash::fast::RandomState;
-use unicode_normalization::UnicodeNormalization;
 
 use super::groups::PART_END;
 use crate::Kernel;
-use crate::base::message::Message;
-use crate::base::note::Note;
-use crate::base::text::excerpt;
 use crate::base::vector::prefetch;
 use crate::formula::NO_GROUP;
 use crate::table::Batch;
@@ -28,8 +24,6 @@ const TAG: u128 = (1 << 96) - 1;
 const AHEAD: usize = 24;
 
 const CACHED_SLOTS: usize = 1 << 15;
-
-const SHOWN_PAIRS: usize = 5;
 
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
@@ -299,75 +293,11 @@ impl KeyTable {
         }
     }
 
-    /// Warns of keys that may be meant as one. `what` they are is said first.
-    pub(super) fn lookalikes(&self, what: impl Into<Message>) -> Option<Note> {
-        // Codes of one length in capitals, as most large tables have, can differ only truly.
-        let Texts { bytes, ends } = &self.names;
-        let is_odd = |&byte: &u8| {
-            byte.is_ascii_lowercase() | (byte <= b' ') | (0x80..PART_END).contains(&byte)
-        };
-        if !bytes.iter().fold(false, |any, it| any | is_odd(it))
-            && ends.iter().zip(1..).all(|(end, count)| *end == count * ends[0])
-        {
-            return None;
-        }
-        let (mut seen, mut firsts, mut pairs) =
-            (Self::with_room(self.len()), Vec::new(), Vec::new());
-        for start in (0..self.len() as u32).step_by(1024) {
-            let (numbers, mut keys) =
-                (start..(start + 1024).min(self.len() as u32), Keys::default());
-            for number in numbers.clone() {
-                self.name(number)
-                    .split(|&byte| byte == PART_END)
-                    .for_each(|part| _ = keys.push_part(|out| fold(part, out)));
-                keys.end_key();
-            }
-            for (own, folded) in numbers.zip(seen.number(&keys)) {
-                match firsts.get(folded as usize) {
-                    Some(&first) => pairs.push([first, own]),
-                    None => firsts.push(own),
-                }
-            }
-        }
-        let told = pairs
-            .iter()
-            .take(SHOWN_PAIRS)
-            .map(|pair| pair.map(|it| excerpt(shown(self.name(it)))).join(" and "));
-        let mut told: Vec<String> = told.collect();
-        told.extend(
-            (pairs.len() > SHOWN_PAIRS).then(|| format!("{} more", pairs.len() - SHOWN_PAIRS)),
-        );
-        let (first, others) = told.split_first()?;
-        let others = if others.is_empty() {
-            String::new()
-        } else {
-            format!(" (so do {})", others.join("; "))
-        };
-        let rest = format!(
-            " {first} differ only in letter case, blanks, leading zeros or how an accent is stored{others}, and count as two: if they are one, write them alike"
-        );
-        Some(Note::warning(what.into().then(rest)))
-    }
-}
-
-fn fold(part: &[u8], out: &mut Vec<u8>) {
-    let text = String::from_utf8_lossy(part);
-    let text = if text.is_ascii() {
-        text.to_ascii_lowercase()
-    } else {
-        text.to_lowercase().nfc().collect()
-    };
-    let (mut characters, mut is_in_number) = (text.chars().peekable(), false);
-    while let Some(character) = characters.next() {
-        let is_padding = character == '0'
-            && !is_in_number
-            && characters.peek().is_some_and(char::is_ascii_digit);
-        if !is_padding {
-            is_in_number =
-                character.is_ascii_digit() || is_in_number && matches!(character, '.' | ',' | ':');
-            if !character.is_whitespace() {
-                out.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-            }
-        }
+    /// The table of just these names, in this order.
+    pub(super) fn only(&self, numbers: &[u32]) -> Self {
+        let (mut table, mut keys) = (Self::with_room(numbers.len()), Keys::default());
+        numbers.iter().for_each(|&number| keys.push(self.name(number)));
+        table.number(&keys);
+        table
     }
 }

@@ -5,6 +5,7 @@
 
 mod applied;
 mod assemble;
+mod blame;
 mod checked_rows;
 mod checks;
 mod classifier;
@@ -34,7 +35,6 @@ mod sorted_rows;
 mod stage;
 mod stages;
 mod store;
-mod summaries;
 mod sums;
 mod text_codes;
 mod whole;

@@ -47,6 +47,9 @@ pub(super) fn rank_rows(
                 let mut collector =
                     scan(source, std::mem::take(&mut pass), &rules, &findings.notes, &options)?;
                 collector.findings.counters.absorb(findings.counters);
+                if rules.program.has_competitors {
+                    collector.findings.set_aside_lines = findings.set_aside_lines;
+                }
                 collector.findings.has_decimal_comma |= findings.has_decimal_comma;
                 ranking =
                     Some(Ranking { details, ..Ranking::new(rules.clone(), collector, options) });
@@ -66,14 +69,15 @@ pub(super) fn find_competitors(
     source: impl Source,
     rows: Option<usize>,
     rules: &BoundRules,
+    listed_apart: &[Vec<u8>],
     options: &Options,
 ) -> Result<Collector, Error> {
     let mut pass: Vec<Box<dyn RowStage + '_>> = Vec::new();
     if !rules.gathered.byes.is_empty() {
         pass.push(Box::new(Byes));
     }
+    pass.extend(checks::on_first_rows(rules));
     if rules.program.has_competitors {
-        pass.extend(checks::on_first_rows(rules));
         pass.push(Box::new(Formats::new(rules)));
         pass.extend(checks::on_rows(rules));
     }
@@ -84,12 +88,13 @@ pub(super) fn find_competitors(
             .filter(|it| !it.gathers)
             .map(|it| Box::new(Filter(it)) as Box<dyn RowStage>),
     );
+    pass.extend(checks::on_places(rules));
     let of_rows = rules
         .requirements
         .iter()
         .filter(|it| rules.program.has_competitors && !it.condition.gathers);
     pass.extend(of_rows.map(|it| Box::new(Require(it)) as Box<dyn RowStage>));
-    pass.push(Box::new(Membership::new(rules, rows, source.schema())));
+    pass.push(Box::new(Membership::new(rules, rows, source.schema(), listed_apart)));
     scan(source, pass, rules, &[], options)
 }
 
@@ -122,10 +127,11 @@ fn plan(rules: &BoundRules, options: Options, keeps_all_rows: bool) -> Vec<Stage
     let requirements = rules.requirements.iter().filter(|it| are_rows || it.condition.gathers);
     stages.extend(requirements.map(|it| row(Require(it))));
     stages.extend(rules.derives(Needs::Row).then(|| row(Derive)));
-    stages.extend((!rules.per.is_empty()).then(|| row(Grouping::default())));
+    stages.extend((!rules.per.is_empty()).then(|| row(Grouping::new(rules))));
     stages.push(row(KeyKinds::new(&rules.by)));
     stages.extend(top_formula.map(|it| row(TopPlaces::new(it))));
     stages.extend(rules.unranked.as_ref().map(|it| row(Unranked(it))));
+    stages.extend(checks::on_places(rules).into_iter().map(Stage::Row));
     stages.push(row(ReadKeys));
     stages.extend(are_rows.then(|| checks::on_rows(rules)).into_iter().flatten().map(Stage::Row));
     stages.extend(checks::on_keys(rules).into_iter().map(Stage::Row));

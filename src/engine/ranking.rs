@@ -57,6 +57,16 @@ impl<'a> RankedPage<'a> {
     /// What a column of the standings has in a row.
     #[inline]
     pub(super) fn value(&mut self, content: Content, row: usize) -> Value<'a> {
+        if let Some(part) = self.ranking.respelled_part(content) {
+            return Value::Text(
+                self.ranking
+                    .findings
+                    .group_names
+                    .parts(self.rows[row].group)
+                    .swap_remove(part)
+                    .into(),
+            );
+        }
         match content {
             Content::Rank => rank(self.values.frame.places[row]),
             Content::Column(Target::Input(at)) => self.values.frame.batch.cell(row, at),
@@ -128,6 +138,17 @@ impl Ranking {
         self.sorted.place(ranked, self.rules.ties, counts)
     }
 
+    /// Which part of its group's name a column prints, if the rows' own cells spell that in several ways.
+    #[inline]
+    pub(super) fn respelled_part(&self, content: Content) -> Option<usize> {
+        self.findings.has_respelled_groups.then_some(())?;
+        self.rules
+            .per
+            .iter()
+            .position(|&(_, column)| Content::Column(column) == content)
+            .filter(|&part| matches!(self.rules.per_formulas[part].gives, Type::Cell | Type::Text))
+    }
+
     pub(super) fn is_tied(&self, ranked: &RankedRow) -> bool {
         ranked.tie.is_some_and(|tie| self.sorted.tie_range(tie).len() > 1)
     }
@@ -145,7 +166,7 @@ impl Ranking {
             &self.rules.reader.schema,
             self.options.kernel,
         );
-        if self.rules.needs_origins() {
+        if self.rules.needs_origins() || self.rules.top.is_some() {
             let rows = rows.iter().map(|ranked| self.store.find(ranked.id));
             origins.clear();
             origins.extend(rows.map(|(chunk, row)| chunk.origin(row)));

@@ -33,6 +33,7 @@ impl Ranked {
         let column = |(at, (name, content)): (usize, &(String, Content))| {
             let (role, input, places) = match *content {
                 Content::Rank => (Role::Rank, None, None),
+                _ if ranking.respelled_part(*content).is_some() => (Role::Derived, None, None),
                 Content::Column(Target::Input(at)) => (Role::Input, Some(at), None),
                 Content::Column(column) => (Role::Derived, None, rules.places(column)),
             };

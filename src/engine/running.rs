@@ -176,6 +176,31 @@ impl Found {
         Self { running, listed: Vec::new() }
     }
 
+    /// Joins groups: each gets the number that `numbers` has for it, of `count` in all.
+    pub(super) fn regroup(&mut self, numbers: &[u32], count: usize) {
+        let Running { combine, figures, squares, .. } = &mut self.running;
+        for ((figure, ran), &number) in std::mem::replace(figures, vec![(0, 0); count])
+            .into_iter()
+            .zip(numbers)
+            .filter(|((_, ran), _)| *ran > 0)
+        {
+            let (own, own_ran) = &mut figures[number as usize];
+            *own = match combine {
+                Combine::Lowest if *own_ran > 0 => figure.min(*own),
+                Combine::Highest if *own_ran > 0 => figure.max(*own),
+                _ => *own + figure,
+            };
+            *own_ran += ran;
+        }
+        let length = if squares.is_empty() { 0 } else { count };
+        for (square, &number) in
+            std::mem::replace(squares, vec![0; length]).into_iter().zip(numbers)
+        {
+            squares[number as usize] += square;
+        }
+        self.listed.iter_mut().for_each(|listed| listed.group = numbers[listed.group as usize]);
+    }
+
     /// `groups` has each member's, of which there are `count` so far. These members were numbered as if
     /// the `first` were 0.
     pub(super) fn add(

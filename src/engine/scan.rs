@@ -1,18 +1,24 @@
 //! Running neighbouring row stages in one pass over a source's batches.
 
+use super::blame::blame;
 use super::classifier::RowStatus;
 use super::collector::Collector;
 use super::counters::Counters;
 use super::rules::BoundRules;
 use super::scanner::BatchScanner;
 use super::stage::{Commit, RowStage};
-use super::summaries::blame_summary;
 use crate::base::note::Note;
 use crate::formula::Needs;
-use crate::table::{Batch, Source};
+use crate::table::{Batch, Part, Source};
 use crate::{Error, Options};
 
 type Pass<'r> = Vec<Box<dyn RowStage + 'r>>;
+
+enum Scanned<'s> {
+    Done((Vec<Commit<'s>>, Counters)),
+    /// The batch's rows, which are scanned when their turn comes.
+    Waiting(Part),
+}
 
 pub(super) fn scan(
     source: impl Source,
@@ -23,13 +29,32 @@ pub(super) fn scan(
 ) -> Result<Collector, Error> {
     let mut collector =
         Collector { group_count: usize::from(rules.per.is_empty()), ..Collector::default() };
-    let commit = |(commits, counters): (Vec<Commit<'_>>, Counters), start| {
-        collector.findings.counters.absorb(counters);
-        commits.into_iter().try_for_each(|commit| commit(&mut collector, start))
-    };
     let work = |batch: &Batch<'_>| {
-        let scanned = scan_batch(&pass, BatchScanner::new(rules, batch, options.kernel));
-        scanned.map_err(|error| blame_summary(error, batch, rules))
+        let mut scanner = BatchScanner::new(rules, batch, options.kernel);
+        match pass.iter().any(|stage| stage.needs_its_turn(&mut scanner)) {
+            true => Ok(Scanned::Waiting(Part::of(batch))),
+            false => scan_batch(&pass, scanner)
+                .map(Scanned::Done)
+                .map_err(|error| blame(error, batch, rules)),
+        }
+    };
+    let commit = |scanned, start| {
+        let in_turn = |batch: &Batch<'_>| {
+            let mut scanner = BatchScanner::new(rules, batch, options.kernel);
+            scanner.is_in_turn = true;
+            scan_batch(&pass, scanner).map_err(|error| blame(error, batch, rules))
+        };
+        let ((commits, counters), fault) = match scanned {
+            Scanned::Done(found) => (found, None),
+            Scanned::Waiting(part) => {
+                part.open(start, &rules.reader.schema, options.kernel, |batch| {
+                    batch.until_fault(in_turn)
+                })?
+            }
+        };
+        collector.findings.counters.absorb(counters);
+        commits.into_iter().try_for_each(|commit| commit(&mut collector, start))?;
+        fault.map_or(Ok(()), Err)
     };
     collector.findings.notes = source.batches(options, rules.program.numbers_rows, work, commit)?;
 
@@ -43,6 +68,11 @@ fn scan_batch<'s: 'a, 'a>(
     mut scanner: BatchScanner<'a>,
 ) -> Result<(Vec<Commit<'s>>, Counters), Error> {
     scanner.counters.rows = scanner.batch.len() as u64;
+    let opening =
+        pass.iter().filter(|_| scanner.is_in_turn && scanner.batch.len() > 0).collect::<Vec<_>>();
+    let opened =
+        opening.into_iter().filter_map(|stage| stage.open_in_turn(&mut scanner).transpose());
+    let opened: Vec<Commit<'s>> = opened.collect::<Result<_, _>>()?;
     pass.iter().for_each(|stage| stage.settle(&mut scanner));
     let is_plain = |row: usize| scanner.classifier.statuses[row] == RowStatus::Plain;
     scanner.counters.count_column_skips(&scanner.values, Needs::Row, is_plain);
@@ -53,7 +83,7 @@ fn scan_batch<'s: 'a, 'a>(
         }
     }
     let commits = pass.iter().filter_map(|stage| stage.finish(&mut scanner).transpose());
-    Ok((commits.collect::<Result<_, _>>()?, scanner.counters))
+    Ok((opened.into_iter().map(Ok).chain(commits).collect::<Result<_, _>>()?, scanner.counters))
 }
 
 fn judge<'a>(

@@ -24,6 +24,10 @@ pub(super) struct BatchScanner<'a> {
     pub(super) groups: Vec<u32>,
     pub(super) counters: Counters,
     pub(super) kernel: Kernel,
+    /// The rows that a status has given no place, each with the status's column.
+    pub(super) unplaced: Vec<(usize, usize)>,
+    /// Whether all earlier batches have been committed, as a stage asked for.
+    pub(super) is_in_turn: bool,
     labelled: Option<Rc<[(usize, usize)]>>,
 }
 
@@ -41,6 +45,8 @@ impl<'a> BatchScanner<'a> {
             groups: Vec::new(),
             counters: Counters::default(),
             kernel,
+            unplaced: Vec::new(),
+            is_in_turn: false,
             labelled: None,
         }
     }
@@ -64,11 +70,12 @@ impl<'a> BatchScanner<'a> {
     pub(super) fn labelled_cells(&mut self) -> Rc<[(usize, usize)]> {
         let Self { rules, batch, values, kernel, labelled, .. } = self;
         let find = || {
-            let is_all_read = |column: usize| {
+            let mut is_all_read = |column: usize| {
                 rules.scored_columns[column]
+                    && rules.program.read_columns[column]
                     && values
                         .columns
-                        .known_column(column)
+                        .column(column)
                         .is_some_and(|it| !it.known_states().contains(&DECLINED))
             };
             cells_with_labels(batch, *kernel, |column| !is_all_read(column)).into()

@@ -21,6 +21,19 @@ pub(super) enum Stage<'r> {
 /// On any thread, all stages `settle` a batch, then `judge` each row that is still open, and then
 /// `finish` it. What they found is committed in input order, so no result depends on threads.
 pub(super) trait RowStage: Sync {
+    /// Whether the stage must know all earlier batches to deal with this one. The whole pass then waits
+    /// for the batch's turn, and starts with [`Self::open_in_turn`].
+    fn needs_its_turn<'a>(&'a self, _: &mut BatchScanner<'a>) -> bool {
+        false
+    }
+
+    fn open_in_turn<'s: 'a, 'a>(
+        &'s self,
+        _: &mut BatchScanner<'a>,
+    ) -> Result<Option<Commit<'s>>, Error> {
+        Ok(None)
+    }
+
     /// Settles from whole columns the rows that are plain, and opens the others.
     fn settle<'a>(&'a self, _: &mut BatchScanner<'a>) {}
 

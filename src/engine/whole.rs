@@ -2,6 +2,8 @@
 //! the whole table put together, its competitors found and those values gathered first, unless one pass
 //! gives them all.
 
+use std::sync::Arc;
+
 use super::assemble::{Assembled, Joins, Layout, NamedTable, Sides, assemble};
 use super::checks::{self, InputFile};
 use super::competitors::{Competitors, FirstRows, require_few_enough};
@@ -22,6 +24,8 @@ fn bind(layout: &mut Layout, rules: &RankOptions) -> Result<(Option<Sides>, Boun
         sides.as_ref().map(|it| it.parameters.clone()).unwrap_or_default();
     layout.shape.side_inputs =
         sides.as_ref().map(|it| it.used_columns().to_vec()).unwrap_or_default();
+    layout.shape.files.width = layout.stacked_width;
+    layout.shape.files.sides = sides.as_ref().map(Sides::copied_columns).unwrap_or_default();
     Ok((sides, BoundRules::bind(rules, &layout.schema, &layout.shape)?))
 }
 
@@ -71,7 +75,7 @@ fn run_in_one_pass(
     keeps_all_rows: bool,
 ) -> Result<Ranked, Error> {
     let reading = source.schema().with_its_blocks(*options);
-    let collector = find_competitors(source, None, &rules, &reading)?;
+    let collector = find_competitors(source, None, &rules, &[], &reading)?;
     let FirstRows { table, origins } = collector.first_rows.expect("they were asked for");
     let (competitors, mut earlier) = (Competitors::of_first_rows(table.len()), Earlier::default());
     earlier.findings = collector.findings;
@@ -85,20 +89,24 @@ fn run_in_one_pass(
 
 /// Stacks the `inputs`, and joins each of the others on its keys.
 pub(crate) fn run_tables(
-    inputs: Vec<NamedTable>,
+    mut inputs: Vec<NamedTable>,
     (joined, on): (Vec<NamedTable>, &[String]),
     rules: &RankOptions,
     options: &Options,
     keeps_all_rows: bool,
 ) -> Result<Ranked, Error> {
+    let sources_note = checks::duplicate::tell_sources_apart(&mut inputs, rules);
     let mut layout = Layout::new(&inputs, &joined, on, rules)?;
     let (sides, bound) = bind(&mut layout, rules)?;
     checks::on_rules(&bound)?;
     let (files, passes) = (&layout.shape.files, options.for_sheets(1));
+    let rank_name = rules.rank_name.as_deref().unwrap_or("rank");
+    checks::duplicate::look_at_files(&inputs, &layout.columns, &bound, rank_name, &passes)?;
     let place = |line| files.place(line);
     let placed = |error: Error| if files.len() > 1 { error.placed(&place) } else { error };
-    let Assembled { table, byes, mut joins } =
+    let Assembled { mut table, byes, mut joins } =
         assemble(&layout, inputs, joined, (sides.as_ref(), &bound), &passes).map_err(placed)?;
+    table.notes.extend(sources_note);
     // The reader of the first binding knew nothing of the rows.
     let mut bound = BoundRules::bind(rules, &table.schema, &layout.shape)?;
     bound.gathered.byes = byes.into();
@@ -120,13 +128,31 @@ fn prepare(
     options: &Options,
 ) -> Result<(Table, Earlier), Error> {
     let (mut earlier, mut notes) = (Earlier::default(), std::mem::take(&mut table.notes));
+    notes.extend(joins.review(rules, options)?);
     require_few_enough(table.len())?;
     hold_copies(&table, rules, options)?;
-    let has_filters =
-        rules.filters.iter().any(|it| !it.gathers) && !rules.program.gatherings.is_empty();
     let mut competitors = Competitors { counts: vec![true; table.len()], ..Competitors::default() };
-    if rules.program.has_competitors || has_filters {
-        let collector = find_competitors(table.rows([None; 2]), Some(table.len()), rules, options)?;
+    if rules.program.has_competitors || !rules.program.gatherings.is_empty() {
+        let listed_apart = joins.listed_apart();
+        let find = |rules: &BoundRules| {
+            find_competitors(
+                table.rows([None; 2]),
+                Some(table.len()),
+                rules,
+                &listed_apart,
+                options,
+            )
+        };
+        let mut collector = find(rules)?;
+        if collector.competitors.may_have_byes
+            && let Some((rows, note)) = checks::placeholder::byes(&table, rules, options)?
+        {
+            let byes = Arc::make_mut(&mut rules.gathered.byes);
+            byes.resize(table.len(), false);
+            rows.into_iter().for_each(|row| byes[row] = true);
+            notes.push(note);
+            collector = find(rules)?;
+        }
         competitors = collector.competitors;
         // Rows go through the filters again when they are ranked.
         if rules.program.has_competitors {
@@ -139,11 +165,10 @@ fn prepare(
         &mut table,
         &mut competitors,
         rules,
-        (narrow, |added| joins.extend(added, options)),
+        (narrow, |added, rules: &BoundRules| joins.extend(added, rules, options)),
         options,
         &mut earlier.findings.notes,
     )?;
-    notes.extend(joins.notes());
     earlier.findings.notes.splice(0..0, notes);
     let first_rows = table.only(&competitors.first_rows);
     let tables =

@@ -122,6 +122,29 @@ impl<'a> Batch<'a> {
         (0..self.rows).map(of_row).collect()
     }
 
+    /// The rows in which the column is empty or blank.
+    pub(crate) fn empty_rows(&self, column: usize) -> Vec<usize> {
+        let is_empty = |&row: &usize| match self.cell(row, column) {
+            Value::Typed(_, value) => value.is_none(),
+            cell => cell.is_empty(),
+        };
+        let is_filled = |bytes: &[u8], start: usize, end: usize| {
+            start < end && bytes[start].is_ascii_alphanumeric()
+        };
+        match self.records().and_then(|_| self.map_cells(column, is_filled)) {
+            Some(filled) if !filled.contains(&false) => Vec::new(),
+            _ => (0..self.rows).filter(is_empty).collect(),
+        }
+    }
+
+    /// Whether some cell of text may go over several lines.
+    pub(crate) fn may_have_line_breaks(&self) -> bool {
+        self.records().is_some_and(|records| {
+            records.may_need_quotes()
+                && memchr::memchr_iter(b'\n', records.bytes()).count() > self.rows
+        })
+    }
+
     /// A cell as it was typed, or as it prints.
     #[inline]
     pub(crate) fn text(&self, row: usize, column: usize) -> Cow<'a, str> {

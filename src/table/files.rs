@@ -5,7 +5,13 @@ use std::path::Path;
 use super::schema::Schema;
 
 #[derive(Clone, Default)]
-pub(crate) struct Files(Vec<File>);
+pub(crate) struct Files {
+    all: Vec<File>,
+    /// How many of the table's columns are theirs. Those of `--sides` follow, and then the joined ones.
+    pub(crate) width: usize,
+    /// For each column of `--sides`: the column that each side's cell is a copy of, if it is one.
+    pub(crate) sides: Vec<[Option<usize>; 2]>,
+}
 
 #[derive(Clone)]
 struct File {
@@ -27,15 +33,26 @@ pub(crate) fn stem(name: &str) -> String {
 impl Files {
     pub(crate) fn push(&mut self, name: &str, stem: &str, lines_before: u64, schema: &Schema) {
         let counts_rows = schema.dialect.counts_rows;
-        self.0.push(File { name: name.into(), stem: stem.into(), lines_before, counts_rows });
+        self.all.push(File { name: name.into(), stem: stem.into(), lines_before, counts_rows });
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.all.len()
+    }
+
+    /// Which of the files a line is in, from 0.
+    pub(crate) fn number(&self, line: u64) -> usize {
+        self.all.partition_point(|file| file.lines_before < line).saturating_sub(1)
+    }
+
+    /// The line that is counted through all files, for one of the file with this name.
+    pub(crate) fn line_among_all(&self, name: Option<&str>, line: u64) -> Option<u64> {
+        let file = self.all.iter().find(|file| name.is_none_or(|name| name == file.name))?;
+        Some(file.lines_before + line)
     }
 
     fn of(&self, line: u64) -> Option<&File> {
-        self.0.get(self.0.partition_point(|it| it.lines_before < line).saturating_sub(1))
+        self.all.get(self.number(line))
     }
 
     /// The name of a line's file, and the line's number in it.

@@ -1,12 +1,17 @@
 //! The words that show a row to be no ordinary competitor: `Total`, `Class average`, `DSQ`.
 
-/// Any of these makes a phrase a summary's label.
-const SUMMARIES: &str = "total totals subtotal subtotals sum average averages avg mean means median \
-    stdev stddev deviation variance possible count range summe gesamt gesamtergebnis gesamtsumme durchschnitt mittelwert moyenne somme promedio \
-    totale totaal gemiddelde итого всего среднее средний 合计 总计 小计 平均 平均分 平均值 合計 総計 小計 平均点";
+use super::column_names::has;
 
+const TOTALS: &str = "total totals subtotal subtotals sum summe gesamt gesamtergebnis gesamtsumme \
+    zwischensumme somme totale totaal итого всего 合计 总计 小计 合計 総計 小計";
+const AVERAGES: &str = "average averages avg mean means durchschnitt mittelwert moyenne promedio \
+    gemiddelde среднее средний 平均 平均分 平均值 平均点";
+const STATISTICS: &str = "median stdev stddev deviation variance range";
+const COUNTS: &str = "count";
+const MAXIMA: &str = "possible";
 const HIGHEST: &str = "max maximum highest";
 const LOWEST: &str = "min minimum lowest";
+const LABELS: [&str; 7] = [TOTALS, AVERAGES, STATISTICS, COUNTS, MAXIMA, HIGHEST, LOWEST];
 
 /// These may stand beside them, as may words with a digit.
 const QUALIFIERS: &str = "all class cohort column course dev for grade grand group mark marks of overall \
@@ -14,131 +19,183 @@ const QUALIFIERS: &str = "all class cohort column course dev for grade grand gro
     available result per student students pupil pupils sd general général générale de la classe балл";
 
 /// These are labels as they stand.
-const PHRASES: [&str; 5] = ["out of", "marks available", "full marks", "std dev", "st dev"];
-
-/// A competitor with one of these has no result.
-const STATUSES: [&str; 20] = [
-    "dsq",
-    "dq",
-    "dqb",
-    "disq",
-    "disqualified",
-    "dnf",
-    "dns",
-    "dnc",
-    "dnq",
-    "did not finish",
-    "did not start",
-    "ret",
-    "retired",
-    "withdrawn",
-    "withdrew",
-    "mispunch",
-    "no show",
-    "ocs",
-    "bfd",
-    "ufd",
+const PHRASES: [(&str, SummaryKind); 5] = [
+    ("out of", SummaryKind::Maxima),
+    ("marks available", SummaryKind::Maxima),
+    ("full marks", SummaryKind::Maxima),
+    ("std dev", SummaryKind::Statistic),
+    ("st dev", SummaryKind::Statistic),
 ];
 
-/// In a column for statuses these are too, though elsewhere they are initials or places.
-const SHORT_STATUSES: [&str; 8] = ["mp", "wd", "ns", "nc", "ex", "otl", "dnp", "nsc"];
-
-/// A column with one of these in its name is for statuses.
-const STATUS_COLUMNS: &str =
-    "status note notes remark remarks comment comments result pos position place";
-
-/// A column with one of these in its name says who a row is about.
-const NAMING: &str = "name names surname student pupil candidate player team athlete runner driver rider \
-    competitor applicant id email nom nombre nome naam schüler élève alumno фио имя 姓名 氏名";
-
 /// A spreadsheet's subtotals end in these, after their group's name.
-pub(super) const ENDINGS: [&str; 2] = ["total", "average"];
+const ENDINGS: [&str; 2] = ["total", "average"];
+
+/// A competitor with one of these has no result. They are written without blanks and signs.
+const STATUSES: &str = "dsq dq dqb dqd disq disqual disqualified dnf dns dnc didnotfinish didnotstart \
+    didnotcompete mispunch mispunched noshow ocs bfd ufd";
+/// The same, unless they mean something else, as `Retired` does among jobs.
+const WEAK_STATUSES: &str =
+    "ret rtd retd retired wd wdr withdrawn withdrew mp otl dnp nsc ns nc scratched";
+/// After a status, these leave it open whether it stands.
+const DOUBTS: &str = "overturned rescinded reinstated reversed revoked quashed lifted cancelled canceled \
+    annulled withdrawn removed appeal appealed pending review provisional protest redress last previous";
+/// These may follow a name.
+const STATUSES_AFTER_NAMES: [&str; 5] = ["dsq", "dq", "dnf", "dns", "disqualified"];
+
+/// What a label says of its row's numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SummaryKind {
+    Total,
+    Average,
+    Count,
+    /// A median, a deviation or the like.
+    Statistic,
+    /// The marks that could be had.
+    Maxima,
+    Highest,
+    Lowest,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum SummaryLabel {
-    /// The word is enough.
-    Sure { is_total: bool },
+pub(crate) struct SummaryLabel {
+    pub(crate) kind: SummaryKind,
+    pub(crate) certainty: Certainty,
+}
+
+/// How far a label's words alone show that its row is a summary.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+pub(crate) enum Certainty {
     /// It starts or ends with such a word, as `Blue Total` does, but so may a club's name.
     Partial,
-    /// It may be a pupil's name, so the row's numbers have to agree. If the label `is_bare` they are
-    /// the extremes of their columns; otherwise they may be the marks that could be had.
-    Extreme { is_highest: bool, is_bare: bool, is_a_name: bool },
+    /// Max and Min are first names.
+    FirstName,
+    /// A firm may be called Total, and a pupil Sum.
+    Word,
+    /// Nobody is called `Class average`.
+    Phrase,
 }
 
-fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
+/// What a cell says of a competitor's result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Status {
+    /// There is none: `DSQ`, `D.N.F.`, `Did not start`, `DQ (false start)`.
+    Out,
+    /// The same among statuses, and else a job or initials: `Retired`, `WD`.
+    MaybeOut,
+    /// `DSQ overturned`.
+    Doubtful,
 }
 
-fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty())
+pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
 }
 
 /// Everything that a label can start with, in lower case.
 pub(super) fn first_words() -> impl Iterator<Item = &'static str> {
-    let listed = [SUMMARIES, HIGHEST, LOWEST, QUALIFIERS].into_iter().flat_map(words);
-    let phrases = PHRASES.into_iter().filter_map(|phrase| words(phrase).next());
-    listed.chain(phrases).chain(STATUSES).chain(SHORT_STATUSES)
+    let listed = LABELS.into_iter().chain([QUALIFIERS, STATUSES, WEAK_STATUSES]).flat_map(words);
+    listed.chain(PHRASES.into_iter().filter_map(|(phrase, _)| words(phrase).next()))
+}
+
+/// What a label may end with, whatever it starts with.
+pub(super) fn last_words() -> impl Iterator<Item = &'static str> {
+    ENDINGS.into_iter().chain(STATUSES_AFTER_NAMES)
 }
 
 /// What sort of summary a cell announces, if it is just such a word or phrase.
 pub(crate) fn summary_label(cell: &str) -> Option<SummaryLabel> {
     let cell = (cell.len() <= 80).then(|| cell.to_lowercase())?;
     let words: Vec<&str> = words(&cell).collect();
-    let is_known =
-        |word: &&str| [SUMMARIES, HIGHEST, LOWEST, QUALIFIERS].iter().any(|it| has(it, word));
-    let is_code = |word: &&str| word.len() == 1 || word.contains(|it: char| it.is_ascii_digit());
+    let is_known = |word: &&str| has(QUALIFIERS, word) || LABELS.iter().any(|list| has(list, word));
+    let is_code =
+        |word: &&str| word.len() == 1 || word.contains(|letter: char| letter.is_ascii_digit());
     let any = |list| words.iter().any(|word| has(list, word));
-    if PHRASES.contains(&&*words.join(" ")) {
-        return Some(SummaryLabel::Sure { is_total: false });
+    let label = |kind, certainty| Some(SummaryLabel { kind, certainty });
+    if let Some(&(_, kind)) =
+        PHRASES.iter().find(|(phrase, _)| phrase.split(' ').eq(words.iter().copied()))
+    {
+        return label(kind, Certainty::Phrase);
     }
-    let is_framed = is_known(words.first()?) || ENDINGS.contains(words.last()?);
+    let (first, last) = (words.first()?, words.last()?);
     // `Sum41` and `total@example.org` are no words of these lists.
-    if !(is_framed && words.iter().all(|word| is_known(word) || is_code(word))) {
-        let is_partial = cell.contains(' ')
-            && [words[0], words[words.len() - 1]].iter().any(|it| ENDINGS.contains(it));
-        return is_partial.then_some(SummaryLabel::Partial);
+    if !((is_known(first) || ENDINGS.contains(last))
+        && words.iter().all(|word| is_known(word) || is_code(word)))
+    {
+        let ending = [first, last].into_iter().find(|word| ENDINGS.contains(word))?;
+        let kind = if has(TOTALS, ending) { SummaryKind::Total } else { SummaryKind::Average };
+        return label(kind, Certainty::Partial).filter(|_| cell.contains(' '));
     }
-    if any(SUMMARIES) {
-        return Some(SummaryLabel::Sure { is_total: cell.contains("total") });
+    let is_phrase =
+        words.len() > 1 && *first != "the" && *last != "team" || first.starts_with("subtotal");
+    let certainty = if is_phrase { Certainty::Phrase } else { Certainty::Word };
+    let kinds = [
+        (MAXIMA, SummaryKind::Maxima),
+        (STATISTICS, SummaryKind::Statistic),
+        (AVERAGES, SummaryKind::Average),
+        (COUNTS, SummaryKind::Count),
+        (TOTALS, SummaryKind::Total),
+    ];
+    if let Some((_, kind)) = kinds.into_iter().find(|(list, _)| any(list)) {
+        return label(
+            if any("max maximum available") { SummaryKind::Maxima } else { kind },
+            certainty,
+        );
     }
     // Max B. is a pupil.
-    (any(HIGHEST) != any(LOWEST) && words.iter().all(is_known)).then(|| SummaryLabel::Extreme {
-        is_highest: any(HIGHEST),
-        is_bare: words.len() == 1 && words[0] != "maximum",
-        is_a_name: ["max", "min"].contains(&words[0]),
-    })
+    (any(HIGHEST) != any(LOWEST) && words.iter().all(is_known)).then_some(())?;
+    match words[..] {
+        ["max"] => label(SummaryKind::Highest, Certainty::FirstName),
+        ["min"] => label(SummaryKind::Lowest, Certainty::FirstName),
+        _ if any(LOWEST) => label(SummaryKind::Lowest, certainty),
+        _ if any("highest") => label(SummaryKind::Highest, certainty),
+        _ => label(SummaryKind::Maxima, certainty),
+    }
 }
 
-/// Whether a cell says that its competitor has no result: `DSQ`, `Did not finish`, `DQ (TR16.8)`.
-/// In a column that `is_for_statuses`, any words may follow.
-pub(crate) fn is_status(cell: &str, is_for_statuses: bool) -> bool {
-    let cell = cell.trim_start_matches(|it: char| !it.is_alphanumeric());
-    let rest_after = |status: &str| {
-        cell.split_at_checked(status.len())
-            .filter(|it| it.0.eq_ignore_ascii_case(status))
-            .map(|it| it.1)
-    };
-    let is_end = |rest: &str| words(rest).next().is_none();
-    let is_reason = |rest: &str| {
-        // Skiing numbers the run: DNF2.
-        let rest = rest.strip_prefix(['1', '2']).unwrap_or(rest);
-        // Another plain word makes a name, such as DNS Racing.
-        let has_a_rule =
-            words(rest).take(2).any(|word| word.contains(|it: char| it.is_ascii_digit()));
-        is_end(rest)
-            || rest.trim_start().starts_with(['(', '[', ':', ',', '–'])
-            || rest.starts_with(" -")
-            || rest.starts_with([' ', '-']) && (is_for_statuses || has_a_rule)
-    };
-    STATUSES.into_iter().filter_map(rest_after).any(is_reason)
-        || is_for_statuses && SHORT_STATUSES.into_iter().filter_map(rest_after).any(is_end)
+/// The status that a cell opens with, however it is dotted, hyphenated or run together.
+pub(crate) fn status_in(cell: &str) -> Option<Status> {
+    let cell = cell.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+    let (mut squeezed, mut found) = (String::new(), None);
+    for (at, letter) in cell.char_indices().take(24).take_while(|(_, letter)| !letter.is_numeric())
+    {
+        if !letter.is_alphabetic() {
+            continue;
+        }
+        squeezed.extend(letter.to_lowercase());
+        let rest = &cell[at + letter.len_utf8()..];
+        if !rest.starts_with(char::is_alphabetic)
+            && (has(STATUSES, &squeezed) || has(WEAK_STATUSES, &squeezed))
+        {
+            found = Some((has(STATUSES, &squeezed), rest));
+        }
+    }
+    let (is_sure, rest) = found?;
+    // Skiing numbers the run: DNF2.
+    let rest = rest.strip_prefix(['1', '2']).unwrap_or(rest).to_lowercase();
+    let has_a_rule =
+        words(&rest).take(2).any(|word| word.contains(|letter: char| letter.is_ascii_digit()));
+    let is_reason = words(&rest).next().is_none()
+        || rest.trim_start_matches([' ', '.']).starts_with(['(', '[', ':', ',', '–'])
+        || rest.starts_with(" -")
+        || rest.starts_with([' ', '-']) && has_a_rule;
+    let is_doubted = rest.contains('?') || words(&rest).any(|word| has(DOUBTS, word));
+    match (is_sure, is_reason && !is_doubted) {
+        (true, true) => Some(Status::Out),
+        (false, true) => Some(Status::MaybeOut),
+        // A whole sentence, as one about DNS servers, says nothing of a result.
+        (true, false)
+            if is_doubted || rest.starts_with([' ', '-']) && words(&rest).count() <= 2 =>
+        {
+            Some(Status::Doubtful)
+        }
+        _ => None,
+    }
 }
 
-pub(crate) fn is_for_statuses(column: &str) -> bool {
-    words(&column.to_lowercase()).any(|word| has(STATUS_COLUMNS, word))
-}
-
-/// Whether a column of this name says who each row is about.
-pub(crate) fn names_competitors(column: &str) -> bool {
-    words(&column.to_lowercase()).any(|word| has(NAMING, word) || word.ends_with("name"))
+/// Whether a name has a status after it, as in `Bo (DSQ)` or `Bo - DNF`.
+pub(crate) fn has_status_after_name(cell: &str) -> bool {
+    let Some(last) = words(cell).next_back() else { return false };
+    let before = cell[..cell.rfind(last).unwrap_or(0)].trim_end();
+    STATUSES_AFTER_NAMES.iter().any(|status| status.eq_ignore_ascii_case(last))
+        && before.contains(char::is_alphabetic)
+        && (before.ends_with(['(', '[', '-', '–', '*']) || ["DSQ", "DNF"].contains(&last))
 }

@@ -4,10 +4,12 @@ mod as_columns;
 mod batch;
 mod block;
 mod cell_reader;
+mod column_names;
 mod column_reader;
 
 mod draft;
 mod files;
+mod fingerprints;
 mod format_checks;
 mod labels;
 mod lines;
@@ -30,13 +32,16 @@ pub(crate) use as_columns::BLOCK_ROWS;
 pub(crate) use batch::Batch;
 pub(crate) use block::{BatchBuffer, Block, each_line, gathered_picks};
 pub(crate) use cell_reader::{CellReader, is_missing_word, is_plain_text};
+pub(crate) use column_names::{
+    name_words, names_competitors, names_dates, names_events, names_ids, names_remarks,
+};
 pub(crate) use column_reader::read_column;
 
 pub(crate) use draft::RowsDraft;
 pub(crate) use files::{Files, stem};
 pub(crate) use format_checks::{FormatChecks, FormatExample};
 pub(crate) use labels::{
-    SummaryLabel, is_for_statuses, is_status, names_competitors, summary_label,
+    Certainty, Status, SummaryKind, SummaryLabel, has_status_after_name, status_in, summary_label,
 };
 pub(crate) use lines::{FETCHED_LINES, Line};
 pub(crate) use locale::{Lead, LocaleSample};

@@ -21,7 +21,7 @@ impl Add for Origin {
 impl Origin {
     /// A row's distance from the start of its batch. Without `offsets`, each row has a line, or each pair.
     #[inline]
-    pub(super) fn of_row(row: usize, offsets: &[Self], is_paired: bool) -> Self {
+    pub(crate) fn of_row(row: usize, offsets: &[Self], is_paired: bool) -> Self {
         let plain = Self { line: row as u64 >> u8::from(is_paired), row: row as u64 };
         offsets.get(row).copied().unwrap_or(plain)
     }

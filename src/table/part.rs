@@ -1,8 +1,10 @@
 //! A block of a table that is kept, with where its rows came from.
 
 use super::batch::Batch;
-use super::block::Block;
+use super::block::{BatchBuffer, Block};
 use super::origin::Origin;
+use super::schema::Schema;
+use crate::Kernel;
 
 /// All but the block is as a [`Batch`] has it.
 pub(crate) struct Part {
@@ -16,7 +18,26 @@ impl Part {
     /// All rows of a batch, which is yet to learn where it starts.
     pub(crate) fn of(batch: &Batch<'_>) -> Self {
         let block = Block::of(batch, &Vec::from_iter(0..batch.len() as u32));
-        Self { block, start: Origin::default(), offsets: batch.offsets.to_vec(), is_paired: false }
+        Self {
+            block,
+            start: Origin::default(),
+            offsets: batch.offsets.to_vec(),
+            is_paired: batch.is_paired,
+        }
+    }
+
+    /// Gives `work` the rows as a batch that starts at `start`.
+    pub(crate) fn open<R>(
+        &self,
+        start: Origin,
+        schema: &Schema,
+        kernel: Kernel,
+        work: impl FnOnce(Batch<'_>) -> R,
+    ) -> R {
+        let mut buffer = BatchBuffer::default();
+        let mut batch = buffer.open(&self.block, schema, kernel);
+        (batch.start, batch.offsets, batch.is_paired) = (start, &self.offsets, self.is_paired);
+        work(batch)
     }
 
     /// The block's rows have the lines of the batch's. If they are twice as many,

@@ -75,6 +75,20 @@ impl Table {
         }
     }
 
+    /// The rows with these ids, which are in ascending order, numbered anew.
+    pub(crate) fn renumbered(&self, mut ids: &[u32]) -> Self {
+        let mut table = Self::empty(self.schema.clone());
+        for part in &self.parts {
+            let first = part.start.row as usize - 1;
+            let own = ids
+                .split_off(..ids.partition_point(|&id| (id as usize) < first + part.block.len()));
+            let rows =
+                Vec::from_iter(own.unwrap_or_default().iter().map(|&id| id as usize - first));
+            table.push_rows(part, Origin::default(), &rows);
+        }
+        table
+    }
+
     /// The table of what `rewrite` makes of each batch.
     pub(crate) fn rewritten(
         &self,

@@ -4,7 +4,7 @@
 use std::sync::LazyLock;
 
 use super::batch::{Batch, Cells};
-use super::labels::{ENDINGS, first_words};
+use super::labels::{first_words, last_words};
 use crate::Kernel;
 use crate::base::vector::{Job, Simd};
 use crate::value::Value;
@@ -28,7 +28,11 @@ static SIEVE: LazyLock<Sieve> = LazyLock::new(|| {
             add(0, (first.to_uppercase() + rest).as_bytes());
         }
     }
-    ENDINGS.iter().for_each(|word| add(1, &word.as_bytes()[word.len() - 3..]));
+    // A status may be written in pieces, as `no show` is.
+    add(0, b"no");
+    last_words()
+        .map(|word| format!(" {word}"))
+        .for_each(|word| add(1, &word.as_bytes()[word.len() - 3..]));
     sieve
 });
 
@@ -84,7 +88,7 @@ impl Job for HasWords<'_> {
 pub(crate) fn cells_with_labels(
     batch: &Batch<'_>,
     kernel: Kernel,
-    may_hold_text: impl Fn(usize) -> bool,
+    mut may_hold_text: impl FnMut(usize) -> bool,
 ) -> Vec<(usize, usize)> {
     let mut found = Vec::new();
     if !kernel.is_careful() && batch.records().is_some_and(|it| !kernel.run(HasWords(it.bytes()))) {
@@ -123,7 +127,7 @@ mod tests {
 
     use super::{HasWords, SIEVE};
     use crate::Kernel;
-    use crate::table::labels::{first_words, is_status, summary_label};
+    use crate::table::labels::{first_words, has_status_after_name, summary_label};
 
     fn cell() -> impl Strategy<Value = String> {
         let words = prop::sample::select(
@@ -142,7 +146,7 @@ mod tests {
 
         #[test]
         fn no_label_is_lost(cell in cell()) {
-            if is_status(&cell, true) || summary_label(&cell).is_some() {
+            if has_status_after_name(&cell) || summary_label(&cell).is_some() {
                 prop_assert!(SIEVE.passes(cell.as_bytes()));
                 prop_assert!(Kernel::available().all(|kernel| kernel.run(HasWords(cell.as_bytes()))));
             }

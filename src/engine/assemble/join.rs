@@ -7,7 +7,10 @@ use crate::base::note::Note;
 use crate::base::output::push_part;
 use crate::base::text::{counted, excerpt, nearest};
 use crate::base::vector::prefetch;
+use crate::engine::checks::spelling::{self, Partners};
+use crate::engine::checks::unmatched::{self, Joined};
 use crate::engine::key_table::{KeyTable, Keys, ShortCells, shown};
+use crate::engine::rules::BoundRules;
 use crate::formula::NO_GROUP;
 use crate::table::{Batch, Block, NO_ROW, Part, Picks, RowsDraft, Schema, Table};
 use crate::{Error, Kernel, Options};
@@ -21,20 +24,26 @@ pub(super) struct Join {
     /// The table's once it is joined, and its columns of the keys.
     schema: Schema,
     keys: Vec<usize>,
-    /// The file's columns that are added, with their names in the table.
-    added: Vec<(usize, String)>,
+    /// Each column that is added: in the file, and in the table.
+    added: Vec<(usize, usize)>,
     index: KeyTable,
     /// The added cells of each key in turn, and where each key's start.
     cells: Vec<u8>,
     starts: Vec<usize>,
-    /// For a typed file, which has no cells to copy: each key's row.
+    /// Each key's row.
     rows: Vec<u32>,
-    /// A bit for each key.
-    is_matched: Vec<u64>,
-    /// The file's rows with an empty key.
-    keyless: usize,
-    /// The table's rows with no partner, and the first of their keys.
-    unmatched: (usize, Keys),
+    /// By key: the first row of the table that has it for its partner, or [`NO_GROUP`].
+    first_users: Vec<u32>,
+    /// The file's columns of the keys.
+    own_keys: Vec<usize>,
+    /// Whether each of the table's rows has the keys of its match, so that two count as one.
+    is_on_matches: bool,
+    /// How many of the table's rows have no partner, and the first of their keys.
+    unmatched: (usize, Vec<String>),
+    /// The file's keys that differ only in their spelling.
+    pub(super) listed_apart: Vec<Vec<u8>>,
+    /// What the check of spellings has to say.
+    respelled: Option<Note>,
 }
 
 /// The keys of the rows in which no part of the key is empty, and those rows.
@@ -78,11 +87,8 @@ impl Join {
         let ((keys, range), own_keys) = (&layout.shape.joins[at], &layout.join_keys[at]);
         let (schema, columns) =
             (layout.schema_of(range.end), &layout.columns[layout.lines_before.len() + at]);
-        let added: Vec<_> = columns
-            .iter()
-            .enumerate()
-            .filter_map(|(own, to)| Some((own, schema.names[(*to)?].trim().to_owned())))
-            .collect();
+        let added: Vec<_> =
+            columns.iter().enumerate().filter_map(|(own, to)| Some((own, (*to)?))).collect();
         file.table.schema.require_readable(own_keys.iter().copied())?;
         let is_typed = file.table.schema.columns.is_some();
         let copied = if is_typed { &[][..] } else { &added };
@@ -140,58 +146,129 @@ impl Join {
             Ok(())
         });
         indexed.map_err(|error| error.in_source(Some(&file.name)))?;
-        let is_matched = vec![0; index.len().div_ceil(64)];
-        let (keyless, unmatched) = (rows - index.len(), Default::default());
         Ok(Self {
             file,
             schema,
             keys: keys.clone(),
             added,
+            first_users: vec![NO_GROUP; index.len()],
             index,
             cells,
             starts,
-            rows: if is_typed { ids } else { Vec::new() },
-            is_matched,
-            keyless,
-            unmatched,
+            rows: ids,
+            own_keys: own_keys.clone(),
+            is_on_matches: !layout.shape.sides.is_empty()
+                && keys.iter().all(|&key| key < layout.stacked_width),
+            unmatched: Default::default(),
+            listed_apart: Vec::new(),
+            respelled: None,
         })
     }
 
-    /// Rows with no partner are counted if it is said which of them are `byes`.
+    /// Each row's partner, as the number of its key. Rows with none are counted if it is said which of
+    /// them are `byes`.
+    fn partners(
+        &mut self,
+        table: &Table,
+        byes: Option<&[bool]>,
+        rules: &BoundRules,
+        options: &Options,
+    ) -> Result<Vec<u32>, Error> {
+        let find = |batch: &Batch<'_>| {
+            let (keys, rows) = keys_of(batch, &self.keys, options.kernel);
+            let (mut partners, mut missed) =
+                (vec![NO_GROUP; batch.len()], (Keys::default(), Vec::new()));
+            for (at, (&row, partner)) in rows.iter().zip(self.index.find(&keys)).enumerate() {
+                partners[row as usize] = partner;
+                if partner == NO_GROUP {
+                    missed.0.push(keys.get(at));
+                    missed.1.push(batch.id(row as usize) as u32);
+                }
+            }
+            Ok((partners, missed))
+        };
+        // The keys that the file lacks as they are spelled, and the rows that have each.
+        let (mut missed, mut missing_rows) = (KeyTable::with_room(0), Vec::new());
+        let mut partners = Vec::with_capacity(table.len());
+        table.each_batch(options, find, |(own, (keys, rows))| {
+            partners.extend(own);
+            missing_rows.extend(rows.into_iter().zip(missed.number(&keys)));
+            Ok(())
+        })?;
+        if byes.is_some() {
+            self.mark_users(&partners);
+        }
+        let mut found = vec![NO_GROUP; missed.len()];
+        if rules.checks(&spelling::CHECK) && (missed.len() > 0 || rules.program.has_competitors) {
+            let line_of = |key| {
+                missing_rows
+                    .iter()
+                    .find(|(_, own)| *own == key)
+                    .map_or(0, |&(row, _)| table.line(row as usize))
+            };
+            let is_used = |key: u32| byes.is_some() && self.first_users[key as usize] != NO_GROUP;
+            let Partners { found: by_key, listed_apart, note } =
+                spelling::partners((&self.index, &self.file.name), is_used, &missed, line_of)?;
+            missing_rows
+                .iter()
+                .for_each(|&(row, key)| partners[row as usize] = by_key[key as usize]);
+            (found, self.listed_apart, self.respelled) =
+                (by_key, listed_apart, self.respelled.take().or(note));
+        }
+        if let Some(byes) = byes {
+            if self.respelled.is_some() {
+                self.mark_users(&partners);
+            }
+            let rows = (0..partners.len()).step_by(1 + usize::from(self.is_on_matches));
+            let alone = rows.filter(|&row| {
+                partners[row] == NO_GROUP && (self.is_on_matches || byes.get(row) != Some(&true))
+            });
+            let keys = (0..)
+                .zip(found)
+                .filter(|&(_, partner)| partner == NO_GROUP)
+                .map(|(key, _)| shown(missed.name(key)));
+            self.unmatched = (alone.count(), keys.take(MOST_UNMATCHED).collect());
+        }
+        Ok(partners)
+    }
+
+    fn mark_users(&mut self, partners: &[u32]) {
+        for (row, &partner) in
+            partners.iter().enumerate().rev().filter(|(_, partner)| **partner != NO_GROUP)
+        {
+            self.first_users[partner as usize] = row as u32;
+        }
+    }
+
+    /// The table with the file's cells added. `byes` is as for [`Self::partners`].
     pub(super) fn apply(
         &mut self,
         table: Table,
         byes: Option<&[bool]>,
+        rules: &BoundRules,
         options: &Options,
     ) -> Result<Table, Error> {
         table.schema.require_readable(self.keys.iter().copied())?;
-        let mut is_matched = std::mem::take(&mut self.is_matched);
-        let (typed, mut partner_rows) = (table.schema.columns.clone(), Vec::new());
+        let (partners, typed) =
+            (self.partners(&table, byes, rules, options)?, table.schema.columns.clone());
         let rewrite = |batch: &Batch<'_>| {
-            let ((keys, rows), mut partners) =
-                (keys_of(batch, &self.keys, options.kernel), vec![NO_GROUP; batch.len()]);
-            let mut unmatched = Vec::new();
-            for (at, (&row, partner)) in rows.iter().zip(self.index.find(&keys)).enumerate() {
-                partners[row as usize] = partner;
-                match self.starts.get(partner as usize) {
-                    Some(start) => prefetch(start),
-                    None => unmatched.push(keys.get(at).to_vec()),
-                }
-            }
-            let counts = |&row: &usize| byes.is_some_and(|it| it.get(batch.id(row)) != Some(&true));
-            let alone =
-                (0..batch.len()).filter(|&row| partners[row] == NO_GROUP).filter(counts).count();
+            let rows = batch.id(0)..batch.id(0) + batch.len();
             if typed.is_some() {
-                let rows =
-                    Picks::range(batch.id(0)..batch.id(0) + batch.len(), self.schema.names.len());
-                return Ok((Part::like(Block::Picks(rows), batch), alone, unmatched, partners));
+                return Ok(Part::like(
+                    Block::Picks(Picks::range(rows, self.schema.names.len())),
+                    batch,
+                ));
             }
+            partners[rows.clone()]
+                .iter()
+                .filter_map(|&partner| self.starts.get(partner as usize))
+                .for_each(|start| prefetch(start));
             let span = |&partner: &u32| {
                 let span = *self.starts.get(partner as usize)?..self.starts[partner as usize + 1];
                 prefetch(self.cells.as_ptr().wrapping_add(span.start));
                 Some(span)
             };
-            let spans: Vec<_> = partners.iter().map(span).collect();
+            let spans: Vec<_> = partners[rows].iter().map(span).collect();
             let mut draft = RowsDraft::new(self.schema.dialect.separator, batch.len());
             for (row, span) in spans.into_iter().enumerate() {
                 draft.copy(batch, row, 0..batch.width());
@@ -201,111 +278,90 @@ impl Join {
                 }
                 draft.end_row();
             }
-            Ok((draft.like(batch), alone, unmatched, partners))
+            Ok(draft.like(batch))
         };
-        let (mut joined, mut all) = (Table::empty(self.schema.clone()), (0, Vec::new()));
-        table.into_batches(options, rewrite, |(part, alone, unmatched, partners)| {
-            if typed.is_some() {
-                let row_of =
-                    |&key: &u32| self.rows.get(key as usize).map_or(NO_ROW, |&it| it as usize);
-                partner_rows.extend(partners.iter().map(row_of));
-            }
-            for partner in partners.into_iter().filter(|&it| it != NO_GROUP) {
-                is_matched[partner as usize / 64] |= 1 << (partner % 64);
-            }
+        let mut joined = Table::empty(self.schema.clone());
+        table.into_batches(options, rewrite, |part| {
             joined.push(part);
-            all.0 += alone;
-            all.1.extend(
-                unmatched.into_iter().take(MOST_UNMATCHED - all.1.len()).filter(|_| byes.is_some()),
-            );
             Ok(())
         })?;
         if let (Some(own), Some(theirs)) = (typed, &self.file.table.schema.columns) {
-            let rows = partner_rows.into();
-            let added = self.added.iter().map(|it| theirs.all()[it.0].picked(&rows));
+            let rows = partners
+                .iter()
+                .map(|&key| self.rows.get(key as usize).map_or(NO_ROW, |&row| row as usize))
+                .collect();
+            let added = self.added.iter().map(|&(column, _)| theirs.all()[column].picked(&rows));
             joined.schema = joined.schema.with_columns(own.all().iter().cloned().chain(added));
         }
-        self.is_matched = is_matched;
-        self.unmatched.0 += all.0;
-        all.1.iter().for_each(|key| self.unmatched.1.push(key));
         Ok(joined)
     }
 
-    pub(super) fn notes(&mut self) -> Vec<Note> {
-        let (name, (alone, unmatched), mut notes) = (&self.file.name, &self.unmatched, Vec::new());
-        let mut wanting: Vec<String> =
-            (0..unmatched.len()).map(|at| shown(unmatched.get(at))).collect();
-        let mut seen = foldhash::HashSet::default();
-        wanting.retain(|key| seen.insert(key.clone()));
-        if *alone > 0 {
-            let keys: Vec<String> = wanting.iter().take(SHOWN_KEYS).map(excerpt).collect();
+    /// Refuses a score that reaches nobody, and tells of the rows that have no partner.
+    pub(super) fn review(&self, rules: &BoundRules, options: &Options) -> Result<Vec<Note>, Error> {
+        let ((alone, wanting), name) = (&self.unmatched, &self.file.name);
+        let mut is_spare = vec![true; self.file.table.len()];
+        let used = || {
+            (0..).zip(&self.first_users).filter(|(_, user)| **user != NO_GROUP).map(|(key, _)| key)
+        };
+        used().for_each(|key: u32| is_spare[self.rows[key as usize] as usize] = false);
+        let spare_rows =
+            (0..).zip(is_spare).filter_map(|(row, is_spare)| is_spare.then_some(row)).collect();
+        let joined = Joined {
+            table: &self.file.table,
+            keys: [&self.keys, &self.own_keys],
+            added: self.added.clone(),
+            spare_rows,
+        };
+        let near = |key: &str| {
+            // Any number is a digit away from another, so only one that lacks a partner is likely.
+            let known =
+                used().take(if key.contains(char::is_alphabetic) { MOST_UNMATCHED } else { 0 });
+            let known = Vec::from_iter(
+                wanting.iter().cloned().chain(known.map(|key| shown(self.index.name(key)))),
+            );
+            nearest(key, known.iter().map(String::as_str)).map(String::from)
+        };
+        let spare = unmatched::look(&joined, rules, near, options)
+            .map_err(|error| error.in_source(Some(name)))?;
+        let lonely = (*alone > 0).then(|| {
+            let keys = Vec::from_iter(wanting.iter().take(SHOWN_KEYS).map(excerpt)).join(", ");
             let keys = (!keys.is_empty()).then(|| {
-                format!(
-                    " ({}{})",
-                    keys.join(", "),
-                    if wanting.len() > SHOWN_KEYS { ", ..." } else { "" }
-                )
+                format!(" ({keys}{})", if wanting.len() > SHOWN_KEYS { ", ..." } else { "" })
             });
-            notes.push(Note::new(message![
+            Note::new(message![
                 format!("no partner in this file for {}", counted(alone, "row")),
                 keys,
                 ", so the joined cells are empty"
-            ]));
-        }
-        let numbers = || 0..self.starts.len() as u32 - 1;
-        let is_matched =
-            |number: &u32| self.is_matched[*number as usize / 64] >> (number % 64) & 1 == 1;
-        let (mut unused, used) =
-            (numbers().filter(|it| !is_matched(it)), numbers().filter(is_matched));
-        let known: Vec<String> = wanting
-            .iter()
-            .cloned()
-            .chain(used.take(MOST_UNMATCHED).map(|it| shown(self.index.name(it))))
-            .collect();
-        let told = |number: u32| {
-            let key = shown(self.index.name(number));
-            // Any number is a digit away from another, so only one that lacks a partner is likely.
-            let likely = if key.contains(char::is_alphabetic) { &known } else { &wanting };
-            let is_padded =
-                |it: &&String| it.trim_start_matches('0') == key.trim_start_matches('0');
-            let near = known
-                .iter()
-                .find(is_padded)
-                .map(String::as_str)
-                .or_else(|| nearest(&key, likely.iter().map(String::as_str)));
-            excerpt(&key)
-                + &near.map(|it| format!(" (the nearest is {})", excerpt(it))).unwrap_or_default()
-        };
-        let mut keys: Vec<String> = unused.by_ref().take(SHOWN_KEYS).map(told).collect();
-        let count = keys.len() + unused.count() + self.keyless;
-        keys.extend((count > keys.len() + self.keyless).then(|| "...".into()));
-        keys.extend((self.keyless > 0).then(|| format!("{} with an empty key", self.keyless)));
-        if count > 0 {
-            notes.push(Note::warning(format!(
-                "nothing matches {} of this file: {}",
-                counted(count, "row"),
-                keys.join(", ")
-            )));
-        }
-        self.index.number(unmatched);
-        notes.extend(self.index.lookalikes("the keys"));
-        notes.into_iter().map(|note| note.about_file(name)).collect()
+            ])
+        });
+        Ok([self.respelled.clone(), lonely, spare]
+            .into_iter()
+            .flatten()
+            .map(|note| note.about_file(name))
+            .collect())
     }
 
-    /// The file and the line of the first cell with that text, if the column is one of this file's.
+    /// The file and the line of the cell at fault, if its column is one of this file's. Of several with
+    /// that text, it is the one that the table reaches first.
     pub(super) fn place_of(&self, fault: &Location, options: &Options) -> Option<(&str, u64)> {
-        let (column, text, mut line) =
-            (self.added.iter().find(|it| Some(&*it.1) == fault.column())?.0, fault.text()?, None);
-        let find = |batch: &Batch<'_>| {
-            Ok((0..batch.len())
-                .find(|&row| batch.text(row, column).trim() == text.trim())
-                .map(|row| batch.origin(row).line))
+        let is_at_fault = |(_, column): &&(usize, usize)| {
+            Some(self.schema.names[*column].trim()) == fault.column()
         };
-        let take = |found: Option<u64>| {
-            line = line.or(found);
+        let (column, text, mut all) =
+            (self.added.iter().find(is_at_fault)?.0, fault.text()?, Vec::new());
+        let find = |batch: &Batch<'_>| {
+            let rows =
+                (0..batch.len()).filter(|&row| batch.text(row, column).trim() == text.trim());
+            let user = |row| {
+                Some(self.first_users[self.rows.binary_search(&(batch.id(row) as u32)).ok()?])
+            };
+            Ok(rows.filter_map(|row| Some((user(row)?, batch.origin(row).line))).min())
+        };
+        let take = |found| {
+            all.extend(found);
             Ok(())
         };
         self.file.table.each_batch(options, find, take).ok()?;
-        Some((&self.file.name, line?))
+        Some((&self.file.name, all.into_iter().min()?.1))
     }
 }

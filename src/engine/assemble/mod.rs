@@ -9,7 +9,7 @@ mod sides;
 mod spellings;
 mod stack;
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(super) use layout::Layout;
@@ -20,7 +20,6 @@ use super::checks::{self, InputFile};
 use super::rules::BoundRules;
 
 use crate::base::note::Note;
-use crate::base::text::printable;
 use crate::table::{LocaleSample, Table};
 use crate::{Error, Options};
 use join::Join;
@@ -77,8 +76,6 @@ pub(super) fn assemble(
             .chain(&mut joined)
             .try_for_each(|input| input.table.make_typed(options))?;
     }
-    let reads_source = bound.program.reads_source || sides.is_some_and(Sides::reads_source);
-    notes.extend(namesakes(&inputs, reads_source));
     let (mut table, mut byes) = (stack::stack(inputs, layout, stacked, options)?, Vec::new());
     if let Some(sides) = sides {
         (table, byes) = sides.split(table, layout, bound, options)?;
@@ -95,7 +92,7 @@ pub(super) fn assemble(
     let mut joins = Vec::new();
     for (at, file) in joined.into_iter().enumerate() {
         let mut join = Join::index(file, layout, at, options)?;
-        table = join.apply(table, Some(&byes), options)?;
+        table = join.apply(table, Some(&byes), bound, options)?;
         joins.push(join);
     }
     if is_several || sides.is_some() {
@@ -110,34 +107,30 @@ pub(super) fn assemble(
     Ok(Assembled { table, byes, joins: Joins(joins) })
 }
 
-/// Warnings of a file that is given twice, and of two files that `source()` cannot tell apart.
-fn namesakes(inputs: &[NamedTable], reads_source: bool) -> Vec<Note> {
-    let (mut paths, mut stems) = (HashSet::new(), HashMap::new());
-    let warning = |input: &NamedTable| {
-        let path = std::path::absolute(&input.name).unwrap_or_else(|_| (&input.name).into());
-        let text = if paths.insert(path) {
-            let other = stems.insert(input.stem.clone(), input.name.clone());
-            format!(
-                "source() is \"{}\" for both this file and {}, so their rows count as from one: rename one of them",
-                printable(&input.stem),
-                printable(&other.filter(|_| reads_source)?)
-            )
-        } else {
-            "this file is given twice, so each of its rows counts twice".into()
-        };
-        Some(Note::warning(text).about_file(&input.name))
-    };
-    inputs.iter().filter_map(warning).collect()
-}
-
 impl Joins {
     /// Joins rows that were made after the others. To have no partner is no news for them.
-    pub(super) fn extend(&mut self, added: Table, options: &Options) -> Result<Table, Error> {
-        self.0.iter_mut().try_fold(added, |table, join| join.apply(table, None, options))
+    pub(super) fn extend(
+        &mut self,
+        added: Table,
+        rules: &BoundRules,
+        options: &Options,
+    ) -> Result<Table, Error> {
+        self.0.iter_mut().try_fold(added, |table, join| join.apply(table, None, rules, options))
     }
 
-    pub(super) fn notes(&mut self) -> Vec<Note> {
-        self.0.iter_mut().flat_map(Join::notes).collect()
+    /// Refuses a score that reaches nobody, and tells of the rows that have no partner.
+    pub(super) fn review(&self, rules: &BoundRules, options: &Options) -> Result<Vec<Note>, Error> {
+        Ok(self
+            .0
+            .iter()
+            .map(|join| join.review(rules, options))
+            .collect::<Result<Vec<_>, _>>()?
+            .concat())
+    }
+
+    /// The keys that a file has in two spellings.
+    pub(super) fn listed_apart(&self) -> Vec<Vec<u8>> {
+        self.0.iter().flat_map(|join| join.listed_apart.clone()).collect()
     }
 
     /// A fault in a cell that was joined is told at that cell's own file and line.

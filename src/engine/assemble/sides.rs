@@ -2,6 +2,7 @@
 
 use super::layout::Layout;
 use crate::base::message::{message, option};
+use crate::engine::checks::duplicate::compares_rows;
 use crate::engine::output::Content;
 use crate::engine::rules::BoundRules;
 use crate::engine::settings::{RankOptions, Shape};
@@ -79,8 +80,11 @@ impl Sides {
         &self.program.used_columns
     }
 
-    pub(super) fn reads_source(&self) -> bool {
-        self.program.reads_source
+    /// For each name: the column that each side's value is just a cell of, if it is.
+    pub(in crate::engine) fn copied_columns(&self) -> Vec<[Option<usize>; 2]> {
+        let column =
+            |formula: &Formula| if let Expr::Column(at) = formula.expr { Some(at) } else { None };
+        self.formulas.iter().map(|both| both.each_ref().map(column)).collect()
     }
 
     pub(super) fn first_sources(&self) -> Vec<Option<usize>> {
@@ -322,7 +326,7 @@ fn needed(layout: &Layout, bound: &BoundRules, may_drop: bool) -> Vec<bool> {
     });
     let joined_on = layout.shape.joins.iter().flat_map(|it| it.0.iter().copied());
     keys.into_iter().chain(shown).chain(joined_on).for_each(|at| is_needed[at] = true);
-    if !may_drop || bound.explain.is_some() {
+    if !may_drop || bound.explain.is_some() || compares_rows(bound) {
         is_needed.fill(true);
     }
     is_needed.truncate(layout.stacked_width);

@@ -30,8 +30,10 @@ pub(in crate::engine) enum Look {
     Rules(fn(&BoundRules) -> Result<(), Error>),
     /// What the reader found out about each input.
     Input(fn(&InputFile<'_>, &BoundRules) -> Result<Vec<Note>, Error>),
-    /// Every row, before any value is taken from it. This may leave a row out, or give it no place.
+    /// Every row, before any value is taken from it. This may leave a row out.
     FirstRows(NewStage),
+    /// Every row that the filters keep, before its keys are read. This may give it no place.
+    Places(NewStage),
     /// Every row that counts. With `--each` these are the competitors' rows, whose keys are not known yet.
     Rows(NewStage),
     /// What is ranked, rows or competitors, once its keys are known.

@@ -4,7 +4,7 @@
 //! Where two readings give different standings, it refuses. Otherwise it says nothing.
 
 pub(super) mod absence;
-mod cells;
+pub(super) mod cells;
 mod check;
 pub(super) mod duplicate;
 pub(super) mod hidden;
@@ -85,6 +85,10 @@ pub(super) fn on_input(input: &InputFile<'_>, rules: &BoundRules) -> Result<Vec<
 
 pub(super) fn on_first_rows(rules: &BoundRules) -> Stages<'_> {
     each!(rules, FirstRows).filter_map(|new_stage| new_stage(rules)).collect()
+}
+
+pub(super) fn on_places(rules: &BoundRules) -> Stages<'_> {
+    each!(rules, Places).filter_map(|new_stage| new_stage(rules)).collect()
 }
 
 pub(super) fn on_rows(rules: &BoundRules) -> Stages<'_> {

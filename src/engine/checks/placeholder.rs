@@ -1,9 +1,201 @@
-//! `placeholder`: a cell such as - or #N/A in place of a name, and a side called BYE.
+//! `placeholder`: a cell such as `-` or `#N/A` names nobody, and a side called BYE is a bye.
 
-use super::Check;
+use super::cells::{quoted_texts, value_at};
+use super::{Check, Look};
+use crate::base::message::{line, message, option, quote};
+use crate::base::note::Note;
+use crate::base::text::excerpt;
+use crate::engine::collector::Collector;
+use crate::engine::rules::BoundRules;
+use crate::engine::scanner::BatchScanner;
+use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::formula::Target;
+use crate::table::{Batch, Table};
+use crate::value::{Style, Value};
+use crate::{Error, Options};
 
 pub(crate) static CHECK: Check = Check {
     name: "placeholder",
     help: "A cell such as - or #N/A in place of a name, and a side called BYE",
-    looks: &[],
+    looks: &[Look::Keys(stage)],
 };
+
+const SPREADSHEET_ERRORS: [&str; 8] =
+    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!", "#NUM!", "#NV"];
+/// These may be a group of their own, but are no competitor.
+const NOBODY: [&str; 6] = ["n/a", "null", "tba", "tbc", "tbd", "?"];
+
+/// Whether a spreadsheet has rounded a long id, as to `1.23457E+11`.
+fn is_rounded_id(name: &str) -> bool {
+    let is_digits = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let Some((digits, exponent)) = name.split_once("E+").or_else(|| name.split_once("e+")) else {
+        return false;
+    };
+    let (whole, fraction) = digits.split_once(['.', ',']).unwrap_or((digits, "0"));
+    whole.len() == 1 && [whole, fraction, exponent].into_iter().all(is_digits)
+}
+
+struct Placeholders<'r> {
+    rules: &'r BoundRules,
+    quoted: Vec<&'r str>,
+    /// By column of `--per` and then of `--each`.
+    found: SoFar<Vec<Found>>,
+}
+
+#[derive(Clone, Default)]
+struct Found {
+    has_names: bool,
+    /// The line and the text of the first placeholder.
+    first: Option<(u64, String)>,
+}
+
+fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
+    let found = vec![Found::default(); rules.per.len() + rules.each.len()];
+    (!found.is_empty()).then(|| {
+        Box::new(Placeholders { rules, quoted: quoted_texts(rules), found: SoFar(found.into()) })
+            as _
+    })
+}
+
+impl Placeholders<'_> {
+    fn is_placeholder(&self, name: &str, is_a_competitor: bool) -> bool {
+        let is_one = name.chars().all(|letter| matches!(letter, '-' | '–' | '—' | '#' | '?'))
+            || name.starts_with('#') && SPREADSHEET_ERRORS.contains(&name)
+            || name.len() > 4 && name.as_bytes()[name.len() - 3] == b'+' && is_rounded_id(name)
+            || is_a_competitor
+                && name.len() <= 4
+                && NOBODY.iter().any(|word| word.eq_ignore_ascii_case(name));
+        is_one && !self.quoted.contains(&name)
+    }
+
+    fn look(
+        &self,
+        scanner: &mut BatchScanner<'_>,
+        column: Target,
+        is_a_competitor: bool,
+    ) -> Result<Found, Error> {
+        let mut found = Found::default();
+        for row in 0..scanner.batch.len() {
+            if scanner.status(row).is_ranked() {
+                let name = match scanner.values.value(column, row)? {
+                    Value::Text(text) | Value::Cell(_, text) => text,
+                    Value::Missing(_) | Value::Typed(_, None) => "".into(),
+                    Value::Scalar(_) | Value::Typed(..) => {
+                        found.has_names = true;
+                        continue;
+                    }
+                };
+                match self.is_placeholder(name.trim(), is_a_competitor) {
+                    true => {
+                        _ = found.first.get_or_insert_with(|| {
+                            (scanner.batch.offset(row).line, name.trim().into())
+                        })
+                    }
+                    false => found.has_names = true,
+                }
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl RowStage for Placeholders<'_> {
+    fn finish<'s: 'a, 'a>(
+        &'s self,
+        scanner: &mut BatchScanner<'a>,
+    ) -> Result<Option<Commit<'s>>, Error> {
+        let columns = self.rules.per.iter().chain(&self.rules.each).enumerate();
+        let found = columns
+            .map(|(at, (_, column))| self.look(scanner, *column, at >= self.rules.per.len()));
+        let found: Vec<Found> = found.collect::<Result<_, _>>()?;
+        in_turn(move |_, start| {
+            for (all, own) in self.found.get().iter_mut().zip(found) {
+                all.has_names |= own.has_names;
+                all.first =
+                    all.first.take().or(own.first.map(|(line, text)| (start.line + line, text)));
+            }
+            Ok(())
+        })
+    }
+
+    fn conclude(self: Box<Self>, _: &mut Collector) -> Result<(), Error> {
+        let (rules, found) = (self.rules, self.found.get());
+        for (at, ((name, _), found)) in
+            rules.per.iter().chain(&rules.each).zip(found.iter()).enumerate()
+        {
+            let Some((line, text)) = &found.first else { continue };
+            let whole = if at < rules.per.len() { "group" } else { "competitor" };
+            let cause = match text.as_str() {
+                text if is_rounded_id(text) => message![
+                    " has ",
+                    quote(text),
+                    ", an id that a spreadsheet has rounded, so several may have become one: export the column again as text"
+                ],
+                _ if at < rules.per.len() && !found.has_names => continue,
+                "" => message![
+                    " is empty, where other rows name a group: fill it in, or leave the row out with ",
+                    option("where")
+                ],
+                text => message![
+                    " has ",
+                    quote(text),
+                    format!(", which names no {whole}: fill it in, or leave the row out with "),
+                    option("where")
+                ],
+            };
+            return Err(CHECK.refusal(
+                *line,
+                message!["column ", excerpt(name.trim()), cause].in_column(name.trim()),
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Whether a competitor of this name may be no one at all.
+pub(in crate::engine) fn may_be_a_bye(rules: &BoundRules, name: &[u8]) -> bool {
+    rules.program.has_sides && rules.checks(&CHECK) && name.eq_ignore_ascii_case(b"bye")
+}
+
+/// The rows of the sides called BYE, with a note, unless one of them scores.
+pub(in crate::engine) fn byes(
+    table: &Table,
+    rules: &BoundRules,
+    options: &Options,
+) -> Result<Option<(Vec<usize>, Note)>, Error> {
+    let files = &rules.program.files;
+    let marks = (files.width..files.width + files.sides.len())
+        .filter(|&column| rules.program.read_columns[column]);
+    let look = |batch: &Batch<'_>| {
+        let (mut scanner, mut found) =
+            (BatchScanner::new(rules, batch, options.kernel), Vec::new());
+        for row in 0..batch.len() {
+            let name =
+                rules.each.last().and_then(|(_, column)| scanner.values.value(*column, row).ok());
+            if name
+                .is_some_and(|name| may_be_a_bye(rules, name.shown(Style::PLAIN).trim().as_bytes()))
+            {
+                let scores = marks.clone().any(|column| {
+                    value_at(&mut scanner, row, column).is_some_and(|mark| !mark.amount.is_zero())
+                });
+                found.push((batch.id(row), scores));
+            }
+        }
+        Ok(found)
+    };
+    let mut found = Vec::new();
+    table.each_batch(options, look, |some| {
+        found.extend(some);
+        Ok(())
+    })?;
+    let Some(&(first, _)) = found.first().filter(|_| found.iter().all(|(_, scores)| !scores))
+    else {
+        return Ok(None);
+    };
+    let note = CHECK.note(message![
+        "the side called BYE on ",
+        line(table.line(first)),
+        " never scores, so it is a bye and no competitor"
+    ]);
+    Ok(Some((found.into_iter().map(|(row, _)| row).collect(), note)))
+}

@@ -36,7 +36,7 @@ pub(in crate::engine) fn add_lacking_rows(
     table: &mut Table,
     competitors: &mut Competitors,
     rules: &mut BoundRules,
-    (narrow, join): (Schema, impl FnOnce(Table) -> Result<Table, Error>),
+    (narrow, join): (Schema, impl FnOnce(Table, &BoundRules) -> Result<Table, Error>),
     options: &Options,
     notes: &mut Vec<Note>,
 ) -> Result<Vec<String>, Error> {
@@ -48,7 +48,6 @@ pub(in crate::engine) fn add_lacking_rows(
     );
     let (events, names) = world.named_groups(Level::Row, std::slice::from_ref(event))?;
     let groups = world.named_groups(Level::Row, &rules.per_formulas)?.0;
-    notes.extend(names.lookalikes("the events"));
     let names: Vec<String> = (0..names.len() as u32).map(|it| shown(names.name(it))).collect();
     if let Some(empty) = names.iter().position(String::is_empty) {
         let row = events.of.iter().position(|&it| it as usize == empty).unwrap_or_default();
@@ -87,6 +86,7 @@ pub(in crate::engine) fn add_lacking_rows(
         order.into_iter().map(|at| events[at].1).zip(0..).collect()
     };
     let turns: Vec<_> = events_of.iter().map(turns_of).collect();
+    competitors.events_have_an_order = unordered.is_none();
     notes.extend(unordered);
     let turn =
         |(&group, event): (&u32, &u32)| turns.get(group as usize).map_or(NO_GROUP, |it| it[event]);
@@ -94,7 +94,7 @@ pub(in crate::engine) fn add_lacking_rows(
     if lacking.is_empty() {
         return Ok(names);
     }
-    let added = join(rows_for(&lacking, table, competitors, rules, narrow, options)?)?;
+    let added = join(rows_for(&lacking, table, competitors, rules, narrow, options)?, rules)?;
     notes.push(Note::new(message![
         option("across"),
         format!(

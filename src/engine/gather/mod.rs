@@ -16,13 +16,14 @@ pub(super) use passes::{Member, Rows, Tables, Through, World, printed, readings,
 
 use foldhash::HashMap;
 
+use super::checks::unranked;
 use super::collector::Findings;
 use super::competitors::Competitors;
 use super::details::Working;
 use super::rules::BoundRules;
 use super::running::simple_function;
 use crate::formula::How;
-use crate::formula::{Expr, Formula, Gathering, Level, Program};
+use crate::formula::{Expr, Formula, Gathered, Gathering, Level, Program};
 use crate::table::Table;
 use crate::{Error, Options};
 
@@ -83,23 +84,69 @@ pub(super) fn gather(
     options: &Options,
     findings: &mut Findings,
 ) -> Result<HashMap<usize, Working>, Error> {
-    let mut world = World::new(tables, rules, options);
-    world.found.extend(findings.found.drain(..));
-    for slot in
-        (0..rules.program.gatherings.len()).filter(|&slot| rules.gathered.held[slot].is_none())
+    let mut workings = HashMap::default();
+    if (rules.unranked.is_some() || !tables.competitors.unplaced.is_empty())
+        && !unranked::affected_slots(rules).is_empty()
     {
-        world.fill(slot)?;
-        findings.notes.extend(world.doubts(&rules.program.gatherings[slot])?);
+        let mut world = World::new(tables, rules, options);
+        fill_all(&mut world, unranked::needed_slots(rules), findings)?;
+        let is_unranked = who_is_unranked(&world)?;
+        rules.gathered = finish(world, findings, &mut workings);
+        let owners = rules.program.has_competitors.then(|| tables.competitors.of_row.clone());
+        findings.notes.extend(unranked::leave_out(rules, &is_unranked, owners));
     }
+    let mut world = World::new(tables, rules, options);
+    fill_all(&mut world, (0..rules.program.gatherings.len()).collect(), findings)?;
     super::checks::on_gathered(&mut world)?;
     let columns = world.spread(events)?;
-    let World { gathered, workings, skipped, notes, .. } = world;
-    findings.notes.extend(notes);
+    rules.gathered = finish(world, findings, &mut workings);
+    spread::add_columns(rules, columns);
+    Ok(workings)
+}
+
+/// Fills those of the slots that are still empty.
+fn fill_all(
+    world: &mut World<'_>,
+    mut slots: Vec<usize>,
+    findings: &mut Findings,
+) -> Result<(), Error> {
+    slots.retain(|&slot| world.gathered.held[slot].is_none());
+    world.found.extend(findings.found.extract_if(.., |(slot, _)| slots.contains(slot)));
+    for slot in slots {
+        world.fill(slot)?;
+        findings.notes.extend(world.doubts(&world.rules.program.gatherings[slot])?);
+    }
+    Ok(())
+}
+
+/// By row, or with `--each` by competitor.
+fn who_is_unranked(world: &World<'_>) -> Result<Vec<bool>, Error> {
+    let over = if world.rules.program.has_competitors { Level::Competitor } else { Level::Row };
+    let mut is_unranked = vec![false; world.count(over)];
+    if let Some(condition) = &world.rules.unranked {
+        let picked = world.list(Through::all(over), condition, truths)?;
+        picked.into_iter().for_each(|(member, is_picked)| is_unranked[member as usize] = is_picked);
+    }
+    world.tables.competitors.unplaced.iter().for_each(|&row| is_unranked[row as usize] = true);
+    Ok(is_unranked)
+}
+
+/// Hands on what the passes found, and gives the values.
+fn finish(
+    world: World<'_>,
+    findings: &mut Findings,
+    all_workings: &mut HashMap<usize, Working>,
+) -> Gathered {
+    let World { gathered, workings, skipped, notes, respellings, .. } = world;
+    for note in notes.into_iter().chain(std::mem::take(&mut *respellings.get())) {
+        if !findings.notes.contains(&note) {
+            findings.notes.push(note);
+        }
+    }
     skipped
         .into_values()
         .flatten()
         .for_each(|(absence, count)| findings.counters.skipped.add(absence, count));
-    rules.gathered = gathered;
-    spread::add_columns(rules, columns);
-    Ok(workings)
+    all_workings.extend(workings);
+    gathered
 }

@@ -5,14 +5,18 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::base::message::message;
 use crate::base::note::Note;
+use crate::base::output::push_digits;
+use crate::engine::blame::blame;
+use crate::engine::checks::cells::event_columns;
+use crate::engine::checks::spelling::{Meetings, Merger, Names, event_marks};
 use crate::engine::competitors::Competitors;
 use crate::engine::details::Working;
 use crate::engine::key_table::{KeyTable, Keys, ShortCells, push_name};
 use crate::engine::rules::BoundRules;
 use crate::engine::running::Found;
 use crate::engine::running::{BatchValues, simple_function};
+use crate::engine::stage::SoFar;
 use crate::formula::{Evaluator, Expr, Formula, Frame, Gathered, Held, Level, NO_GROUP, Type};
 use crate::formula::{Gathering, Reduction};
 use crate::table::Origins;
@@ -51,6 +55,8 @@ pub(in crate::engine) struct World<'a> {
     /// By what was gathered, so that a cell which two functions skip is counted once.
     pub(in crate::engine) skipped: HashMap<String, BTreeMap<Absence, u64>>,
     pub(in crate::engine) notes: Vec<Note>,
+    /// The notes on names that were taken for others.
+    pub(in crate::engine) respellings: SoFar<Vec<Note>>,
 }
 
 /// A row of a batch, and its number among the rows or among the competitors.
@@ -106,6 +112,7 @@ impl<'a> World<'a> {
             workings,
             skipped,
             notes: Vec::new(),
+            respellings: SoFar::default(),
         }
     }
 
@@ -189,6 +196,8 @@ impl<'a> World<'a> {
             Rows::Kept(table) => table,
             Rows::Gone(_) => unreachable!("rows that are needed again are kept"),
         };
+        let visit =
+            |batch: &Batch<'_>| visit(batch).map_err(|error| blame(error, batch, self.rules));
         table.each_batch(self.options, visit, |result| result.map_or(Ok(()), &mut take))
     }
 
@@ -268,7 +277,7 @@ impl<'a> World<'a> {
                     }
                     if self.ties.is_some() {
                         let tie = self.tie(values.frame.batch.id(row)).unwrap_or_default();
-                        keys.push_part(|key| key.extend_from_slice(&tie.to_le_bytes()));
+                        keys.push_part(|key| push_digits(key, tie));
                     }
                     for column in columns {
                         let value = match column.expr {
@@ -302,7 +311,74 @@ impl<'a> World<'a> {
                 Ok(())
             },
         )?;
+        if let Some(merger) = self.same_names(over, columns, &names, &of)? {
+            merger.renumber(&mut of);
+            found
+                .iter_mut()
+                .for_each(|values| values.regroup(&merger.numbers, merger.firsts.len()));
+            names = names.only(&merger.firsts);
+        }
         Ok((Groups { of: of.into(), count: names.len() }, names, found))
+    }
+
+    /// The groups whose names differ only in their spelling. `of` has each member's.
+    fn same_names(
+        &self,
+        over: Level,
+        columns: &[Formula],
+        names: &KeyTable,
+        of: &[u32],
+    ) -> Result<Option<Merger>, Error> {
+        if columns.iter().all(|column| matches!(column.gives, Type::Quantity | Type::Truth)) {
+            return Ok(None);
+        }
+        let (rules, name) = (self.rules, |number| names.name(number));
+        let meetings = || {
+            let competitors = self.tables.competitors;
+            // Competitors that are still two have met, and so are two here.
+            let own = rules.inputs_of(&rules.each_formulas);
+            if !own.is_empty() && own.iter().all(|column| rules.inputs_of(columns).contains(column))
+            {
+                let owner = |member: usize| {
+                    if over == Level::Row { competitors.of_row[member] } else { member as u32 }
+                };
+                let mut by_group = vec![NO_GROUP; names.len()];
+                of.iter()
+                    .enumerate()
+                    .filter(|(_, group)| **group != NO_GROUP)
+                    .for_each(|(member, &group)| by_group[group as usize] = owner(member));
+                return Ok(Meetings { competitors: by_group, ..Meetings::default() });
+            }
+            let mut events = Vec::new();
+            if let (Rows::Kept(table), Level::Row) = (self.tables.rows, over) {
+                let (own, mut columns) = (rules.inputs_of(columns), event_columns(rules));
+                columns.retain(|column| !own.contains(column));
+                table.each_batch(
+                    self.options,
+                    |batch| Ok(event_marks(batch, &columns)),
+                    |some| {
+                        events.extend(some);
+                        Ok(())
+                    },
+                )?;
+            }
+            Ok(Meetings {
+                owners: of.to_vec(),
+                are_sides: rules.program.has_sides && over == Level::Row,
+                events,
+                competitors: Vec::new(),
+            })
+        };
+        let line_of =
+            |group| self.line(over, of.iter().position(|&own| own == group).unwrap_or(0) as u32);
+        let names = Names { count: names.len(), name: &name };
+        let mut listed = Vec::from_iter(self.ties.as_ref().map(|_| &columns[0]));
+        listed.extend(columns);
+        let merger = names.merge(rules, (&listed, true), meetings, line_of)?;
+        if let Some(merger) = merger.as_ref().filter(|_| self.ties.is_none()) {
+            self.respellings.get().push(names.note(merger));
+        }
+        Ok(merger)
     }
 
     /// With no list of columns, a group is a competitor's rows, or else one member alone.
@@ -329,19 +405,9 @@ impl<'a> World<'a> {
                 self.rules.program.gatherings.iter().enumerate().filter_map(rider).unzip();
             // A fault is left for each function's own turn.
             let together = self.groups_and_values(over, columns, &functions);
-            let (groups, names, found) =
+            let (groups, _, found) =
                 together.or_else(|_| self.groups_and_values(over, columns, &[]))?;
             self.found.extend(slots.into_iter().zip(found));
-            let is_checked = |it: &Formula| {
-                self.rules.each_formulas.iter().any(|each| each.text.trim() == it.text)
-            };
-            if self.ties.is_none()
-                && !columns.iter().all(|it| is_checked(it) || it.gives == Type::Quantity)
-            {
-                let listed: Vec<_> = columns.iter().map(|it| it.text.as_str()).collect();
-                let warning = names.lookalikes(message!["in ", listed.join(", "), ", the names"]);
-                self.notes.extend(warning.filter(|it| !self.notes.contains(it)));
-            }
             self.groups.insert(key.clone(), groups);
         }
         Ok(self.groups[&key].clone())

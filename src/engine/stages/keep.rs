@@ -109,7 +109,11 @@ fn chunk(scanner: &mut BatchScanner<'_>, kept: &[u32]) -> Result<Chunk, Error> {
     let keys = (0..scanner.key_vectors.len()).map(|at| key_column(scanner, at, kept, all_plain));
     let keys = keys.collect::<Result<_, _>>()?;
     let origins = kept.iter().map(|&row| scanner.batch.offset(row as usize));
-    let offsets = if scanner.rules.needs_origins() { offsets(origins) } else { Default::default() };
+    let offsets = if scanner.rules.needs_origins() || scanner.rules.top.is_some() {
+        offsets(origins)
+    } else {
+        Default::default()
+    };
     Ok(Chunk { block: Block::of(scanner.batch, kept), keys, offsets, start: Origin::default() })
 }
 

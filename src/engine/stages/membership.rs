@@ -2,16 +2,22 @@
 
 use crate::Error;
 use crate::base::message::{message, option};
+use crate::base::note::Note;
 use crate::base::text::excerpt;
+use crate::engine::checks::cells::event_columns;
+use crate::engine::checks::placeholder::may_be_a_bye;
+use crate::engine::checks::spelling::{self, Meetings, Names, event_marks};
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::competitors::{Competitors, FirstRows, require_few_enough};
+use crate::engine::groups::PART_END;
 use crate::engine::key_table::{KeyTable, Keys, ShortCells, push_name, shown};
 use crate::engine::rules::BoundRules;
 use crate::engine::running::{self, BatchValues};
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::formula::{Gathering, NO_GROUP, Reduction, Target};
+use crate::table::Origin;
 use crate::table::{Origins, Part, Schema, Table};
 use crate::value::Summary;
 
@@ -36,6 +42,10 @@ pub(crate) struct Membership<'r> {
     functions: Vec<(usize, &'r Reduction, &'static Summary)>,
     /// Whether the rows will be gone, so that each competitor's first must be copied.
     copies_rows: bool,
+    /// The keys that a joined file has in two spellings.
+    listed_apart: &'r [Vec<u8>],
+    /// The columns that tell in which event a row is, if names that meet there are to be kept apart.
+    event_columns: Vec<usize>,
     found: SoFar<Found>,
 }
 
@@ -44,16 +54,26 @@ struct Found {
     counts: Vec<bool>,
     of_row: Vec<u32>,
     first_rows: Vec<u32>,
+    /// The lines of those.
+    lines: Vec<u64>,
     /// Sides that were left out while the other counts. Their competitors may be still to come.
     left_out: Vec<(Keys, Vec<usize>)>,
     values: Vec<running::Found>,
-    /// With these, nothing is kept by row.
+    unplaced: Vec<u32>,
+    /// By row, if there are such columns.
+    events: Vec<u32>,
+    /// With these, nothing is kept by row but for the events.
     copied: Option<FirstRows>,
 }
 
 impl<'r> Membership<'r> {
     /// For a table of so many `rows`, or else for rows of this schema that are read only once.
-    pub(crate) fn new(rules: &'r BoundRules, rows: Option<usize>, schema: &Schema) -> Self {
+    pub(crate) fn new(
+        rules: &'r BoundRules,
+        rows: Option<usize>,
+        schema: &Schema,
+        listed_apart: &'r [Vec<u8>],
+    ) -> Self {
         let copied = rows.is_none().then(|| FirstRows {
             table: Table::empty(schema.clone()),
             origins: Origins::default(),
@@ -72,11 +92,68 @@ impl<'r> Membership<'r> {
             counts,
             of_row,
             first_rows: Vec::new(),
+            lines: Vec::new(),
             left_out: Vec::new(),
             values: functions.iter().map(|it| running::Found::new(it.2, 0)).collect(),
+            unplaced: Vec::new(),
+            events: Vec::new(),
             copied,
         };
-        Self { rules, functions, copies_rows, found: SoFar(found.into()) }
+        let may_meet = rules.program.has_competitors
+            && !rules.program.has_sides
+            && rules.checks(&spelling::CHECK);
+        let event_columns = if may_meet { event_columns(rules) } else { Vec::new() };
+        Self {
+            rules,
+            functions,
+            copies_rows,
+            listed_apart,
+            event_columns,
+            found: SoFar(found.into()),
+        }
+    }
+
+    /// Makes one competitor of those whose names differ only in their spelling.
+    fn join_spellings(&self, found: &mut Found) -> Result<Option<Note>, Error> {
+        let (rules, name) = (self.rules, |number| found.names.name(number));
+        let names = Names { count: found.names.len(), name: &name };
+        let line_of = |number: u32| match &found.copied {
+            Some(copied) => copied.table.line(number as usize),
+            None => found.lines[number as usize],
+        };
+        let meetings = || {
+            Ok(Meetings {
+                owners: found.of_row.clone(),
+                are_sides: rules.program.has_sides,
+                events: found.events.clone(),
+                competitors: Vec::new(),
+            })
+        };
+        let columns = Vec::from_iter(rules.per_formulas.iter().chain(&rules.each_formulas));
+        let Some(merger) = names.merge(rules, (&columns, false), meetings, line_of)? else {
+            return Ok(None);
+        };
+        let is_listed =
+            |number: u32| self.listed_apart.iter().any(|key| name(number).ends_with(key));
+        if let Some(&pair) =
+            merger.pairs.iter().find(|pair| pair.iter().all(|&number| is_listed(number)))
+        {
+            return Err(names.refusal(pair, &line_of));
+        }
+        let note = names.note(&merger);
+        merger.renumber(&mut found.of_row);
+        found
+            .values
+            .iter_mut()
+            .for_each(|values| values.regroup(&merger.numbers, merger.firsts.len()));
+        match &mut found.copied {
+            Some(copied) => copied.table = copied.table.renumbered(&merger.firsts),
+            None => {
+                found.first_rows =
+                    merger.firsts.iter().map(|&first| found.first_rows[first as usize]).collect()
+            }
+        }
+        Ok(Some(note))
     }
 
     /// A row that does not count raises no error.
@@ -163,6 +240,9 @@ impl RowStage for Membership<'_> {
             )
         };
         let values: Vec<BatchValues> = self.functions.iter().map(read).collect::<Result<_, _>>()?;
+        let (events, unplaced) =
+            (event_marks(batch, &self.event_columns), std::mem::take(&mut scanner.unplaced));
+        let (offsets, is_paired) = (batch.offsets.to_vec(), batch.is_paired);
         let part = self.copies_rows.then(|| Part::of(batch));
         in_turn(move |_, origin| {
             let Found {
@@ -170,8 +250,11 @@ impl RowStage for Membership<'_> {
                 counts: all,
                 of_row,
                 first_rows,
+                lines,
                 left_out: pending,
                 values: all_values,
+                unplaced: all_unplaced,
+                events: all_events,
                 copied,
             } = &mut *self.found.get();
             let (start, known) = (origin.row as usize - 1, names.len() as u32);
@@ -187,13 +270,22 @@ impl RowStage for Membership<'_> {
             for (all, own) in all_values.iter_mut().zip(values) {
                 all.add(own, (&owners, start as u32), names.len());
             }
+            all_unplaced.extend(unplaced.iter().map(|(row, _)| (start + row) as u32));
+            all_events.extend_from_slice(&events);
+            if copied.is_none() || !events.is_empty() {
+                of_row.extend_from_slice(&owners);
+            }
             if let Some((copied, part)) = copied.as_mut().zip(part) {
                 copied.table.push_rows(&part, origin, &firsts);
                 copied.origins.push(part, origin);
                 return Ok(());
             }
             all.extend_from_slice(&counts);
-            of_row.extend_from_slice(&owners);
+            lines.extend(
+                firsts
+                    .iter()
+                    .map(|&row| origin.line + Origin::of_row(row, &offsets, is_paired).line),
+            );
             first_rows.extend(firsts.iter().map(|row| (start + row) as u32));
             if !left_out.is_empty() {
                 pending
@@ -210,7 +302,16 @@ impl RowStage for Membership<'_> {
                 .zip(found.names.find(keys))
                 .for_each(|(&row, number)| found.of_row[row] = number);
         }
-        collector.findings.notes.extend(found.names.lookalikes("the names"));
+        let may_have_byes = self.rules.program.has_sides
+            && (0..found.names.len() as u32).any(|number| {
+                found
+                    .names
+                    .name(number)
+                    .rsplit(|&byte| byte == PART_END)
+                    .next()
+                    .is_some_and(|name| may_be_a_bye(self.rules, name))
+            });
+        collector.findings.notes.extend(self.join_spellings(found)?);
         collector.findings.found =
             self.functions.iter().map(|it| it.0).zip(found.values.drain(..)).collect();
         collector.first_rows = found.copied.take();
@@ -218,6 +319,8 @@ impl RowStage for Membership<'_> {
             counts: std::mem::take(&mut found.counts),
             of_row: std::mem::take(&mut found.of_row).into(),
             first_rows: std::mem::take(&mut found.first_rows),
+            unplaced: std::mem::take(&mut found.unplaced),
+            may_have_byes,
             ..Competitors::default()
         };
         Ok(())

@@ -5,7 +5,7 @@
 
 use crate::base::input::Block;
 use crate::base::message::{Message, message};
-use crate::base::note::Note;
+use crate::base::note::{Note, Sighting};
 use crate::base::text::counted;
 use crate::read::open::Text;
 use crate::table::{Batch, LONGEST_ROW, Layout, OddRows, Origin, Splitter};
@@ -71,13 +71,21 @@ impl Text<'_> {
         self.input.blocks(options, LONGEST_ROW, Splitter::default, ahead, take)?;
 
         turns.split_open(true)?;
-        let (mut notes, OddRows { short, headers }) = (self.notes, turns.odd_rows);
+        let (mut notes, OddRows { short, shifted, headers }) = (self.notes, turns.odd_rows);
         if short.count > 0 && !layout.is_workbook {
             let (count, line) = (short.count, short.first_line);
             let rows = if count == 1 { "1 row is".into() } else { format!("{count} rows are") };
             let text =
                 format!("{rows} shorter than the header, from line {line}: the rest is missing");
-            notes.push(Note::new(Message::from(text).on_line(line)));
+            // Some programs leave off all empty cells at the end of a row, and then many rows are short.
+            let rows = turns.next.row - 1;
+            let is_odd = shifted.count > 0 && rows > 1 && (count == 1 || 20 * count <= rows);
+            let note = Note::new(Message::from(text).on_line(if is_odd {
+                shifted.first_line
+            } else {
+                line
+            }));
+            notes.push(if is_odd { note.with_sighting(Sighting::ShiftedRow) } else { note });
         }
         if headers.count > 0 {
             let (others, line) = (headers.count - 1, headers.first_line);

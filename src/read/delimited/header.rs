@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::likeness::Candidate;
 use crate::base::message::{Message, message, option, quote};
-use crate::base::note::Note;
+use crate::base::note::{Note, Sighting};
 use crate::base::remedy::Remedy;
 use crate::read::open::Text;
 use crate::read::options::ReadOptions;
@@ -304,9 +304,14 @@ impl Search<'_> {
 
     fn doubt(&self, header: &Row<'_>) -> Note {
         let line = self.first_line + header.line;
-        let opening =
-            format!("line {line} is taken for the header, but looks like a row of data (");
-        Note::warning(message![opening, shown(header), "): ", Remedy::NameHeader].on_line(line))
+        let cause = message![
+            "this line is taken for the header, but looks like a row of data (",
+            shown(header),
+            "): ",
+            Remedy::NameHeader
+        ];
+        let told = Message::from(format!("line {line} is taken for the header"));
+        Note::new(told.on_line(line)).with_sighting(Sighting::HeaderLikeData(cause))
     }
 
     fn titles(&self, sample: &Sample<'_>, header: usize) -> Option<Note> {

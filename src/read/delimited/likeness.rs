@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::table::{SummaryLabel, is_missing_word, names_competitors, summary_label};
+use crate::table::{Certainty, is_missing_word, names_competitors, summary_label};
 use crate::value::{Kind, spell, spell_loosely};
 
 type Cells<'a> = &'a [Cow<'a, str>];
@@ -59,8 +59,9 @@ impl Candidate<'_> {
     pub(super) fn is_summary(&self) -> bool {
         let sorts = self.sorts();
         let Some(first_value) = sorts.iter().position(|it| it.is_value()) else { return false };
-        let is_label =
-            |cell: &Cow<'_, str>| summary_label(cell).is_some_and(|it| it != SummaryLabel::Partial);
+        let is_label = |cell: &Cow<'_, str>| {
+            summary_label(cell).is_some_and(|label| label.certainty > Certainty::Partial)
+        };
         let Some(label) = self.cells[..first_value].iter().position(is_label) else { return false };
         // Years or dates over marks are the names of columns.
         let is_a_name = |(column, &sort): (usize, &Sort)| {

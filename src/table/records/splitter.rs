@@ -33,6 +33,8 @@ impl Tally {
 pub(crate) struct OddRows {
     /// Those with fewer cells than the header.
     pub(crate) short: Tally,
+    /// Those of them whose cells may have slipped into other columns.
+    pub(crate) shifted: Tally,
     pub(crate) headers: Tally,
 }
 
@@ -40,6 +42,7 @@ impl OddRows {
     /// Adds those of a text that starts on `line`.
     pub(crate) fn absorb(&mut self, later: Self, line: u64) {
         self.short.add(later.short.count, line + later.short.first_line);
+        self.shifted.add(later.shifted.count, line + later.shifted.first_line);
         self.headers.add(later.headers.count, line + later.headers.first_line);
     }
 }
@@ -161,6 +164,7 @@ impl Splitter {
             }
             if cells.len() < layout.width {
                 odd_rows.short.add(1, line);
+                odd_rows.shifted.add(may_have_shifted(&cells, layout).into(), line);
             }
             let start = self.rewritten.len();
             cells.truncate(layout.width);
@@ -224,4 +228,13 @@ fn misfit(cells: &[Cow<'_, str>], layout: &Layout<'_>) -> Option<Message> {
     (is_blank_separated && cells.len() < wanted).then(|| {
         format!("the row has only {found} of {wanted} cells, and blanks do not show which are missing: write - for each").into()
     })
+}
+
+/// A footnote has one cell, and a row that ends in a number may just lack the remarks after it.
+fn may_have_shifted(cells: &[std::borrow::Cow<'_, str>], layout: &Layout<'_>) -> bool {
+    let lacks_remarks = layout.header.get(cells.len()..).is_some_and(|rest| {
+        rest.iter().all(|name| crate::table::column_names::names_remarks(name))
+    });
+    filled_width(cells) > 1
+        && !(lacks_remarks && !cells[cells.len() - 1].contains(char::is_alphabetic))
 }

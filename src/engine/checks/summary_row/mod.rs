@@ -1,150 +1,236 @@
-//! Warns of rows of totals, averages and extremes, which are not competitors.
+//! `summary-row`: leaves out the totals, averages and maxima whose numbers agree with the other rows,
+//! and refuses a row that may be one.
+//!
+//! A suspect is judged by the rows above it, so a batch that has one waits for its turn.
 
+mod ledger;
+mod suspects;
+mod tally;
+
+use std::ops::Range;
+
+use num_integer::Integer;
+pub(in crate::engine) use suspects::blame_summary;
+
+use super::cells::{Sighted, is_dealt_with, quoted_texts};
 use super::{Check, Look};
 use crate::Error;
 use crate::base::message::{line, message};
-use crate::base::note::Note;
 use crate::base::text::counted;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
+use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
-use crate::engine::summaries::{are_extremes, label_at, verdict};
-use crate::table::{CellReader, SummaryLabel};
+use crate::table::{Certainty, Origin, SummaryKind, SummaryLabel};
+use ledger::Ledger;
+use suspects::{Suspect, name_column, suspects};
+use tally::{Measures, Tally};
 
 pub(crate) static CHECK: Check = Check {
     name: "summary-row",
     help: "A total, an average or a row of maxima among the competitors",
-    looks: &[Look::FirstRows(|rules| Some(Box::new(SummaryRows::new(&rules.reader))))],
+    looks: &[Look::FirstRows(stage)],
 };
 
-/// This many rows are named, and the rest are counted.
-const MOST_TOLD: usize = 8;
+/// The numbers of this many rows show how coarse a column is.
+const ROWS_FOR_STEPS: usize = 8;
 
-pub(crate) struct SummaryRows<'r> {
-    reader: &'r CellReader,
-    found: SoFar<Found>,
+struct SummaryRows<'r> {
+    rules: &'r BoundRules,
+    measures: Measures,
+    name_column: Option<usize>,
+    quoted: Vec<&'r str>,
+    progress: SoFar<Progress>,
 }
 
-struct Suspect {
-    line: u64,
-    column: usize,
-    label: SummaryLabel,
-    cells: Vec<String>,
+#[derive(Clone)]
+struct Progress {
+    /// The number of the stacked file that the ledger is about.
+    file: usize,
+    ledger: Ledger,
+    /// The first row that was left out, and how many were.
+    left_out: Option<(Suspect, usize)>,
 }
 
-#[derive(Default)]
-struct Found {
-    sure: Vec<Suspect>,
-    untold: usize,
-    /// The rows labelled Max or Min before the first competitor, and since the latest. Any other is a
-    /// pupil of that name.
-    extremes: [Vec<Suspect>; 2],
-    /// Those labelled Highest or the like, which may stand under each class.
-    unnamed_extremes: Vec<Suspect>,
-    has_competitors: bool,
+/// Some rows of which none is a suspect.
+struct Stretch {
+    tallies: Vec<Tally>,
+    /// The first and the last that have numbers.
+    ends: Option<[Suspect; 2]>,
+    steps: Vec<u64>,
 }
 
-impl<'r> SummaryRows<'r> {
-    pub(crate) fn new(reader: &'r CellReader) -> Self {
-        Self { reader, found: SoFar::default() }
+fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
+    let measures = Measures::of(rules);
+    let progress = Progress { file: 0, ledger: Ledger::new(measures.all.len()), left_out: None };
+    let (name_column, quoted, progress) =
+        (name_column(rules), quoted_texts(rules), SoFar(progress.into()));
+    (!measures.all.is_empty())
+        .then(|| Box::new(SummaryRows { rules, measures, name_column, quoted, progress }) as _)
+}
+
+impl Progress {
+    /// Moves on to the file that has this line.
+    fn turn_to(&mut self, line: u64, rules: &BoundRules, measures: &Measures) -> Result<(), Error> {
+        let file = rules.program.files.number(line);
+        if std::mem::replace(&mut self.file, file) != file {
+            std::mem::replace(&mut self.ledger, Ledger::new(measures.all.len())).close(rules)?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, stretch: Stretch, start: Origin) {
+        let Some(ends) = stretch.ends else { return };
+        let [first, last] = ends.map(|row| Suspect { cell: row.cell.clone().placed(start), ..row });
+        let ledger = &mut self.ledger;
+        ledger.add_rows(&stretch.tallies);
+        if ledger.steps.is_empty() {
+            ledger.steps = stretch.steps;
+        }
+        ledger.first.get_or_insert(first);
+        ledger.last = Some(last);
     }
 }
 
-impl Found {
-    /// `competitors` are the lines of a batch's first and last ranked row that has no label.
-    fn admit(&mut self, suspects: Vec<Suspect>, competitors: Option<[u64; 2]>) {
-        if competitors.is_some() {
-            self.extremes[1].clear();
+impl SummaryRows<'_> {
+    fn rows(&self, scanner: &BatchScanner<'_>) -> usize {
+        scanner.batch.len() / self.measures.sides
+    }
+
+    fn suspect(
+        &self,
+        scanner: &mut BatchScanner<'_>,
+        row: usize,
+        column: usize,
+        label: Option<SummaryLabel>,
+    ) -> Suspect {
+        let cell = Sighted::at(scanner.batch, self.measures.sides * row, column);
+        let is_dealt_with = is_dealt_with(scanner, self.measures.sides * row)
+            || label.is_some() && self.quoted.contains(&&*cell.text);
+        Suspect { cell, label, figures: self.measures.figures(scanner, row), is_dealt_with }
+    }
+
+    fn stretch(&self, scanner: &mut BatchScanner<'_>, rows: Range<usize>) -> Stretch {
+        let tallies = self.measures.tallies(scanner, rows.clone());
+        let mut has_numbers =
+            |row: &usize| self.measures.figures(scanner, *row).iter().any(Option::is_some);
+        let ends = rows.clone().find(&mut has_numbers).zip(rows.clone().rfind(has_numbers));
+        let ends = ends.map(|ends| {
+            <[usize; 2]>::from(ends)
+                .map(|row| self.suspect(scanner, row, self.name_column.unwrap_or(0), None))
+        });
+        let mut steps = vec![0; tallies.len()];
+        for row in rows.take(ROWS_FOR_STEPS) {
+            let figures = steps.iter_mut().zip(self.measures.figures(scanner, row));
+            figures.for_each(|(step, figure)| {
+                *step = step.gcd(&figure.map_or(0, |figure| figure.units()))
+            });
         }
-        for suspect in suspects {
-            let list = match (suspect.label, competitors) {
-                (SummaryLabel::Sure { .. }, _) => {
-                    self.untold += usize::from(self.sure.len() == MOST_TOLD);
-                    &mut self.sure
-                }
-                (SummaryLabel::Extreme { is_a_name: false, .. }, _) => &mut self.unnamed_extremes,
-                _ if !self.has_competitors && competitors.is_none_or(|it| suspect.line < it[0]) => {
-                    &mut self.extremes[0]
-                }
-                _ if competitors.is_none_or(|it| suspect.line > it[1]) => &mut self.extremes[1],
-                _ => continue,
-            };
-            if list.len() < MOST_TOLD {
-                list.push(suspect);
+        Stretch { tallies, ends, steps }
+    }
+
+    /// Whether this row and a neighbour are the highest and the lowest of the others.
+    fn has_a_partner(
+        &self,
+        scanner: &mut BatchScanner<'_>,
+        found: &[(usize, Suspect)],
+        at: usize,
+        ledger: &Ledger,
+    ) -> bool {
+        let is_near = |other: &usize| found[*other].0.abs_diff(found[at].0) == other.abs_diff(at);
+        let run: Vec<usize> =
+            (at.saturating_sub(4)..found.len().min(at + 5)).filter(is_near).collect();
+        let mut ledger = ledger.clone();
+        if ledger.is_at_the_top() {
+            let below = found[run[run.len() - 1]].0 + 1..self.rows(scanner);
+            ledger.add_rows(&self.measures.tallies(scanner, below));
+        }
+        [SummaryKind::Highest, SummaryKind::Lowest].into_iter().all(|kind| {
+            run.iter().map(|&other| &found[other].1).any(|row| {
+                row.label
+                    .is_some_and(|label| label.kind == kind && ledger.is_summed_up_by(row, label))
+            })
+        })
+    }
+
+    /// Goes through a batch whose turn has come.
+    fn judge_in_turn(&self, scanner: &mut BatchScanner<'_>) -> Result<Progress, Error> {
+        let (start, mut progress, mut next) = (scanner.batch.start, self.progress.get().clone(), 0);
+        progress.turn_to(scanner.batch.origin(0).line, self.rules, &self.measures)?;
+        let found = suspects(scanner, &self.measures, self.name_column);
+        let suspect = |(row, column, label)| {
+            let suspect = self.suspect(scanner, row, column, label);
+            (row, Suspect { cell: suspect.cell.clone().placed(start), ..suspect })
+        };
+
+        let mut found: Vec<(usize, Suspect)> = found.into_iter().map(suspect).collect();
+        found.retain(|(_, suspect)| suspect.figures.iter().any(Option::is_some));
+        for (at, (row, suspect)) in found.iter().enumerate() {
+            progress.add(self.stretch(scanner, std::mem::replace(&mut next, row + 1)..*row), start);
+            let are_a_pair = suspect.certainty() == Some(Certainty::FirstName)
+                && self.has_a_partner(scanner, &found, at, &progress.ledger);
+            if progress.ledger.judge(suspect, are_a_pair, self.rules)? && !suspect.is_dealt_with {
+                let sides = self.measures.sides;
+                (sides * row..sides * (row + 1))
+                    .for_each(|row| scanner.classifier.set(row, RowStatus::LeftOut));
+                progress.left_out.get_or_insert_with(|| (suspect.clone(), 0)).1 += 1;
             }
         }
-        self.has_competitors |= competitors.is_some();
+        progress.add(self.stretch(scanner, next..self.rows(scanner)), start);
+        Ok(progress)
     }
 }
 
 impl RowStage for SummaryRows<'_> {
+    fn needs_its_turn<'a>(&'a self, scanner: &mut BatchScanner<'a>) -> bool {
+        !suspects(scanner, &self.measures, self.name_column).is_empty()
+    }
+
+    fn open_in_turn<'s: 'a, 'a>(
+        &'s self,
+        scanner: &mut BatchScanner<'a>,
+    ) -> Result<Option<Commit<'s>>, Error> {
+        let progress = self.judge_in_turn(scanner)?;
+        in_turn(move |_, _| {
+            *self.progress.get() = progress;
+            Ok(())
+        })
+    }
+
     fn finish<'s: 'a, 'a>(
         &'s self,
         scanner: &mut BatchScanner<'a>,
     ) -> Result<Option<Commit<'s>>, Error> {
-        let (batch, mut rows, mut suspects) = (scanner.batch, Vec::new(), Vec::new());
-        for &(row, column) in scanner.labelled_cells().iter() {
-            if rows.last() != Some(&row)
-                && let Some(label) = label_at(batch, row, column, self.reader)
-            {
-                rows.push(row);
-                if !is_dealt_with(scanner, row)? {
-                    let cells = (0..batch.width()).map(|at| batch.text(row, at).into()).collect();
-                    suspects.push(Suspect { line: batch.offset(row).line, column, label, cells });
-                }
-            }
+        if scanner.is_in_turn || scanner.batch.len() == 0 {
+            return Ok(None);
         }
-        let is_competitor =
-            |row: &usize| scanner.status(*row).is_ranked() && rows.binary_search(row).is_err();
-        let ends = (0..batch.len()).find(is_competitor).zip((0..batch.len()).rfind(is_competitor));
-        let competitors = ends.map(|(first, last)| [first, last].map(|row| batch.offset(row).line));
+        let (stretch, first_line) =
+            (self.stretch(scanner, 0..self.rows(scanner)), scanner.batch.offset(0).line);
         in_turn(move |_, start| {
-            suspects.iter_mut().for_each(|suspect| suspect.line += start.line);
-            self.found
-                .get()
-                .admit(suspects, competitors.map(|it| it.map(|line| start.line + line)));
+            let mut progress = self.progress.get();
+            progress.turn_to(start.line + first_line, self.rules, &self.measures)?;
+            progress.add(stretch, start);
             Ok(())
         })
     }
 
     fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
-        let Found { mut sure, untold, extremes, unnamed_extremes, .. } =
-            std::mem::take(&mut *self.found.get());
-        sure.extend(extremes.into_iter().flatten().chain(unnamed_extremes).filter(|it| {
-            let SummaryLabel::Extreme { is_highest, is_bare, is_a_name } = it.label else {
-                return false;
-            };
-            let agree = |of_its_block| {
-                are_extremes(&it.cells, (is_highest, is_bare), of_its_block, self.reader)
-            };
-            agree(false) || !is_a_name && agree(true)
-        }));
-        sure.sort_by_key(|suspect| suspect.line);
-        // The two sides of a match have one line.
-        sure.dedup_by_key(|suspect| suspect.line);
-        let notes = &mut collector.findings.notes;
-        notes.extend(sure.iter().map(|Suspect { line: number, column, cells, .. }| {
-            let verdict = verdict(self.reader, *column, &cells[*column]);
-            Note::warning(message![line(*number), verdict])
-        }));
-        if untold > 0 {
-            notes.push(Note::warning(format!(
-                "such a label is also in {}",
-                counted(untold, "later row")
-            )));
+        let progress = self.progress.get();
+        progress.ledger.close(self.rules)?;
+        if let Some((row, count)) = &progress.left_out {
+            let others =
+                (*count > 1).then(|| format!(", and {} like it", counted(count - 1, "other row")));
+            let told = message![
+                "left out ",
+                row.named(),
+                " on ",
+                line(row.cell.line),
+                ", which sums up the competitors",
+                others
+            ];
+            collector.findings.notes.push(CHECK.note(told));
         }
         Ok(())
     }
-}
-
-/// Whether `--where` or `--unranked` names the row.
-fn is_dealt_with(scanner: &mut BatchScanner<'_>, row: usize) -> Result<bool, Error> {
-    Ok(match (scanner.status(row), &scanner.rules.unranked) {
-        (RowStatus::LeftOut, _) => true,
-        (RowStatus::Unranked, Some(unranked)) => {
-            scanner.values.row.at(row).condition(unranked)? == Ok(true)
-        }
-        _ => false,
-    })
 }

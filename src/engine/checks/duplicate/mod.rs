@@ -1,9 +1,15 @@
 //! `duplicate`: a row or a file that is given twice, and earlier standings among the inputs.
 
-use super::Check;
+mod files;
+mod rows;
+
+pub(in crate::engine) use files::{look_at_files, tell_sources_apart};
+pub(in crate::engine) use rows::compares_rows;
+
+use super::{Check, Look};
 
 pub(crate) static CHECK: Check = Check {
     name: "duplicate",
     help: "A row or a file that is given twice, and earlier standings among the inputs",
-    looks: &[],
+    looks: &[Look::Rows(rows::stage), Look::Order(rows::look_at_the_listed)],
 };

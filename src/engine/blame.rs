@@ -1,0 +1,27 @@
+//! Telling a fault in a row by what the user sees in the sheet.
+
+use super::checks::summary_row::blame_summary;
+use super::rules::BoundRules;
+use crate::Error;
+use crate::table::Batch;
+
+#[cold]
+pub(super) fn blame(error: Error, batch: &Batch<'_>, rules: &BoundRules) -> Error {
+    let error = match source_of_a_side(&error, batch, rules) {
+        Some(column) => error.with_column_renamed(rules.reader.schema.names[column].trim()),
+        None => error,
+    };
+    blame_summary(error, batch, rules)
+}
+
+/// The sheet's column that the cell at fault was copied from, if it is a cell of `--sides`.
+fn source_of_a_side(error: &Error, batch: &Batch<'_>, rules: &BoundRules) -> Option<usize> {
+    let (files, fault) = (&rules.program.files, error.location());
+    let names = &rules.reader.schema.names[files.width..][..files.sides.len()];
+    let side = names.iter().position(|name| Some(name.trim()) == fault.column())?;
+    let is_at_fault = |&row: &usize| {
+        Some(batch.origin(row).line) == fault.line()
+            && Some(batch.text(row, files.width + side).trim()) == fault.text().map(str::trim)
+    };
+    files.sides[side][batch.id((0..batch.len()).find(is_at_fault)?) % 2]
+}

@@ -1,0 +1,221 @@
+//! Refuses the same row twice, where an id, a date or a round shows that it is one result.
+//!
+//! Rows are compared by fingerprints of 64 bits. Of ten million different rows, two have the same one
+//! in about three sheets of a million, and the sheet is then refused in vain.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+use std::ops::ControlFlow;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+
+use super::CHECK;
+use crate::Error;
+use crate::base::message::{line, message};
+use crate::engine::checks::cells::event_columns;
+use crate::engine::classifier::RowStatus;
+use crate::engine::collector::Collector;
+use crate::engine::ranking::{RankedPage, Ranking};
+use crate::engine::rules::{BoundRules, Top};
+use crate::engine::scanner::BatchScanner;
+use crate::engine::sorted_rows::Selection;
+use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::table::{Batch, Origin, names_competitors, names_dates, names_ids};
+
+/// The columns that make a row one result.
+struct Marks {
+    ids: Vec<usize>,
+    occasions: Vec<usize>,
+}
+
+impl Marks {
+    fn of(rules: &BoundRules) -> Option<Self> {
+        let (names, own) = (&rules.reader.schema.names, rules.inputs_of(&rules.each_formulas));
+        // With `--each`, a competitor's id is the same in all of its rows.
+        let is_theirs = |column: usize| {
+            own.contains(&column) || !own.is_empty() && name_is_a_competitors(&names[column])
+        };
+        let columns = || (0..rules.program.files.width).filter(|&column| !is_theirs(column));
+        let mut occasions = event_columns(rules);
+        occasions.extend(columns().filter(|&column| names_dates(&names[column])));
+        let ids: Vec<usize> = columns().filter(|&column| names_ids(&names[column])).collect();
+        (!ids.is_empty() || !occasions.is_empty()).then_some(Self { ids, occasions })
+    }
+
+    /// Whether a competitor has many different rows for one id, date or round, as far as the start of
+    /// the sheet shows.
+    fn is_a_log(&self, rules: &BoundRules) -> bool {
+        let (names, width) = (&rules.reader.schema.names, rules.program.files.width);
+        let mut key = rules.inputs_of(rules.each_formulas.iter().chain(&rules.per_formulas));
+        if !rules.program.has_competitors {
+            key.extend(
+                (0..width).find(|&column| {
+                    names_competitors(&names[column]) && !names_ids(&names[column])
+                }),
+            );
+        }
+        key.extend(self.ids.iter().chain(&self.occasions));
+        let (hasher, mut rows_by_key) =
+            (FixedState::default(), HashMap::<u64, (u64, bool)>::default());
+        let look = |cells: &[Cow<'_, str>]| {
+            let key = hasher.hash_one(Vec::from_iter(key.iter().map(|&column| cells.get(column))));
+            let row = hasher.hash_one(&cells[..width.min(cells.len())]);
+            let (first, differs) = rows_by_key.entry(key).or_insert((row, false));
+            *differs |= *first != row;
+            ControlFlow::Continue(())
+        };
+        rules.reader.schema.locale.as_ref().map(|sample| sample.each_row(look));
+        let with_several = rows_by_key.values().filter(|(_, differs)| *differs).count();
+        with_several >= 3 || 4 * with_several > rows_by_key.len()
+    }
+
+    /// The same row in two files is two results, unless it tells its own occasion.
+    fn keeps_files_apart(&self, rules: &BoundRules) -> bool {
+        rules.program.reads_source || self.occasions.is_empty() && rules.program.has_competitors
+    }
+}
+
+/// `student id` names a competitor, and a bare `id` may be the row's.
+fn name_is_a_competitors(name: &str) -> bool {
+    names_competitors(name) && names_competitors(&name.to_lowercase().replace("id", " "))
+}
+
+/// Whether the check needs every cell of the input's rows.
+pub(in crate::engine) fn compares_rows(rules: &BoundRules) -> bool {
+    rules.checks(&CHECK) && Marks::of(rules).is_some()
+}
+
+/// Whether a row behind the cutoff can change nothing that is printed, and may be dropped unseen.
+fn only_the_listed_matter(rules: &BoundRules) -> bool {
+    matches!(rules.top, Some(Top::Places(_) | Top::Formula(_)))
+        && !rules.needs_table()
+        && !rules.program.needs_whole_group
+        && rules.totals.is_empty()
+}
+
+/// The fingerprints of some rows.
+struct Prints {
+    prints: Vec<u64>,
+    /// Each row's line, counted from `start`. It is empty if each row has the next.
+    lines: Vec<u64>,
+    start: u64,
+}
+
+impl Prints {
+    fn of(
+        batch: &Batch<'_>,
+        rules: &BoundRules,
+        counts: impl Fn(usize) -> bool,
+        are_all: bool,
+    ) -> Self {
+        let prints = batch.fingerprints(rules.program.files.width, &rules.reader);
+        if are_all && batch.offsets.is_empty() && !batch.is_paired {
+            return Self { prints, lines: Vec::new(), start: 0 };
+        }
+        // A match is one row of the sheet.
+        let sides = 1 + usize::from(rules.program.has_sides);
+        let rows = (0..batch.len()).step_by(sides).filter(|&row| (row..row + sides).any(&counts));
+        let (prints, lines) = rows.map(|row| (prints[row], batch.offset(row).line)).unzip();
+        Self { prints, lines, start: 0 }
+    }
+
+    fn line(&self, at: usize) -> u64 {
+        self.start + self.lines.get(at).copied().unwrap_or(at as u64)
+    }
+}
+
+/// The lines of the first two rows with one fingerprint.
+fn first_repeat(all: &[Prints]) -> Option<[u64; 2]> {
+    let count: usize = all.iter().map(|some| some.prints.len()).sum();
+    // Two bits for each print, in one word, let through so few that those can be looked up.
+    let words = (count / 4 + 1).next_power_of_two();
+    let (mut seen, mut suspects) = (vec![0u64; words], HashMap::<u64, Option<u64>>::default());
+    let slot = |print: u64| {
+        ((print >> 12) as usize & (words - 1), 1 << (print & 63) | 1 << (print >> 6 & 63))
+    };
+    for &print in all.iter().flat_map(|some| &some.prints) {
+        let (word, bits) = slot(print);
+        if seen[word] & bits == bits {
+            suspects.insert(print, None);
+        }
+        seen[word] |= bits;
+    }
+    seen.fill(0);
+    suspects.keys().map(|&print| slot(print)).for_each(|(word, bits)| seen[word] |= bits);
+    all.iter().find_map(|some| {
+        some.prints.iter().enumerate().find_map(|(at, print)| {
+            let (word, bits) = slot(*print);
+            let first = (seen[word] & bits == bits).then(|| suspects.get_mut(print))??;
+            first.replace(some.line(at)).map(|first| [first, some.line(at)])
+        })
+    })
+}
+
+fn refuse_repeats(all: &[Prints], marks: &Marks, rules: &BoundRules) -> Result<(), Error> {
+    match first_repeat(all).filter(|_| !marks.is_a_log(rules)) {
+        Some([a, b]) => Err(CHECK.refusal(
+            a.max(b),
+            message![
+                "this row repeats ",
+                line(a.min(b)),
+                " in every cell, and would count twice: if it is one result, remove it"
+            ],
+        )),
+        None => Ok(()),
+    }
+}
+
+struct Repeats<'r> {
+    rules: &'r BoundRules,
+    marks: Marks,
+    found: SoFar<Vec<Prints>>,
+}
+
+pub(super) fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
+    let marks = Marks::of(rules).filter(|_| !only_the_listed_matter(rules))?;
+    Some(Box::new(Repeats { rules, marks, found: SoFar::default() }))
+}
+
+impl RowStage for Repeats<'_> {
+    fn finish<'s: 'a, 'a>(
+        &'s self,
+        scanner: &mut BatchScanner<'a>,
+    ) -> Result<Option<Commit<'s>>, Error> {
+        let counts =
+            |row: usize| !matches!(scanner.status(row), RowStatus::LeftOut | RowStatus::Unranked);
+        let are_all = scanner.classifier.all_plain || (0..scanner.batch.len()).all(counts);
+        let prints = Prints::of(scanner.batch, self.rules, counts, are_all);
+        in_turn(move |_, start: Origin| {
+            self.found.get().push(Prints { start: start.line, ..prints });
+            Ok(())
+        })
+    }
+
+    fn conclude(self: Box<Self>, _: &mut Collector) -> Result<(), Error> {
+        let (all, files) = (self.found.get(), &self.rules.program.files);
+        let are_together = |a: &Prints, b: &Prints| {
+            !self.marks.keeps_files_apart(self.rules)
+                || files.number(a.line(0)) == files.number(b.line(0))
+        };
+        all.chunk_by(are_together)
+            .try_for_each(|some| refuse_repeats(some, &self.marks, self.rules))
+    }
+}
+
+pub(super) fn look_at_the_listed(ranking: &Ranking) -> Result<(), Error> {
+    let rules = &*ranking.rules;
+    let Some(marks) = Marks::of(rules).filter(|_| only_the_listed_matter(rules)) else {
+        return Ok(());
+    };
+    let prints = |page: &mut RankedPage<'_>| {
+        let is_tied = |row: usize| ranking.is_tied(&page.rows[row]);
+        Ok(Prints::of(page.values.frame.batch, rules, is_tied, false))
+    };
+    let mut all = Vec::new();
+    ranking.each_page(Selection::Listed, prints, |some| {
+        all.push(some);
+        Ok::<_, Error>(())
+    })?;
+    refuse_repeats(&all, &marks, rules)
+}

@@ -1,0 +1,140 @@
+//! Refuses a cell that differs from a quoted text of the rules only in its spelling.
+
+use foldhash::HashSet;
+
+use super::CHECK;
+use super::likeness::{Holds, Likeness, likeness};
+use crate::Error;
+use crate::base::message::{message, quote};
+use crate::base::text::excerpt;
+use crate::engine::checks::cells::{deciding_parts, is_dealt_with};
+use crate::engine::classifier::RowStatus;
+use crate::engine::rules::BoundRules;
+use crate::engine::scanner::BatchScanner;
+use crate::engine::stage::{Commit, RowStage};
+use crate::formula::{Expr, Program, as_typed};
+
+/// The texts that the rules compare one column with.
+struct Compared<'r> {
+    column: usize,
+    texts: Vec<&'r str>,
+    /// Whether a filter does, so that the rows which are left out have to be looked at too.
+    is_filtered: bool,
+}
+
+struct Conditions<'r>(Vec<Compared<'r>>);
+
+fn comparison<'r>(program: &'r Program, part: &'r Expr) -> Option<(usize, &'r str)> {
+    let Expr::SameText(sides) = part else { return None };
+    let bare = |side: &'r Expr| match program.unnamed(side) {
+        Expr::Opponent(cell) => program.unnamed(cell),
+        other => other,
+    };
+    match sides.each_ref().map(bare) {
+        [Expr::Column(column), Expr::Text(text) | Expr::Parameter(text)]
+        | [Expr::Text(text) | Expr::Parameter(text), Expr::Column(column)] => {
+            Some((*column, text.trim()))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
+    let (program, mut all) = (&rules.program, Vec::<Compared<'_>>::new());
+    let conditions = rules.filters.iter().chain(&rules.unranked).map(|condition| &condition.expr);
+    let picking: Vec<_> = program
+        .sources(conditions)
+        .into_iter()
+        .filter_map(|part| comparison(program, part))
+        .collect();
+    for (column, text) in
+        deciding_parts(rules).into_iter().filter_map(|part| comparison(program, part))
+    {
+        match all.iter_mut().find(|compared| compared.column == column) {
+            Some(compared) => compared.texts.push(text),
+            None => all.push(Compared {
+                column,
+                texts: vec![text],
+                is_filtered: picking.iter().any(|&(picked, _)| picked == column),
+            }),
+        }
+    }
+    (!all.is_empty()).then(|| Box::new(Conditions(all)) as _)
+}
+
+impl Compared<'_> {
+    /// Whether a filter that does not read this column leaves the row out.
+    fn is_out_anyway(&self, scanner: &mut BatchScanner<'_>, row: usize) -> bool {
+        let rules = scanner.rules;
+        let mut others = rules
+            .filters
+            .iter()
+            .filter(|filter| !filter.gathers && !rules.inputs_of([*filter]).contains(&self.column));
+        match self.is_filtered {
+            true => others.any(|filter| {
+                scanner.values.row.at(row).condition(filter).is_ok_and(|holds| holds != Ok(true))
+            }),
+            false => scanner.status(row) == RowStatus::LeftOut || is_dealt_with(scanner, row),
+        }
+    }
+
+    fn look(&self, scanner: &mut BatchScanner<'_>) -> Result<(), Error> {
+        let (batch, mut cleared) = (scanner.batch, HashSet::default());
+        let initial = |text: &str| {
+            text.bytes().next().filter(u8::is_ascii_alphabetic).map(|byte| byte | 0x20)
+        };
+        for row in 0..batch.len() {
+            let cell = batch.text(row, self.column);
+            let may_be_alike =
+                |text: &&str| initial(text).zip(initial(&cell)).is_none_or(|(a, b)| a == b);
+            if self.texts.contains(&cell.trim())
+                || !self.texts.iter().any(may_be_alike)
+                || cleared.contains(&cell)
+            {
+                continue;
+            }
+            let is_alike = |text: &&&str| {
+                matches!(
+                    likeness(&cell, text, Holds::default()),
+                    Likeness::Same | Likeness::Similar
+                )
+            };
+            match self.texts.iter().find(is_alike) {
+                None => _ = cleared.insert(cell),
+                Some(_) if self.is_out_anyway(scanner, row) => {}
+                Some(text) => {
+                    let reader = &scanner.rules.reader;
+                    let both = format!(
+                        "{} in ({}, {})",
+                        as_typed(reader.schema.names[self.column].trim()),
+                        excerpt(text),
+                        excerpt(cell.trim())
+                    );
+                    let doubt = format!(
+                        ", which is not the {} that the rules compare it with: if they are one, write them alike, or test {both}",
+                        excerpt(text)
+                    );
+                    return Err(CHECK.refusal(
+                        batch.origin(row).line,
+                        message![
+                            reader.column_named(self.column),
+                            " has ",
+                            quote(cell.trim()),
+                            doubt
+                        ],
+                    ));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl RowStage for Conditions<'_> {
+    fn finish<'s: 'a, 'a>(
+        &'s self,
+        scanner: &mut BatchScanner<'a>,
+    ) -> Result<Option<Commit<'s>>, Error> {
+        self.0.iter().try_for_each(|compared| compared.look(scanner)).map(|()| None)
+    }
+}

@@ -1,0 +1,82 @@
+//! Names that meet in a match or an event are two, however alike they look.
+
+use std::hash::{BuildHasher, Hasher};
+
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
+
+use crate::formula::NO_GROUP;
+use crate::table::Batch;
+
+/// Whose each row is, and where it took place.
+#[derive(Default)]
+pub(in crate::engine) struct Meetings {
+    pub(in crate::engine) owners: Vec<u32>,
+    /// Whether each two rows are the sides of a match.
+    pub(in crate::engine) are_sides: bool,
+    /// By row, as [`event_marks`] gives them. It is empty if there are no events.
+    pub(in crate::engine) events: Vec<u32>,
+    /// By name, in place of all that: its competitor, if the names have been told apart before.
+    pub(in crate::engine) competitors: Vec<u32>,
+}
+
+/// For each row, a number that the rows of its event share.
+pub(in crate::engine) fn event_marks(batch: &Batch<'_>, columns: &[usize]) -> Vec<u32> {
+    let mark = |row: usize| {
+        let mut hasher = FixedState::default().build_hasher();
+        columns.iter().for_each(|&column| hasher.write(batch.text(row, column).as_bytes()));
+        hasher.finish() as u32
+    };
+    (0..if columns.is_empty() { 0 } else { batch.len() }).map(mark).collect()
+}
+
+impl Meetings {
+    /// The pairs within these sets of names that meet, each in ascending order.
+    pub(super) fn among(&self, sets: &[Vec<u32>]) -> HashSet<[u32; 2]> {
+        let set_of: HashMap<u32, usize> = sets
+            .iter()
+            .enumerate()
+            .flat_map(|(at, set)| set.iter().map(move |&name| (name, at)))
+            .collect();
+        let ordered = |a: u32, b: u32| [a.min(b), a.max(b)];
+        let mut met = HashSet::default();
+        if !self.competitors.is_empty() {
+            let pairs = sets.iter().flat_map(|set| {
+                set.iter().flat_map(move |&a| set.iter().map(move |&b| ordered(a, b)))
+            });
+            met.extend(
+                pairs
+                    .filter(|&[a, b]| self.competitors[a as usize] != self.competitors[b as usize]),
+            );
+            return met;
+        }
+        if self.are_sides {
+            let matches =
+                self.owners.chunks_exact(2).filter(|sides| set_of.contains_key(&sides[0]));
+            met.extend(matches.map(|sides| ordered(sides[0], sides[1])));
+            return met;
+        }
+        let mut entries: Vec<(u32, u32)> = self
+            .events
+            .iter()
+            .copied()
+            .zip(self.owners.iter().copied())
+            .filter(|&(_, owner)| owner != NO_GROUP)
+            .collect();
+        entries.sort_unstable();
+        // Where one name often has several rows in an event, as a team has, to share one shows nothing.
+        if 10 * entries.windows(2).filter(|pair| pair[0] == pair[1]).count() > entries.len() {
+            return met;
+        }
+        let mut present = HashMap::<(u32, usize), Vec<u32>>::default();
+        entries.dedup();
+        for (event, owner) in entries {
+            if let Some(&set) = set_of.get(&owner) {
+                let others = present.entry((event, set)).or_default();
+                met.extend(others.iter().map(|&other| ordered(other, owner)));
+                others.push(owner);
+            }
+        }
+        met
+    }
+}

@@ -1,0 +1,21 @@
+//! `spelling`: names that differ only in letter case, blanks and the like are one name, and names that
+//! may or may not be one are refused.
+
+mod conditions;
+mod joins;
+mod likeness;
+mod meetings;
+mod names;
+mod values;
+
+pub(in crate::engine) use joins::{Partners, partners};
+pub(in crate::engine) use meetings::{Meetings, event_marks};
+pub(in crate::engine) use names::{Merger, Names};
+
+use super::{Check, Look};
+
+pub(crate) static CHECK: Check = Check {
+    name: "spelling",
+    help: "One name written in two ways, in the sheet or in the rules",
+    looks: &[Look::Rows(conditions::stage), Look::Rows(values::stage)],
+};

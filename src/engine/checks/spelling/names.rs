@@ -1,0 +1,190 @@
+//! Finding, among the distinct names of a column, those that are one.
+
+use std::collections::BTreeMap;
+
+use super::CHECK;
+use super::likeness::{Holds, Likeness, is_code, likeness, push_loosest};
+use super::meetings::Meetings;
+use crate::Error;
+use crate::base::message::{Message, line, message, quote};
+use crate::base::note::Note;
+use crate::base::text::{counted, excerpt};
+use crate::engine::groups::PART_END;
+use crate::engine::key_table::{KeyTable, Keys, shown};
+use crate::engine::rules::BoundRules;
+use crate::formula::{Expr, Formula, NO_GROUP};
+
+/// This many names show whether a column holds codes.
+const SAMPLED_NAMES: u32 = 200;
+
+/// Distinct names, each of one part for each of some columns.
+pub(in crate::engine) struct Names<'a> {
+    pub(in crate::engine) count: usize,
+    pub(in crate::engine) name: &'a dyn Fn(u32) -> &'a [u8],
+}
+
+/// The names that were found to be others.
+pub(in crate::engine) struct Merger {
+    /// By name: its new number. The numbers keep the order of first appearance.
+    pub(in crate::engine) numbers: Vec<u32>,
+    /// By new number: the name that came first.
+    pub(in crate::engine) firsts: Vec<u32>,
+    /// Each name that was joined to another, after that one.
+    pub(in crate::engine) pairs: Vec<[u32; 2]>,
+}
+
+impl Merger {
+    /// Gives each member of a group the new number of that group.
+    pub(in crate::engine) fn renumber(&self, groups: &mut [u32]) {
+        groups
+            .iter_mut()
+            .filter(|group| **group != NO_GROUP)
+            .for_each(|group| *group = self.numbers[*group as usize]);
+    }
+}
+
+impl<'a> Names<'a> {
+    fn parts(&self, number: u32) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        (self.name)(number).split(|&byte| byte == PART_END)
+    }
+
+    pub(super) fn shown(&self, number: u32) -> String {
+        shown((self.name)(number))
+    }
+
+    /// The sets of two or more names that are at all alike, each in ascending order.
+    pub(super) fn lookalikes(&self) -> Vec<Vec<u32>> {
+        let numbers = 0..self.count as u32;
+        // Codes of one length in capitals, as most large tables have, can differ only truly.
+        let length = numbers.clone().next().map_or(0, |first| (self.name)(first).len());
+        let is_plain = |name: &[u8]| {
+            name.len() == length
+                && name.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'Z'))
+        };
+        if numbers.clone().all(|number| is_plain((self.name)(number))) {
+            return Vec::new();
+        }
+        let (mut forms, mut firsts) = (KeyTable::with_room(self.count), Vec::new());
+        let mut sets = BTreeMap::<u32, Vec<u32>>::new();
+        for start in numbers.clone().step_by(1024) {
+            let (some, mut keys) = (start..numbers.end.min(start + 1024), Keys::default());
+            for number in some.clone() {
+                self.parts(number)
+                    .for_each(|part| _ = keys.push_part(|out| push_loosest(part, out)));
+                keys.end_key();
+            }
+            for (number, form) in some.zip(forms.number(&keys)) {
+                match firsts.get(form as usize) {
+                    Some(&first) => sets.entry(first).or_insert_with(|| vec![first]).push(number),
+                    None => firsts.push(number),
+                }
+            }
+        }
+        sets.into_values().collect()
+    }
+
+    /// What each part's column holds. `are_numbers` tells those that the rules read as numbers.
+    pub(super) fn columns(&self, are_numbers: impl IntoIterator<Item = bool>) -> Vec<Holds> {
+        let sample = 0..SAMPLED_NAMES.min(self.count as u32);
+        let holds = |(at, numbers)| {
+            let is_a_code = |&number: &u32| {
+                self.parts(number)
+                    .nth(at)
+                    .is_some_and(|part| is_code(&String::from_utf8_lossy(part)))
+            };
+            Holds {
+                numbers,
+                codes: 5 * sample.clone().filter(is_a_code).count() > sample.len().max(5),
+            }
+        };
+        are_numbers.into_iter().enumerate().map(holds).collect()
+    }
+
+    pub(super) fn likeness(&self, [a, b]: [u32; 2], columns: &[Holds]) -> Likeness {
+        let holds = columns.iter().copied().chain(std::iter::repeat(Holds::default()));
+        let pairs = self.parts(a).zip(self.parts(b)).zip(holds);
+        let of_parts = pairs.map(|((a, b), holds)| {
+            likeness(&String::from_utf8_lossy(a), &String::from_utf8_lossy(b), holds)
+        });
+        of_parts.min().unwrap_or(Likeness::Same)
+    }
+
+    /// Joins the names that are one, if any are. The names are those of `columns`, and `by_value` joins
+    /// numbers if the rules read them so. `meetings` is asked only if some names look alike.
+    pub(in crate::engine) fn merge(
+        &self,
+        rules: &BoundRules,
+        (columns, by_value): (&[&Formula], bool),
+        meetings: impl FnOnce() -> Result<Meetings, Error>,
+        line_of: impl Fn(u32) -> u64,
+    ) -> Result<Option<Merger>, Error> {
+        let sets = if rules.checks(&CHECK) { self.lookalikes() } else { Vec::new() };
+        if sets.is_empty() {
+            return Ok(None);
+        }
+        let is_read = |column: &&Formula| matches!(*rules.program.unnamed(&column.expr), Expr::Column(at) if by_value && rules.program.read_columns[at]);
+        let (holds, met) = (self.columns(columns.iter().map(is_read)), meetings()?.among(&sets));
+        let mut pairs = Vec::new();
+        for set in &sets {
+            let mut distinct: Vec<u32> = Vec::new();
+            for &number in set {
+                let alike =
+                    distinct.iter().map(|&other| (other, self.likeness([other, number], &holds)));
+                let alike: Vec<_> = alike
+                    .filter(|&(other, likeness)| {
+                        likeness > Likeness::Different && !met.contains(&[other, number])
+                    })
+                    .collect();
+                match alike[..] {
+                    [] => distinct.push(number),
+                    [(first, Likeness::Same)] => pairs.push([first, number]),
+                    [(first, _), ..] => return Err(self.refusal([first, number], &line_of)),
+                }
+            }
+        }
+        if pairs.is_empty() {
+            return Ok(None);
+        }
+        let mut numbers: Vec<u32> = (0..self.count as u32).collect();
+        pairs.iter().for_each(|&[first, number]| numbers[number as usize] = first);
+        let mut firsts = Vec::new();
+        for number in 0..self.count {
+            numbers[number] = match numbers[number] as usize {
+                first if first < number => numbers[first],
+                _ => {
+                    firsts.push(number as u32);
+                    firsts.len() as u32 - 1
+                }
+            };
+        }
+        Ok(Some(Merger { numbers, firsts, pairs }))
+    }
+
+    #[cold]
+    pub(in crate::engine) fn refusal(
+        &self,
+        [first, second]: [u32; 2],
+        line_of: &impl Fn(u32) -> u64,
+    ) -> Error {
+        let doubt = message![
+            quote(self.shown(second)),
+            " may be the same as ",
+            excerpt(self.shown(first)),
+            " on ",
+            line(line_of(first))
+        ];
+        CHECK.refusal(line_of(second), message![doubt, ": if they are one, write them alike"])
+    }
+
+    /// Tells which names were joined.
+    pub(in crate::engine) fn note(&self, merger: &Merger) -> Note {
+        note_of(merger.pairs[0].map(|number| self.shown(number)), merger.pairs.len())
+    }
+}
+
+/// Tells of the first of `count` spellings that were taken for others.
+pub(super) fn note_of([first, second]: [String; 2], count: usize) -> Note {
+    let others: Option<Message> = (count > 1)
+        .then(|| format!(", and likewise {}", counted(count - 1, "other spelling")).into());
+    CHECK.note(message!["took ", quote(second), " for ", excerpt(first), others])
+}

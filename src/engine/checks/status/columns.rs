@@ -1,0 +1,231 @@
+//! Which columns hold statuses, and what each of their cells means for its row.
+
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+
+use crate::engine::checks::cells::quoted_texts;
+use crate::engine::rules::BoundRules;
+use crate::formula::{Expr, is_named_like_a_place};
+use crate::table::{Status, name_words, names_competitors, names_remarks, status_in};
+
+/// What a row says when all went well.
+const FINISHED: [&str; 6] = ["ok", "finished", "finisher", "finish", "fin", "classified"];
+/// These say so too, but also stand among other words that do, so they make no other word suspect.
+const ALSO_FINE: [&str; 22] = [
+    "",
+    "completed",
+    "complete",
+    "valid",
+    "official",
+    "active",
+    "enrolled",
+    "running",
+    "lap",
+    "laps",
+    "lapped",
+    "q",
+    "dnq",
+    "qualified",
+    "pb",
+    "sb",
+    "nr",
+    "wr",
+    "cr",
+    "or",
+    "winner",
+    "provisional",
+];
+const YES: [&str; 6] = ["yes", "y", "x", "true", "✓", "✔"];
+/// A column with one of these in its name tells of another occasion.
+const OTHER_OCCASIONS: [&str; 6] = ["last", "previous", "prev", "prior", "past", "former"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// Named `status`.
+    Statuses,
+    Remarks,
+    /// Named like `code`, `result` or `place`, or not at all. Its other cells must show what it is.
+    Likely,
+    /// Named for one status, as `disqualified` is.
+    Flags,
+    Names,
+    Other,
+    /// It goes into a key or a group, or tells of another occasion.
+    Unwatched,
+}
+
+/// What a cell means for its row.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Meaning {
+    Finished,
+    Nothing,
+    NoPlace,
+    /// It may or may not mean that.
+    Doubtful,
+    /// Any other word.
+    Unknown,
+}
+
+pub(super) struct StatusColumns<'r> {
+    rules: &'r BoundRules,
+    pub(super) roles: Vec<Role>,
+    /// The texts that the rules quote. A row that has one is ranked on purpose.
+    quoted: Vec<&'r str>,
+    /// By column, as far as the start of the sheet shows: whether its cells are all empty or statuses,
+    /// and whether they are so but for numbers.
+    holds_only_statuses: Vec<OnceLock<[bool; 2]>>,
+}
+
+fn letters(cell: &str) -> String {
+    cell.chars().filter(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).collect()
+}
+
+fn is_finished(cell: &str) -> bool {
+    FINISHED.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+fn role_by_name(name: &str) -> Role {
+    let words = name_words(name);
+    let any = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
+    let flag = words.strip_prefix(&["is".to_owned()]).unwrap_or(&words).join(" ");
+    if status_in(&flag) == Some(Status::Out) && !name.contains(char::is_numeric)
+        || flag == "withdrawn"
+    {
+        Role::Flags
+    } else if any(&OTHER_OCCASIONS) && !names_competitors(name) || name.contains(char::is_numeric) {
+        Role::Unwatched
+    } else if any(&["status", "statut", "irm"]) {
+        Role::Statuses
+    } else if names_remarks(name) {
+        Role::Remarks
+    } else if names_competitors(name) {
+        Role::Names
+    } else if words.is_empty()
+        || is_named_like_a_place(name)
+        || words.iter().all(|word| {
+            ["code", "flag", "result", "outcome", "state", "finish", "race", "final"]
+                .contains(&word.as_str())
+        })
+    {
+        Role::Likely
+    } else {
+        Role::Other
+    }
+}
+
+impl<'r> StatusColumns<'r> {
+    pub(super) fn new(rules: &'r BoundRules) -> Self {
+        let program = &rules.program;
+        let mut roles: Vec<Role> =
+            rules.reader.schema.names.iter().map(|name| role_by_name(name)).collect();
+        let quoted = quoted_texts(rules);
+        for (column, role) in roles.iter_mut().enumerate() {
+            let is_a_mark = program.read_columns[column] && rules.scored_columns[column];
+            if rules.key_inputs[column]
+                || is_a_mark
+                || *role == Role::Flags && rules.scored_columns[column]
+            {
+                *role = Role::Unwatched;
+            }
+        }
+        for column in rules.inputs_of(&rules.per_formulas) {
+            roles[column] = Role::Unwatched;
+        }
+        for column in rules.inputs_of(&rules.each_formulas) {
+            roles[column] = Role::Names;
+        }
+        // A condition that sets finishers apart has dealt with all the others.
+        for condition in rules.filters.iter().chain(&rules.unranked) {
+            let names_finishers =
+                |part: &&Expr| matches!(part, Expr::Text(text) if is_finished(text.trim()));
+            if program.sources([&condition.expr]).iter().any(names_finishers) {
+                rules
+                    .inputs_of([condition])
+                    .into_iter()
+                    .for_each(|column| roles[column] = Role::Unwatched);
+            }
+        }
+        Self { rules, holds_only_statuses: vec![OnceLock::new(); roles.len()], roles, quoted }
+    }
+
+    /// The columns with one of these roles.
+    pub(super) fn with(&self, roles: &[Role]) -> Vec<usize> {
+        (0..self.roles.len()).filter(|&column| roles.contains(&self.roles[column])).collect()
+    }
+
+    pub(super) fn is_quoted(&self, cell: &str) -> bool {
+        self.quoted.iter().any(|text| text.eq_ignore_ascii_case(cell))
+    }
+
+    /// `cell` is trimmed.
+    pub(super) fn meaning(&self, column: usize, cell: &str) -> Meaning {
+        let role = self.roles[column];
+        if cell.is_empty() {
+            return Meaning::Nothing;
+        } else if is_finished(cell) {
+            return Meaning::Finished;
+        } else if self.is_quoted(cell) {
+            return Meaning::Nothing;
+        } else if role == Role::Flags {
+            return self.meaning_of_flag(column, cell);
+        }
+        let Some(status) = status_in(cell) else {
+            return if ALSO_FINE.contains(&&*letters(cell)) {
+                Meaning::Nothing
+            } else {
+                Meaning::Unknown
+            };
+        };
+        let [is_pure, is_pure_but_for_numbers] = self.holds_only_statuses(column);
+        match (role, status) {
+            (Role::Statuses | Role::Remarks, Status::Out) => Meaning::NoPlace,
+            (Role::Statuses | Role::Remarks, Status::Doubtful) => Meaning::Doubtful,
+            (Role::Statuses | Role::Remarks | Role::Likely, Status::MaybeOut) if is_pure => {
+                Meaning::NoPlace
+            }
+            (Role::Likely, Status::Out) if is_pure_but_for_numbers => Meaning::NoPlace,
+            (Role::Likely | Role::Other, Status::Out | Status::Doubtful) if is_pure => {
+                Meaning::Doubtful
+            }
+            _ => Meaning::Unknown,
+        }
+    }
+
+    fn meaning_of_flag(&self, column: usize, cell: &str) -> Meaning {
+        if YES.contains(&&*cell.to_lowercase()) || status_in(cell) == Some(Status::Out) {
+            return Meaning::NoPlace;
+        }
+        // In a table of points, such a column counts the races that were not finished.
+        let may_count = self.rules.by[0].is_descending
+            && self.rules.reader.schema.names[column].trim().len() <= 4;
+        if cell == "1"
+            && !may_count
+            && self.all_cells(column, |cell| matches!(cell, "" | "0" | "1"))
+        {
+            Meaning::Doubtful
+        } else {
+            Meaning::Nothing
+        }
+    }
+
+    fn holds_only_statuses(&self, column: usize) -> [bool; 2] {
+        let fits = |cell: &str| {
+            is_finished(cell) || status_in(cell).is_some() || ALSO_FINE.contains(&&*letters(cell))
+        };
+        let is_number = |cell: &str| cell.contains(char::is_numeric) && letters(cell).is_empty();
+        *self.holds_only_statuses[column].get_or_init(|| {
+            let fit = self.all_cells(column, fits);
+            [fit && self.all_cells(column, |cell| !is_number(cell)), fit]
+        })
+    }
+
+    fn all_cells(&self, column: usize, fits: impl Fn(&str) -> bool) -> bool {
+        let mut all_fit = true;
+        let look = |cells: &[std::borrow::Cow<'_, str>]| {
+            all_fit = fits(cells.get(column).map_or("", |cell| cell.trim()));
+            if all_fit { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        };
+        self.rules.reader.schema.locale.as_ref().map(|sample| sample.each_row(look));
+        all_fit
+    }
+}

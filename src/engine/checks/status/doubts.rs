@@ -1,0 +1,267 @@
+//! Refuses a row that counts, though one of its cells may say that it should not.
+
+use std::collections::BTreeMap;
+
+use super::CHECK;
+use super::columns::{Meaning, Role, StatusColumns};
+use crate::Error;
+use crate::base::message::{Message, message, option, quote};
+use crate::base::remedy::Remedy;
+use crate::engine::checks::cells::{Sighted, comparison};
+use crate::engine::classifier::RowStatus;
+use crate::engine::collector::Collector;
+use crate::engine::rules::BoundRules;
+use crate::engine::scanner::BatchScanner;
+use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::formula::{Expr, Formula, Gathering, How, Reducer, Reduction, is_named_like_a_place};
+use crate::table::{Status, has_status_after_name, status_in};
+use crate::value::{Kind, Value};
+
+/// A column with more unknown words than this holds reasons or categories.
+const MOST_UNKNOWN_WORDS: usize = 3;
+
+struct Doubts<'r> {
+    rules: &'r BoundRules,
+    statuses: StatusColumns<'r>,
+    /// The columns whose every cell is looked at.
+    watched: Vec<usize>,
+    /// With `--each`: what the first key takes from a competitor's rows.
+    scores: Vec<(&'r Gathering, &'r Formula)>,
+    words: SoFar<BTreeMap<usize, Words>>,
+}
+
+/// What a column has held.
+#[derive(Default)]
+struct Words {
+    finished: usize,
+    unknown: usize,
+    /// The first few different unknown words, and the first of a row that has a result.
+    spellings: Vec<String>,
+    first_unknown: Option<Sighted>,
+    /// The first such word as `Retired` that took a place away.
+    first_weak: Option<Sighted>,
+}
+
+impl Words {
+    fn add_spelling(&mut self, word: &str) {
+        if self.spellings.len() <= MOST_UNKNOWN_WORDS
+            && !self.spellings.iter().any(|known| known == word)
+        {
+            self.spellings.push(word.into());
+        }
+    }
+}
+
+pub(super) fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
+    let (program, statuses) = (&rules.program, StatusColumns::new(rules));
+    let score = |part: &Expr| {
+        let Expr::Held(slot) = *part else { return None };
+        match &program.gatherings[slot] {
+            gathering @ Gathering {
+                how: How::Reduce(Reduction { function: Reducer::Summary(_), value, .. }),
+                ..
+            } => Some((gathering, value)),
+            _ => None,
+        }
+    };
+    let scores = program.sources([&rules.by[0].formula.expr]).into_iter().filter_map(score);
+    let scores = scores.filter(|(_, value)| !value.gathers).collect();
+    let mut watched = statuses.with(&[Role::Statuses, Role::Remarks, Role::Likely, Role::Flags]);
+    // A match that one side gave up has a winner all the same.
+    watched.retain(|_| !program.has_sides);
+    // A competitor's condition that reads the column has dealt with its rows.
+    let conditions = rules.filters.iter().filter(|filter| filter.gathers).chain(&rules.unranked);
+    let dealt_with = rules.inputs_of(conditions.filter(|_| program.has_competitors));
+    watched.retain(|column| !dealt_with.contains(column));
+    Some(Box::new(Doubts { rules, statuses, watched, scores, words: SoFar::default() }))
+}
+
+/// In a column that may hold anything, only `DSQ` and the like as they stand count.
+fn is_plain_status(cell: &str) -> bool {
+    cell.trim().get(..3).map_or(cell.trim().eq_ignore_ascii_case("dq"), |start| {
+        start.bytes().all(|byte| byte.is_ascii_alphabetic())
+    }) && status_in(cell).is_some()
+}
+
+impl Doubts<'_> {
+    #[cold]
+    fn refusal(&self, cell: &Sighted, cause: impl Into<Message>) -> Error {
+        let reader = &self.rules.reader;
+        let test = comparison(reader, cell.column, "==", &cell.text);
+        let remedy = match self.rules.program.has_competitors {
+            true => message![
+                Remedy::Unrank(format!("count_if({test}) > 0")),
+                ", or to count only the other rows, ",
+                Remedy::LeaveRowOut(comparison(reader, cell.column, "!=", &cell.text))
+            ],
+            false => Remedy::Unrank(test).into(),
+        };
+        let opening = message![reader.column_named(cell.column), " has ", quote(&cell.text)];
+        CHECK.refusal(cell.line, message![opening, cause, ": ", remedy])
+    }
+
+    /// Whether the sheet has not already put the row last, by its place or by its points.
+    fn has_a_result<'a>(
+        &'a self,
+        scanner: &mut BatchScanner<'a>,
+        row: usize,
+    ) -> Result<bool, Error> {
+        let key = &self.rules.by[0];
+        if !self.rules.program.has_competitors {
+            let is_zero =
+                matches!(scanner.key(0, row)?, Value::Scalar(points) if points.amount.is_zero());
+            return Ok(!(is_zero && key.is_descending || is_named_like_a_place(&key.formula.text)));
+        }
+        for (gathering, value) in &self.scores {
+            let evaluator = scanner.values.row.at(row);
+            let mut filters = gathering.filters.iter().filter(|(filter, _)| !filter.gathers);
+            if !filters.all(|(filter, wanted)| {
+                evaluator.condition(filter).is_ok_and(|holds| holds == Ok(*wanted))
+            }) {
+                continue;
+            }
+            let Ok(Ok(score)) = evaluator.scalar(value) else { continue };
+            if key.is_descending || score.kind == Kind::Duration {
+                if !score.amount.is_zero() && !score.amount.is_negative() || !key.is_descending {
+                    return Ok(true);
+                }
+                continue;
+            }
+            // Where the lowest wins, a score that is worse than most is a penalty.
+            let others = (0..scanner.batch.len())
+                .filter_map(|other| scanner.values.row.at(other).scalar(value).ok()?.ok());
+            let (worse, all) = others.fold((0, 0), |(worse, all), other| {
+                (worse + usize::from(other.amount > score.amount), all + 1)
+            });
+            if 2 * worse >= all {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Refuses a status after a name, or in a column that its name does not show to hold statuses.
+    fn look_elsewhere<'a>(&'a self, scanner: &mut BatchScanner<'a>) -> Result<(), Error> {
+        for &(row, column) in scanner.labelled_cells().iter() {
+            let (role, text) = (self.statuses.roles[column], scanner.batch.text(row, column));
+            let is_suspect = matches!(role, Role::Names | Role::Other)
+                && scanner.status(row).is_ranked()
+                && !self.statuses.is_quoted(text.trim());
+            let cell = || Sighted::at(scanner.batch, row, column).placed(scanner.batch.start);
+            if is_suspect && has_status_after_name(&text) && (role == Role::Names || column == 0) {
+                return Err(self.refusal(&cell(), ", which seems to be a name with a status"));
+            }
+            if is_suspect
+                && role == Role::Other
+                && !self.rules.program.has_sides
+                && is_plain_status(&text)
+                && self.statuses.meaning(column, text.trim()) == Meaning::Doubtful
+                && let cell = cell()
+                && self.has_a_result(scanner, row)?
+            {
+                return Err(self.refusal(&cell, ", which may mean that the row has no result"));
+            }
+        }
+        Ok(())
+    }
+
+    fn words_in<'a>(
+        &'a self,
+        scanner: &mut BatchScanner<'a>,
+        column: usize,
+    ) -> Result<Words, Error> {
+        let (batch, mut words) = (scanner.batch, Words::default());
+        for row in 0..batch.len() {
+            let (text, is_ranked) = (batch.text(row, column), scanner.status(row).is_ranked());
+            let cell = || Sighted::at(batch, row, column);
+            match self.statuses.meaning(column, text.trim()) {
+                Meaning::Finished => words.finished += 1,
+                Meaning::Doubtful
+                    if is_ranked
+                        && (!self.rules.program.has_competitors
+                            || self.has_a_result(scanner, row)?) =>
+                {
+                    return Err(self.refusal(
+                        &cell().placed(batch.start),
+                        ", which may or may not take its place away",
+                    ));
+                }
+                Meaning::NoPlace if is_ranked && self.has_a_result(scanner, row)? => {
+                    return Err(self.refusal(
+                        &cell().placed(batch.start),
+                        ", but the row still counts for its competitor",
+                    ));
+                }
+                Meaning::NoPlace
+                    if words.first_weak.is_none()
+                        && scanner.unplaced.contains(&(row, column))
+                        && status_in(&text) == Some(Status::MaybeOut) =>
+                {
+                    words.first_weak = Some(cell());
+                }
+                Meaning::Unknown if scanner.status(row) != RowStatus::LeftOut => {
+                    words.unknown += 1;
+                    words.add_spelling(text.trim());
+                    if is_ranked
+                        && words.first_unknown.is_none()
+                        && self.statuses.roles[column] != Role::Remarks
+                        && self.has_a_result(scanner, row)?
+                    {
+                        words.first_unknown = Some(cell());
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(words)
+    }
+}
+
+impl RowStage for Doubts<'_> {
+    fn finish<'s: 'a, 'a>(
+        &'s self,
+        scanner: &mut BatchScanner<'a>,
+    ) -> Result<Option<Commit<'s>>, Error> {
+        self.look_elsewhere(scanner)?;
+        let found: Vec<Words> = self
+            .watched
+            .iter()
+            .map(|&column| self.words_in(scanner, column))
+            .collect::<Result<_, _>>()?;
+        in_turn(move |_, start| {
+            for (&column, words) in self.watched.iter().zip(found) {
+                let mut all = self.words.get();
+                let all = all.entry(column).or_default();
+                (all.finished, all.unknown) =
+                    (all.finished + words.finished, all.unknown + words.unknown);
+                words.spellings.iter().for_each(|word| all.add_spelling(word));
+                all.first_unknown =
+                    all.first_unknown.take().or(words.first_unknown.map(|cell| cell.placed(start)));
+                all.first_weak =
+                    all.first_weak.take().or(words.first_weak.map(|cell| cell.placed(start)));
+            }
+            Ok(())
+        })
+    }
+
+    fn conclude(self: Box<Self>, _: &mut Collector) -> Result<(), Error> {
+        for words in self.words.get().values() {
+            let is_rare =
+                words.finished >= words.unknown && words.spellings.len() <= MOST_UNKNOWN_WORDS;
+            if let Some(cell) = words.first_unknown.as_ref().filter(|_| is_rare) {
+                return Err(self.refusal(cell, ", where other rows say that they finished"));
+            }
+            // The start of the sheet showed only statuses there, and a later row does not.
+            if let (Some(cell), Some(other)) = (&words.first_weak, words.spellings.first()) {
+                let cause = message![
+                    ", which may be a status, or a word like ",
+                    quote(other),
+                    " that needs no ",
+                    option("unranked")
+                ];
+                return Err(self.refusal(cell, cause));
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,280 @@
+//! Going through one file's rows in order, and judging each suspect by the rows around it.
+
+use super::CHECK;
+use super::suspects::Suspect;
+use super::tally::{Figure, Tally, add};
+use crate::Error;
+use crate::base::message::message;
+use crate::engine::rules::BoundRules;
+use crate::table::{Certainty, SummaryKind, SummaryLabel};
+
+/// A subtotal may sum up this many blocks of rows. A total sums up any number.
+const MOST_BLOCKS: usize = 64;
+
+/// A row under any name is taken for a sum if a competitor would match it less than once in so many.
+const BEYOND_CHANCE: f64 = 100.0;
+
+/// All that is known of a file's rows so far. Competitors' rows come in blocks, between summaries.
+#[derive(Clone)]
+pub(super) struct Ledger {
+    blocks: Vec<Vec<Tally>>,
+    /// Whether the latest row was a summary.
+    follows_a_summary: bool,
+    /// The rows that were left out on trust, as the rows below them were not known yet.
+    trusted: Vec<Suspect>,
+    /// The first and the last competitor, and the labelled rows below all the others.
+    pub(super) first: Option<Suspect>,
+    pub(super) last: Option<Suspect>,
+    trailing: Vec<Suspect>,
+    /// Once a competitor has had no name, to lack one says little.
+    has_nameless_competitors: bool,
+    /// By measure: the greatest common divisor of the first rows' numbers.
+    pub(super) steps: Vec<u64>,
+}
+
+/// Whether the row has numbers, and `agrees` holds for each.
+fn all_agree(row: &Suspect, tallies: &[Tally], agrees: impl Fn(Figure, &Tally) -> bool) -> bool {
+    let mut pairs = row
+        .figures
+        .iter()
+        .zip(tallies)
+        .filter_map(|(figure, tally)| Some(((*figure)?, tally)))
+        .peekable();
+    pairs.peek().is_some() && pairs.all(|(figure, tally)| agrees(figure, tally))
+}
+
+/// Whether the row's numbers are what the label says of the rows with these `tallies`.
+fn sums_up(row: &Suspect, label: SummaryLabel, tallies: &[Tally]) -> bool {
+    let is_sum = |figure: Figure, tally: &Tally| figure.agrees_with(tally.sum);
+    let is_mean =
+        |figure: Figure, tally: &Tally| figure.agrees_with(tally.sum / tally.count as f64);
+    let any = |test: &dyn Fn(Figure, &Tally) -> bool| {
+        row.figures
+            .iter()
+            .zip(tallies)
+            .any(|(figure, tally)| figure.is_some_and(|figure| test(figure, tally)))
+    };
+    // Of one row, or of rows that are all alike, a competitor may well have the sum or the mean.
+    let is_sure = label.certainty == Certainty::Phrase;
+    let is_telling = |_, tally: &Tally| tally.least < tally.most;
+    match label.kind {
+        SummaryKind::Total => {
+            all_agree(row, tallies, |figure, tally| is_sum(figure, tally) || is_mean(figure, tally))
+                && any(&|figure, tally| {
+                    is_sum(figure, tally)
+                        && (is_sure || tally.count > 1 && !figure.agrees_with(tally.most))
+                })
+        }
+        SummaryKind::Average => all_agree(row, tallies, is_mean) && (is_sure || any(&is_telling)),
+        SummaryKind::Count => {
+            all_agree(row, tallies, |figure, tally| figure.agrees_with(tally.count as f64))
+        }
+        SummaryKind::Maxima => all_agree(row, tallies, |figure, tally| {
+            figure.value >= tally.most || figure.agrees_with(tally.most)
+        }),
+        SummaryKind::Highest => {
+            all_agree(row, tallies, |figure, tally| figure.agrees_with(tally.most))
+                && any(&is_telling)
+        }
+        SummaryKind::Lowest => {
+            all_agree(row, tallies, |figure, tally| figure.agrees_with(tally.least))
+                && any(&is_telling)
+        }
+        SummaryKind::Statistic => false,
+    }
+}
+
+impl Ledger {
+    pub(super) fn new(measures: usize) -> Self {
+        Self {
+            blocks: vec![vec![Tally::EMPTY; measures]],
+            follows_a_summary: false,
+            trusted: Vec::new(),
+            first: None,
+            last: None,
+            trailing: Vec::new(),
+            has_nameless_competitors: false,
+            steps: Vec::new(),
+        }
+    }
+
+    /// The tallies of the latest block, of the latest two, and so on up to all rows.
+    fn stretches(&self) -> impl Iterator<Item = Vec<Tally>> {
+        self.blocks.iter().rev().scan(vec![Tally::EMPTY; self.blocks[0].len()], |all, block| {
+            add(all, block);
+            Some(all.clone())
+        })
+    }
+
+    fn whole(&self) -> Vec<Tally> {
+        self.stretches().last().expect("there is always a block")
+    }
+
+    /// Whether no competitor has come yet.
+    pub(super) fn is_at_the_top(&self) -> bool {
+        self.first.is_none()
+    }
+
+    /// Takes in competitors' rows.
+    pub(super) fn add_rows(&mut self, tallies: &[Tally]) {
+        if tallies.iter().all(|tally| tally.count == 0) {
+            return;
+        }
+        if std::mem::take(&mut self.follows_a_summary) {
+            self.blocks.push(vec![Tally::EMPTY; tallies.len()]);
+        }
+        if self.blocks.len() > MOST_BLOCKS {
+            let second = self.blocks.remove(1);
+            add(&mut self.blocks[0], &second);
+        }
+        add(self.blocks.last_mut().expect("there is always a block"), tallies);
+        self.trailing.clear();
+    }
+
+    /// Whether the row's numbers are what its label says of some rows just above it.
+    pub(super) fn is_summed_up_by(&self, row: &Suspect, label: SummaryLabel) -> bool {
+        self.stretches().any(|tallies| sums_up(row, label, &tallies))
+    }
+
+    /// Says whether the row is a summary. Max and Min can be that only if they `are_a_pair`.
+    pub(super) fn judge(
+        &mut self,
+        row: &Suspect,
+        are_a_pair: bool,
+        rules: &BoundRules,
+    ) -> Result<bool, Error> {
+        let is_summary = match row.label {
+            None => self.is_nameless_summary(row),
+            Some(SummaryLabel { certainty: Certainty::FirstName, .. }) if !are_a_pair => false,
+            Some(label) if self.is_at_the_top() => label.certainty > Certainty::Partial,
+            Some(label) => self.is_summed_up_by(row, label),
+        };
+        if is_summary {
+            let has_maxima = row.label.is_some_and(|label| label.kind == SummaryKind::Maxima);
+            self.trusted.extend(
+                (self.is_at_the_top() || has_maxima && self.trusted.len() < MOST_BLOCKS)
+                    .then(|| row.clone()),
+            );
+            self.follows_a_summary = !self.is_at_the_top();
+            return Ok(true);
+        }
+        let is_label = row.certainty() >= Some(Certainty::Word);
+        if row.certainty() == Some(Certainty::Phrase) || is_label && self.follows_a_summary {
+            self.follows_a_summary = true;
+            return if row.is_dealt_with { Ok(true) } else { Err(disagreement(row, rules)) };
+        }
+        // A row that the rules deal with is no competitor, and so not in any total.
+        if is_label && row.is_dealt_with {
+            return Ok(true);
+        }
+        self.has_nameless_competitors |= row.label.is_none();
+        if row.certainty() == Some(Certainty::FirstName) {
+            self.last_bound_the_others(row);
+        }
+        let (trailing, tallies) = (std::mem::take(&mut self.trailing), row.figures.iter());
+        self.add_rows(&Vec::from_iter(
+            tallies.map(|figure| figure.map_or(Tally::EMPTY, |figure| Tally::of(figure.value))),
+        ));
+        self.trailing = trailing;
+        if self.trailing.len() < MOST_BLOCKS && is_label {
+            self.trailing.push(row.clone());
+        }
+        self.first.get_or_insert_with(|| row.clone());
+        self.last = Some(row.clone());
+        Ok(false)
+    }
+
+    /// A lone Max that equals the best is in doubt if no competitor follows it.
+    fn last_bound_the_others(&mut self, row: &Suspect) {
+        let is_highest = |label: &SummaryLabel| label.kind == SummaryKind::Highest;
+        if row.label.filter(is_highest).is_some_and(|label| sums_up(row, label, &self.whole())) {
+            self.trailing.push(row.clone());
+        }
+    }
+
+    fn is_nameless_summary(&self, row: &Suspect) -> bool {
+        let label = |kind| SummaryLabel { kind, certainty: Certainty::Word };
+        match self.has_nameless_competitors {
+            true => {
+                sums_up(row, label(SummaryKind::Total), &self.whole()) && self.whole()[0].count > 3
+            }
+            false => [SummaryKind::Total, SummaryKind::Average]
+                .into_iter()
+                .any(|kind| self.is_summed_up_by(row, label(kind))),
+        }
+    }
+
+    /// Whether a competitor's row is the sum of all the others, beyond chance.
+    fn is_the_sum_of_the_rest(&self, row: &Suspect, whole: &[Tally]) -> bool {
+        let is_sum = |figure: Figure, tally: &Tally| figure.agrees_with(tally.sum - figure.value);
+        let odds = row.figures.iter().zip(whole).zip(&self.steps).filter_map(
+            |((figure, tally), &step)| {
+                // One row may equal another, and two may add up to a third.
+                let weight = match tally.count {
+                    ..=2 => return None,
+                    3 => 0.5,
+                    _ => 1.0,
+                };
+                Some((((*figure)?.units() / step.max(1)).max(1) as f64).powf(weight))
+            },
+        );
+        all_agree(row, whole, is_sum) && odds.product::<f64>() >= BEYOND_CHANCE
+    }
+
+    /// At the end of the file: refuses a row that the whole shows to be in doubt.
+    pub(super) fn close(&self, rules: &BoundRules) -> Result<(), Error> {
+        let (whole, counts) = (self.whole(), |row: &&Suspect| !row.is_dealt_with);
+        let refusal = |row: &Suspect, cause: &str| {
+            Err(CHECK.refusal(
+                row.cell.line,
+                message![row.named(), cause, ": if it is no competitor, ", row.remedy(rules)],
+            ))
+        };
+        let is_borne_out = |row: &&Suspect| {
+            row.label.is_some_and(|label| {
+                sums_up(row, label, &whole) || sums_up(row, label, &self.blocks[0])
+            })
+        };
+        if let Some(row) = self.trusted.iter().filter(counts).find(|row| !is_borne_out(row)) {
+            return Err(disagreement(row, rules));
+        }
+        match self.trailing.iter().find(counts) {
+            Some(row) if row.certainty() == Some(Certainty::FirstName) => {
+                return refusal(row, " comes last and has the highest numbers of the others");
+            }
+            Some(row) => return Err(disagreement(row, rules)),
+            None => {}
+        }
+        if let Some(row) = self
+            .first
+            .iter()
+            .chain(&self.last)
+            .filter(counts)
+            .find(|row| self.is_the_sum_of_the_rest(row, &whole))
+        {
+            return refusal(row, " has the sum of all other rows");
+        }
+        let may_be_maxima = |row: &&Suspect| {
+            let is_round_bound = |figure: Figure, tally: &Tally| {
+                figure.value >= tally.most
+                    && figure.value > 0.0
+                    && figure.value % 5.0 == 0.0
+                    && tally.least < tally.most
+            };
+            let is_max = row.label.is_some_and(|label| {
+                label
+                    == SummaryLabel { kind: SummaryKind::Highest, certainty: Certainty::FirstName }
+            });
+            (is_max || row.is_nameless()) && all_agree(row, &whole, is_round_bound)
+        };
+        match self.first.iter().filter(counts).find(may_be_maxima) {
+            Some(row) => refusal(row, " comes first and seems to hold the most that can be scored"),
+            None => Ok(()),
+        }
+    }
+}
+
+fn disagreement(row: &Suspect, rules: &BoundRules) -> Error {
+    let cause = " is labelled like a summary, but the other rows do not bear its numbers out: if it is no competitor, ";
+    CHECK.refusal(row.cell.line, message![row.named(), cause, row.remedy(rules)])
+}

@@ -1,0 +1,148 @@
+//! Finding the rows that may sum up the others, by their labels or their empty names.
+
+use super::tally::{Figure, Measures};
+use crate::Error;
+use crate::base::message::{Message, message, quote};
+use crate::base::remedy::Remedy;
+use crate::engine::checks::cells::{Sighted, comparison};
+use crate::engine::rules::BoundRules;
+use crate::engine::scanner::BatchScanner;
+use crate::table::{Batch, Certainty, SummaryLabel, names_competitors, summary_label};
+
+/// A row with its numbers.
+#[derive(Clone)]
+pub(super) struct Suspect {
+    /// The cell with its label, or else with its name.
+    pub(super) cell: Sighted,
+    pub(super) label: Option<SummaryLabel>,
+    pub(super) figures: Vec<Option<Figure>>,
+    /// Whether the rules pick it out themselves.
+    pub(super) is_dealt_with: bool,
+}
+
+impl Suspect {
+    pub(super) fn is_nameless(&self) -> bool {
+        self.cell.text.is_empty()
+    }
+
+    pub(super) fn certainty(&self) -> Option<Certainty> {
+        self.label.map(|label| label.certainty)
+    }
+
+    /// `the row "Total"`, or `the row with no name`.
+    pub(super) fn named(&self) -> Message {
+        if self.is_nameless() {
+            "the row with no name".into()
+        } else {
+            message!["the row ", quote(&self.cell.text)]
+        }
+    }
+
+    pub(super) fn remedy(&self, rules: &BoundRules) -> Remedy {
+        Remedy::LeaveRowOut(comparison(&rules.reader, self.cell.column, "!=", &self.cell.text))
+    }
+}
+
+/// The column that says who a row is about.
+pub(super) fn name_column(rules: &BoundRules) -> Option<usize> {
+    let (names, width) = (&rules.reader.schema.names, rules.program.files.width);
+    let own =
+        rules.inputs_of(&rules.each_formulas).into_iter().min().filter(|&column| column < width);
+    let named = || (0..width).find(|&column| names_competitors(&names[column]));
+    own.or_else(named).or_else(|| (!rules.program.read_columns[0]).then_some(0))
+}
+
+/// The label that a cell gives its row. After a pupil's name, Average is a grade and Sum a surname.
+fn label_at(
+    batch: &Batch<'_>,
+    row: usize,
+    column: usize,
+    rules: &BoundRules,
+) -> Option<SummaryLabel> {
+    let (label, names) = (summary_label(&batch.text(row, column))?, &rules.reader.schema.names);
+    let others = || (0..rules.program.files.width).filter(|&other| other != column);
+    let is_empty = |other: usize| batch.text(row, other).trim().is_empty();
+    let is_a_word = |other: usize| {
+        let cell = batch.text(row, other);
+        cell.contains(char::is_alphabetic) && !cell.contains(char::is_numeric)
+    };
+    let is_team = |other: usize| names[other].to_lowercase().contains("team");
+    let has_a_name = match names_competitors(&names[column]) {
+        true => others()
+            .any(|other| names_competitors(&names[other]) && !is_team(other) && is_a_word(other)),
+        false => others().any(|other| match names_competitors(&names[other]) {
+            true => !is_empty(other),
+            false => {
+                other < column
+                    && (is_a_word(other) || rules.program.read_columns[other] && !is_empty(other))
+            }
+        }),
+    };
+    let certainty = match label.certainty {
+        // A spreadsheet's subtotal has its group's name, and leaves the other names out.
+        Certainty::Partial
+            if others().any(|other| is_empty(other) && names_competitors(&names[other])) =>
+        {
+            Certainty::Phrase
+        }
+        Certainty::FirstName if has_a_name => return None,
+        Certainty::Word if has_a_name => Certainty::Partial,
+        certainty => certainty,
+    };
+    Some(SummaryLabel { certainty, ..label })
+}
+
+/// The sheet's rows in the batch that have a label or no name, each with the column that shows it.
+pub(super) fn suspects(
+    scanner: &mut BatchScanner<'_>,
+    measures: &Measures,
+    name_column: Option<usize>,
+) -> Vec<(usize, usize, Option<SummaryLabel>)> {
+    let (batch, rules) = (scanner.batch, scanner.rules);
+    let labelled = |&(row, column): &(usize, usize)| {
+        let is_the_sheets = row % measures.sides == 0 && column < rules.program.files.width;
+        let label = is_the_sheets.then(|| label_at(batch, row, column, rules))??;
+        // A grade or a band stands after the marks.
+        (label.certainty > Certainty::Partial || column < measures.first_column()).then_some((
+            row / measures.sides,
+            column,
+            Some(label),
+        ))
+    };
+    let mut found: Vec<_> = scanner.labelled_cells().iter().filter_map(labelled).collect();
+    if let Some(column) = name_column.filter(|_| measures.sides == 1) {
+        found.extend(batch.empty_rows(column).into_iter().map(|row| (row, column, None)));
+        found.sort_by_key(|&(row, ..)| row);
+    }
+    found.dedup_by_key(|&mut (row, ..)| row);
+    found
+}
+
+/// A fault in a summary row is best mended by leaving the row out.
+#[cold]
+pub(in crate::engine) fn blame_summary(
+    error: Error,
+    batch: &Batch<'_>,
+    rules: &BoundRules,
+) -> Error {
+    let Some(row) = (0..batch.len()).find(|&row| Some(batch.origin(row).line) == error.line())
+    else {
+        return error;
+    };
+    let is_label = |&column: &usize| {
+        label_at(batch, row, column, rules).is_some_and(|label| label.certainty >= Certainty::Word)
+    };
+    match (0..rules.program.files.width).find(is_label).filter(|_| !error.is_from_a_check()) {
+        Some(column) => {
+            let label = batch.text(row, column);
+            let remedy = Remedy::LeaveRowOut(comparison(&rules.reader, column, "!=", &label));
+            error.with_ending(message![
+                "; its row has ",
+                quote(label.trim()),
+                " and is probably not a competitor: ",
+                remedy
+            ])
+        }
+        None => error,
+    }
+}

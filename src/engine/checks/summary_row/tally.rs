@@ -1,0 +1,145 @@
+//! The figures of some rows, which a summary row is compared with.
+
+use std::ops::Range;
+
+use crate::engine::checks::cells::value_at;
+use crate::engine::rules::BoundRules;
+use crate::engine::scanner::BatchScanner;
+
+/// A column of marks. In a table of matches, each side's is one.
+#[derive(Clone, Copy)]
+pub(super) struct Measure {
+    column: usize,
+    side: usize,
+}
+
+/// The measures that bear on the standings, and how a batch's rows make the sheet's.
+pub(super) struct Measures {
+    pub(super) all: Vec<Measure>,
+    /// How many rows of a batch stand for one of the sheet.
+    pub(super) sides: usize,
+}
+
+/// A number in a row, and how far it may have been rounded.
+#[derive(Clone, Copy)]
+pub(super) struct Figure {
+    pub(super) value: f64,
+    slack: f64,
+}
+
+impl Figure {
+    /// Whether it is `other`, to the digits shown.
+    pub(super) fn agrees_with(self, other: f64) -> bool {
+        (self.value - other).abs() <= self.slack + 1e-11 * other.abs()
+    }
+
+    /// The number as a whole number of its last digit's units.
+    pub(super) fn units(self) -> u64 {
+        (self.value.abs() / (2.0 * self.slack)).round() as u64
+    }
+}
+
+/// The figures of one measure.
+#[derive(Clone, Copy)]
+pub(super) struct Tally {
+    pub(super) count: u64,
+    pub(super) sum: f64,
+    pub(super) least: f64,
+    pub(super) most: f64,
+}
+
+impl Tally {
+    pub(super) const EMPTY: Self =
+        Self { count: 0, sum: 0.0, least: f64::INFINITY, most: f64::NEG_INFINITY };
+
+    pub(super) fn of(value: f64) -> Self {
+        Self { count: 1, sum: value, least: value, most: value }
+    }
+
+    pub(super) fn with(self, other: Self) -> Self {
+        Self {
+            count: self.count + other.count,
+            sum: self.sum + other.sum,
+            least: self.least.min(other.least),
+            most: self.most.max(other.most),
+        }
+    }
+}
+
+pub(super) fn add(all: &mut [Tally], more: &[Tally]) {
+    all.iter_mut().zip(more).for_each(|(own, more)| *own = own.with(*more));
+}
+
+impl Measures {
+    pub(super) fn of(rules: &BoundRules) -> Self {
+        let files = &rules.program.files;
+        let is_a_mark =
+            |column: &usize| rules.program.read_columns[*column] && rules.scored_columns[*column];
+        let measures = |column: usize| {
+            (0..if column < files.width { 1 } else { 2 }).map(move |side| Measure { column, side })
+        };
+        Self {
+            all: (0..files.width + files.sides.len())
+                .filter(is_a_mark)
+                .flat_map(measures)
+                .collect(),
+            sides: 1 + usize::from(rules.program.has_sides),
+        }
+    }
+
+    pub(super) fn first_column(&self) -> usize {
+        self.all[0].column
+    }
+
+    /// The numbers of one of the sheet's rows.
+    pub(super) fn figures(
+        &self,
+        scanner: &mut BatchScanner<'_>,
+        row: usize,
+    ) -> Vec<Option<Figure>> {
+        let figure = |&Measure { column, side }: &Measure| {
+            let row = self.sides * row + side;
+            let value = value_at(scanner, row, column).filter(|value| value.kind.is_amount())?;
+            // `70.0` shows one place more than its value needs.
+            let text = scanner.batch.text(row, column);
+            let written = text
+                .rsplit_once(['.', ','])
+                .map_or(0, |(_, end)| end.bytes().take_while(u8::is_ascii_digit).count());
+            let needed = value.amount.exact_places().map_or(15, |places| places as usize);
+            let places = if written == 3 { needed } else { needed.max(written) };
+            Some(Figure {
+                value: value.amount.to_f64(),
+                slack: 0.5 * 0.1f64.powi(places.min(15) as i32),
+            })
+        };
+        self.all.iter().map(figure).collect()
+    }
+
+    /// The tallies of some of the sheet's rows.
+    pub(super) fn tallies(&self, scanner: &mut BatchScanner<'_>, rows: Range<usize>) -> Vec<Tally> {
+        let tally = |&Measure { column, side }: &Measure| {
+            let vector = scanner.values.columns.column(column);
+            if let Some(vector) = vector.filter(|vector| {
+                vector.states.is_empty() && vector.kind.is_amount() && self.sides == 1
+            }) && let Some(denominator) = vector.common_denominator()
+                && let numerators @ [first, ..] = &vector.numerators[rows.clone()]
+                && vector.bound.checked_mul(numerators.len() as i64).is_some()
+            {
+                let extend = |(sum, least, most): (i64, i64, i64), &next: &i64| {
+                    (sum + next, least.min(next), most.max(next))
+                };
+                let (sum, least, most) = numerators.iter().fold((0, *first, *first), extend);
+                let [sum, least, most] =
+                    [sum, least, most].map(|figure| figure as f64 / denominator as f64);
+                return Tally { count: numerators.len() as u64, sum, least, most };
+            }
+            let values =
+                rows.clone().filter_map(|row| value_at(scanner, self.sides * row + side, column));
+            let amounts = values
+                .filter(|value| value.kind.is_amount())
+                .map(|value| Tally::of(value.amount.approximate()));
+            amounts.fold(Tally::EMPTY, Tally::with)
+        };
+        self.all.iter().map(tally).collect()
+    }
+}
