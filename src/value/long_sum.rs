@@ -92,6 +92,7 @@ impl LongSum {
     fn settle(&mut self, number: &Number) -> Result<(), Unworkable> {
         let sum = self.settled.take().unwrap_or(Number::whole(0));
         let exact = if self.is_inexact { None } else { sum.plus(number).ok() };
+        let exact = exact.filter(|sum| sum.as_long().is_none());
         self.is_inexact = exact.is_none();
         let cut = |it: &Number| it.rounded(Rounding::HalfAwayFromZero, KEPT_PLACES.into());
         self.settled = Some(exact.map_or_else(|| cut(&sum)?.plus(&cut(number)?), Ok)?);

@@ -1,7 +1,10 @@
 //! Exact numbers, durations and dates, one at a time or as a vector, and how cells spell them.
 
+mod ball;
 mod big;
 mod floats;
+mod irrational;
+mod long_fraction;
 mod long_sum;
 mod number;
 mod operator;

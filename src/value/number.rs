@@ -1,24 +1,31 @@
 //! Exact fractions: two machine words where they fit, then [`Wide`] ones, and big integers behind those.
+//! What is too long even for them, or is no fraction, has a form of its own.
 
 use std::cmp::Ordering;
 use std::num::NonZeroI64;
+use std::sync::Arc;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{Signed, ToPrimitive, Zero};
 
+use super::ball::Ball;
 use super::big;
+use super::irrational::Irrational;
+use super::long_fraction::{LongFraction, Terms, evident_order};
+use super::operator::Operator;
 use super::rounding::Rounding;
 use super::wide::{TENS, Wide};
 
-/// The longest numerator or denominator.
+/// The longest numerator or denominator that is worked out at once.
 pub(super) const MOST_BITS: u64 = 4096;
 
 /// A power of ten past this is past [`MOST_BITS`].
 const MOST_DIGITS: u64 = MOST_BITS;
 
-/// An exact fraction. It prints as its shortest decimal, or to 6 places if that never ends.
+/// An exact fraction. It prints as its shortest decimal, or to 6 places if that never ends, or
+/// to 6 significant digits if it is also below 0.0001. An irrational result is held to 20 digits.
 #[derive(Clone, Debug)]
 pub struct Number(Fraction);
 
@@ -36,6 +43,9 @@ enum Large {
     Wide(Wide),
     /// Reduced, and too long for 128 bits.
     Big(BigRational),
+    /// It is too long for [`MOST_BITS`], and is no short decimal.
+    Long(Arc<LongFraction>),
+    Irrational(Box<Irrational>),
 }
 
 /// Why arithmetic has no result.
@@ -81,6 +91,50 @@ impl Number {
             None if wide.top == 0 => Self::whole(0),
             None => Self(Fraction::Large(Box::new(Large::Wide(wide)))),
         }
+    }
+
+    pub(super) fn of_long(long: Arc<LongFraction>) -> Self {
+        Self(Fraction::Large(Box::new(Large::Long(long))))
+    }
+
+    pub(super) fn of_irrational(irrational: Irrational) -> Self {
+        Self(Fraction::Large(Box::new(Large::Irrational(irrational.into()))))
+    }
+
+    #[inline]
+    fn as_large(&self) -> Option<&Large> {
+        if let Fraction::Large(large) = &self.0 { Some(large) } else { None }
+    }
+
+    #[inline]
+    pub(super) fn as_long(&self) -> Option<&LongFraction> {
+        if let Large::Long(long) = self.as_large()? { Some(long) } else { None }
+    }
+
+    #[inline]
+    pub(super) fn as_irrational(&self) -> Option<&Irrational> {
+        if let Large::Irrational(irrational) = self.as_large()? { Some(irrational) } else { None }
+    }
+
+    /// Unless it is beyond the range of one.
+    pub(super) fn ball(&self) -> Option<Ball> {
+        let ball = match self.as_large() {
+            Some(Large::Long(long)) => long.ball,
+            Some(Large::Irrational(irrational)) => irrational.ball,
+            Some(Large::Big(big)) => Ball::of_ratio(big.numer(), big.denom()),
+            _ => Ball::of_wide(self.as_wide()?),
+        };
+        (ball.is_usable() || self.is_zero()).then_some(ball)
+    }
+
+    pub(super) fn unreduced(&self) -> Terms {
+        self.as_long().map_or_else(|| self.big().into_raw(), |long| long.terms().clone())
+    }
+
+    /// The fraction that it is compared as.
+    #[inline]
+    fn compared_wide(&self) -> Option<Wide> {
+        self.as_wide().or_else(|| Some(self.as_irrational()?.decimal))
     }
 
     /// `digits` times ten to the power of `exponent`, unless that is far out.
@@ -167,6 +221,10 @@ impl Number {
                     big::reduced(power(exponent) * top, power(-exponent) * bottom)
                 }
                 Large::Big(ref big) => big.clone(),
+                Large::Long(ref long) => {
+                    big::reduced(long.terms().0.clone(), long.terms().1.clone())
+                }
+                Large::Irrational(ref irrational) => Self::of_wide(irrational.decimal).big(),
             },
         }
     }
@@ -177,7 +235,7 @@ impl Number {
             Fraction::Small(top, bottom) => Some(Wide::of_terms(*top, bottom.get())),
             Fraction::Large(large) => match **large {
                 Large::Wide(wide) => Some(wide),
-                Large::Big(_) => None,
+                _ => None,
             },
         }
     }
@@ -192,7 +250,9 @@ impl Number {
     }
 
     pub(crate) fn lowest_terms(&self) -> Option<(i64, i64)> {
-        let Some((top, bottom)) = self.terms() else { return Self::unlimited(self.big()).terms() };
+        let Some((top, bottom)) = self.terms() else {
+            return Self::unlimited(self.as_wide().map(|_| self.big())?).terms();
+        };
         let common = top.unsigned_abs().gcd(&bottom.unsigned_abs()) as i64;
         Some((top / common, bottom / common))
     }
@@ -214,7 +274,8 @@ impl Number {
         if self.terms().is_some_and(are_floats) {
             return self.approximate();
         }
-        match self.as_wide() {
+        match self.compared_wide() {
+            None if self.as_long().is_some() => self.approximate(),
             Some(Wide { top, bottom: 1, exponent }) => {
                 format!("{top}e{exponent}").parse().unwrap_or(f64::NAN)
             }
@@ -230,6 +291,8 @@ impl Number {
             Fraction::Large(large) => match &**large {
                 Large::Wide(wide) => wide.approximate(),
                 Large::Big(big) => big.to_f64().unwrap_or(f64::NAN),
+                Large::Long(long) => long.ball.nearest_float(),
+                Large::Irrational(irrational) => irrational.decimal.approximate(),
             },
         }
     }
@@ -245,6 +308,7 @@ impl Number {
             Fraction::Large(large) => match &**large {
                 Large::Wide(wide) => wide.top < 0,
                 Large::Big(big) => big.is_negative(),
+                Large::Long(_) | Large::Irrational(_) => self.approximate() < 0.0,
             },
         }
     }
@@ -253,9 +317,12 @@ impl Number {
     pub(crate) fn negated(&self) -> Self {
         match self.wide_terms() {
             Some((numerator, denominator)) => Self::wide(-numerator, denominator),
-            None => self
-                .as_wide()
-                .map_or_else(|| Self::unlimited(-self.big()), |it| Self::of_wide(it.negated())),
+            None => match self.as_large() {
+                Some(Large::Wide(wide)) => Self::of_wide(wide.negated()),
+                Some(Large::Irrational(irrational)) => Self::of_irrational(irrational.negated()),
+                Some(Large::Long(_)) => Self::of_long(LongFraction::negative_of(self)),
+                _ => Self::unlimited(-self.big()),
+            },
         }
     }
 
@@ -277,7 +344,7 @@ impl Number {
                 _ => Self::narrow(a * d + c * b, b * d),
             }
         };
-        self.combined(other, small, Wide::plus, big::sum)
+        self.combined(other, small, Wide::plus, Operator::Add)
     }
 
     /// Tries an operation on ever wider integers. `small` is given `a / b` and `c / d`.
@@ -287,7 +354,7 @@ impl Number {
         other: &Self,
         small: impl Fn(i128, i128, i128, i128) -> Option<Self>,
         wide: impl Fn(Wide, Wide) -> Option<Wide>,
-        big: fn(&BigRational, &BigRational) -> BigRational,
+        operator: Operator,
     ) -> Result<Self, Unworkable> {
         let small = self
             .wide_terms()
@@ -295,8 +362,59 @@ impl Number {
             .and_then(|((a, b), (c, d))| small(a, b, c, d));
         match small.or_else(|| wide(self.as_wide()?, other.as_wide()?).map(Self::of_wide)) {
             Some(result) => Ok(result),
-            None => Self::limited(big(&self.big(), &other.big())),
+            None => self.combined_at_length(operator, other),
         }
+    }
+
+    fn combined_at_length(&self, operator: Operator, other: &Self) -> Result<Self, Unworkable> {
+        let both = [self, other];
+        if both.iter().any(|number| number.as_irrational().is_some()) {
+            let is_quotient = match operator {
+                Operator::Divide if other.as_wide().is_none() => true,
+                Operator::Divide => self.is_endless() || Self::whole(1).over(other)?.is_endless(),
+                _ => self.is_endless() || other.is_endless(),
+            };
+            let balls = self.ball().zip(other.ball());
+            let ball = balls.map(|(left, right)| operator.apply(left, right));
+            if let Some(result) = ball.and_then(|ball| Self::of_ball(ball, is_quotient)) {
+                return Ok(result);
+            }
+        }
+        if matches!(operator, Operator::Multiply | Operator::Divide)
+            && both.iter().any(|number| number.is_zero())
+        {
+            return Ok(Self::whole(0));
+        }
+        let long = || LongFraction::number(operator, both.map(Self::clone).into());
+        if both.iter().any(|number| number.as_long().is_some()) {
+            return long();
+        }
+        let (left, right) = (self.big(), other.big());
+        let result = match operator {
+            Operator::Add => big::sum(&left, &right),
+            Operator::Subtract => big::sum(&left, &-right),
+            Operator::Multiply => big::product(&left, &right),
+            Operator::Divide => big::product(&left, &right.recip()),
+        };
+        Self::limited(result).or_else(|_| long())
+    }
+
+    /// The sum of this and the `others`, or with [`Operator::Multiply`] their product.
+    pub(crate) fn with_all(self, operator: Operator, others: &[Self]) -> Result<Self, Unworkable> {
+        let mut result = self;
+        for (at, next) in others.iter().enumerate() {
+            let rest = &others[at..];
+            if result.as_long().is_some() {
+                let irrational = rest.iter().find(|number| number.as_irrational().is_some());
+                if irrational.is_none() {
+                    return LongFraction::number(operator, [&[result], rest].concat());
+                }
+                result = result.ball().and_then(|ball| Self::of_ball(ball, true)).unwrap_or(result);
+            }
+            result =
+                if operator == Operator::Add { result.plus(next)? } else { result.times(next)? };
+        }
+        Ok(result)
     }
 
     pub(crate) fn minus(&self, other: &Self) -> Result<Self, Unworkable> {
@@ -305,7 +423,12 @@ impl Number {
 
     #[inline]
     pub(crate) fn times(&self, other: &Self) -> Result<Self, Unworkable> {
-        self.combined(other, |a, b, c, d| Self::narrow(a * c, b * d), Wide::times, big::product)
+        self.combined(
+            other,
+            |a, b, c, d| Self::narrow(a * c, b * d),
+            Wide::times,
+            Operator::Multiply,
+        )
     }
 
     #[inline]
@@ -315,7 +438,7 @@ impl Number {
         }
         let small =
             |a: i128, b: i128, c: i128, d: i128| Self::narrow(a * d * c.signum(), b * c.abs());
-        self.combined(other, small, Wide::over, |left, right| big::product(left, &right.recip()))
+        self.combined(other, small, Wide::over, Operator::Divide)
     }
 
     /// How far apart two numbers are. This is for showing, and so has no limit of size.
@@ -328,14 +451,30 @@ impl Number {
     pub(crate) fn rounded(&self, rounding: Rounding, places: i64) -> Result<Self, Unworkable> {
         let quick = || {
             let places = i16::try_from(places).ok()?.into();
-            Wide::new(self.as_wide()?.steps(rounding, places)?, 1, -places)
+            Wide::new(self.compared_wide()?.steps(rounding, places)?, 1, -places)
         };
         if let Some(wide) = quick() {
             return Ok(Self::of_wide(wide));
         }
+        if let Some(long) = self.as_long() {
+            return long.rounded(rounding, places);
+        }
         let scale = Self::power_of_ten(places)?.big();
         let (numerator, denominator) = big::product(&self.big(), &scale).into_raw();
         Self::limited(big::product(&rounding.divide(numerator, denominator).into(), &scale.recip()))
+    }
+
+    fn cmp_at_length(&self, other: &Self) -> Ordering {
+        if self.as_long().or(other.as_long()).is_some() {
+            let fraction =
+                |number: &Self| number.compared_wide().map_or(number.clone(), Self::of_wide);
+            if let Some(order) = evident_order(&fraction(self), &fraction(other)) {
+                return order;
+            }
+        }
+        // The library's own comparison recurses once for each term of a continued fraction.
+        let ((a, b), (c, d)) = (self.unreduced(), other.unreduced());
+        (a * d).cmp(&(c * b))
     }
 
     /// The floor of the number times `scale`, held within half the range of the result.
@@ -348,7 +487,8 @@ impl Number {
                 Err(_) => (top * i128::from(scale)).div_euclid(bottom),
             },
             None => {
-                let floor = (self.big() * BigInt::from(scale)).floor().to_integer();
+                let (top, bottom) = self.unreduced();
+                let floor = (top * scale).div_floor(&bottom);
                 let held = floor.clamp((-REACH).into(), REACH.into());
                 held.to_i128().unwrap_or_default()
             }
@@ -362,13 +502,8 @@ impl Ord for Number {
         match (self.wide_terms(), other.wide_terms()) {
             (Some((a, b)), Some((c, d))) => (a * d).cmp(&(c * b)),
             _ => {
-                self.as_wide().zip(other.as_wide()).and_then(|(a, b)| a.compared(b)).unwrap_or_else(
-                    || {
-                        // The library's own comparison recurses once for each term of a continued fraction.
-                        let ((a, b), (c, d)) = (self.big().into_raw(), other.big().into_raw());
-                        (a * d).cmp(&(c * b))
-                    },
-                )
+                let wides = self.compared_wide().zip(other.compared_wide());
+                wides.and_then(|(a, b)| a.compared(b)).unwrap_or_else(|| self.cmp_at_length(other))
             }
         }
     }

@@ -1,6 +1,7 @@
 //! The operators of arithmetic and of comparison.
 
 use std::cmp::Ordering;
+use std::ops::{Add, Div, Mul, Sub};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Operator {
@@ -8,6 +9,20 @@ pub(crate) enum Operator {
     Subtract,
     Multiply,
     Divide,
+}
+
+impl Operator {
+    pub(super) fn apply<T>(self, left: T, right: T) -> T
+    where
+        T: Add<Output = T> + Sub<Output = T> + Mul<Output = T> + Div<Output = T>,
+    {
+        match self {
+            Self::Add => left + right,
+            Self::Subtract => left - right,
+            Self::Multiply => left * right,
+            Self::Divide => left / right,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,11 +7,12 @@ use num_bigint::BigInt;
 use num_traits::One;
 
 use super::big::twos_and_fives;
+use super::irrational::Irrational;
 use super::number::Number;
 use super::rounding::Rounding;
 use super::wide::{Wide, fives_in};
 
-/// The places shown of a decimal that never ends.
+/// The places shown of a decimal that never ends, and the significant digits if it is below 0.0001.
 const ENDLESS_PLACES: u32 = 6;
 
 impl Number {
@@ -28,7 +29,11 @@ impl Number {
             };
             return (rest == 1 || top % rest == 0).then(uncancelled);
         }
+        if let Some(irrational) = self.as_irrational() {
+            return irrational.printed()?.exact_places();
+        }
         match self.as_wide() {
+            None if self.as_long().is_some() => None,
             Some(Wide { top, bottom: 1, exponent }) => {
                 Some(without_zeros(itoa::Buffer::new().format(top), exponent).1)
             }
@@ -43,7 +48,31 @@ impl Number {
     }
 
     pub(crate) fn shown_places(&self) -> u32 {
-        self.exact_places().unwrap_or(ENDLESS_PLACES)
+        self.exact_places().unwrap_or_else(|| {
+            let magnitude = if self.approximate().abs() < 2e-4 { self.magnitude() } else { 0 };
+            if magnitude < -4 {
+                ENDLESS_PLACES - 1 + magnitude.unsigned_abs() as u32
+            } else {
+                ENDLESS_PLACES
+            }
+        })
+    }
+
+    pub(super) fn is_endless(&self) -> bool {
+        let is_quotient = self.as_irrational().map(|irrational| irrational.is_quotient);
+        is_quotient.unwrap_or_else(|| self.exact_places().is_none())
+    }
+
+    /// The exponent of the first digit of a number that is not 0: 2 for 345, and -2 for 0.01.
+    pub(super) fn magnitude(&self) -> i64 {
+        let size = self.approximate().abs();
+        let logarithm = libm::log10(size);
+        if size.is_normal() && (logarithm - logarithm.round()).abs() > 1e-9 {
+            return logarithm.floor() as i64;
+        }
+        let (top, bottom) = self.abs().unreduced();
+        let (whole, digits) = (&top / &bottom, |whole: BigInt| whole.to_string().len() as i64);
+        if top >= bottom { digits(whole) - 1 } else { -digits((bottom - 1) / top) }
     }
 
     /// Appends the number as a decimal, with `places` or else as many as it needs.
@@ -51,6 +80,15 @@ impl Number {
         let buffer = &mut itoa::Buffer::new();
         if let (Some((whole, 1)), None) = (self.terms(), places) {
             return out.extend_from_slice(buffer.format(whole).as_bytes());
+        }
+        if self.as_irrational().is_some() || self.as_long().is_some() {
+            let printed = self.as_irrational().filter(|_| places.is_none());
+            let printed = printed.and_then(Irrational::printed);
+            let places = places.or_else(|| printed.is_none().then(|| self.shown_places()));
+            let rounded = || self.rounded(Rounding::HalfAwayFromZero, places?.into()).ok();
+            if let Some(decimal) = printed.or_else(rounded) {
+                return decimal.push_decimal(out, places, mark);
+            }
         }
         let wide = self.as_wide();
         if let (Some(Wide { top, bottom: 1, exponent: exponent @ ..=0 }), None) = (wide, places)
@@ -64,7 +102,7 @@ impl Number {
         match wide.and_then(|it| it.steps(rounding, places.try_into().ok()?)) {
             Some(steps) => push_steps(out, digits(buffer, steps), places, mark),
             None => {
-                let (numerator, denominator) = self.big().into_raw();
+                let (numerator, denominator) = self.unreduced();
                 let scaled = numerator * num_traits::pow(BigInt::one() * 10, places as usize);
                 push_steps(out, &rounding.divide(scaled, denominator).to_string(), places, mark);
             }

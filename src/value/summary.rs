@@ -6,6 +6,7 @@ use std::ops::Range;
 use num_bigint::BigInt;
 
 use super::number::{Number, Unworkable};
+use super::operator::Operator;
 use super::scalar::Kind;
 
 /// Which of some values in ascending order count, given how many there are and the function's
@@ -64,7 +65,7 @@ impl Summary {
         match self.combine {
             Combine::Sum | Combine::Lowest | Combine::Highest => sum(),
             Combine::Mean => sum()?.over(&whole(values.len())),
-            Combine::Product => values.iter().try_fold(whole(1), |product, it| product.times(it)),
+            Combine::Product => whole(1).with_all(Operator::Multiply, values),
             Combine::Deviation(fewer) => {
                 return deviation(values, [whole(0), whole(0)], values.len(), fewer);
             }
@@ -110,7 +111,14 @@ pub(crate) fn deviation(
 /// The sum of the values, or of their squares.
 fn sum_of_powers(values: &[Number], power: u32) -> Result<Number, Unworkable> {
     let (mut sum, mut decimals) = (Number::whole(0), BTreeMap::<i32, BigInt>::new());
-    for value in values {
+    for (at, value) in values.iter().enumerate() {
+        if sum.as_long().is_some() {
+            let term =
+                |value: &Number| if power == 1 { Ok(value.clone()) } else { value.times(value) };
+            let rest: Vec<Number> = values[at..].iter().map(term).collect::<Result<_, _>>()?;
+            sum = sum.with_all(Operator::Add, &rest)?;
+            break;
+        }
         // Many long decimals outgrow 128 bits, so they wait by their exponents, with nothing to reduce.
         let is_long = values.len() > 32 && value.terms().is_none_or(|it| it.1 > 1 << 30);
         match is_long.then(|| value.as_wide()).flatten().filter(|it| it.bottom == 1) {

@@ -190,11 +190,7 @@ impl Teller<'_> {
                 (Some(own), Some(theirs)) if own.kind != Kind::Truth => {
                     let kind = if own.kind.is_date() { Kind::Duration } else { own.kind };
                     let gap = Scalar::new(kind, own.amount.distance(&theirs.amount));
-                    let is_tiny = gap.amount.exact_places().is_none() && gap.amount.to_f64() < 1e-6;
-                    format!(
-                        ", a gap of {}",
-                        if is_tiny { "under 0.000001".into() } else { gap.shown(style) }
-                    )
+                    format!(", a gap of {}", gap.shown(style))
                 }
                 _ => String::new(),
             };
