@@ -74,11 +74,6 @@ impl KeyEncoder {
         }
     }
 
-    /// Whether two different values can be as close as rounding errors leave them.
-    pub(super) fn may_be_close(&self) -> bool {
-        !self.is_exact || self.least.unsigned_abs() + u128::from(self.span) >= 10u128.pow(13)
-    }
-
     #[inline]
     pub(super) fn code(&self, column: &KeyColumn, row: usize) -> u64 {
         // With text about, the top two bits put numbers and text in order, and the missing last.

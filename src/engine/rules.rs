@@ -12,7 +12,7 @@ use crate::base::note::Note;
 use crate::base::remedy::Remedy;
 use crate::formula::{
     Binder, Expr, Field, Formula, FormulaText, Frame, Gathered, How, Key, Names, Needs, Program,
-    Target, Type, listed_columns,
+    Target, Type, items, listed_columns,
 };
 use crate::table::{AppliedRule, Batch, CellReader, Schema};
 use crate::value::{Kind, Number};
@@ -35,6 +35,8 @@ pub(crate) struct BoundRules {
     allowed: Vec<&'static str>,
     pub(super) requirements: Vec<Requirement>,
     pub(super) program: Program,
+    /// Those of `--sides`, for the checks. Each side's row still has the cells that they read.
+    pub(super) side_formulas: Vec<Formula>,
     pub(super) reader: CellReader,
     pub(super) by: Vec<Key>,
     pub(super) then: Vec<Key>,
@@ -135,7 +137,12 @@ impl BoundRules {
             source("explain", &rules.explain).map(|it| condition(&mut binder, it)).transpose()?;
 
         let Output { columns, spreads } = output(&mut binder, rules, &[&per[..], &each].concat())?;
-        binder.check_parameters(&shape.side_parameters);
+        binder.check_parameters(&shape.side_parameters, &rules.filed_parameters);
+        // A header that is only being tried has no sample of its rows. It fits, and the fault is told later.
+        if let Some(error) = binder.misstatement.take().filter(|_| schema.locale.is_some()) {
+            return Err(error);
+        }
+        let side_formulas = side_formulas(rules, schema, shape, &reader);
         let mut notes = Vec::new();
         for note in binder.warnings {
             notes.extend((!notes.contains(&note)).then_some(note));
@@ -151,6 +158,7 @@ impl BoundRules {
         let bound = Self {
             allowed: rules.allowed.clone(),
             requirements,
+            side_formulas,
             key_inputs,
             applied: applied_rules(
                 rules,
@@ -278,7 +286,6 @@ fn mark_competitors(
     }
     let each = listed_columns(&names, each)?;
     let per = source("per", &rules.per).map(|it| listed_columns(&names, it)).transpose()?;
-    binder.each_names = each.iter().map(|it| it.0.clone()).collect();
     for (name, target, _) in each.into_iter().chain(per.into_iter().flatten()) {
         if let Target::Input(column) = target {
             binder.competitor_columns[column] = true;
@@ -292,6 +299,26 @@ fn mark_competitors(
     }
     binder.program.has_competitors = true;
     Ok(())
+}
+
+/// A formula that cannot be bound here is left out, as the sides themselves tell its fault.
+fn side_formulas(
+    rules: &RankOptions,
+    schema: &Schema,
+    shape: &Shape,
+    reader: &CellReader,
+) -> Vec<Formula> {
+    let names = Names::new(&schema.names[..shape.sides.start], schema.header_line);
+    let (mut binder, mut formulas) = (Binder::new(names, reader), Vec::new());
+    if rules.parameters.iter().all(|(name, value)| binder.set(name, value).is_ok()) {
+        for source in rules.sides.iter().map(|(_, text)| FormulaText::new("sides", text)) {
+            let items = items(source, &binder.names).unwrap_or_default();
+            formulas
+                .extend(items.into_iter().filter_map(|item| binder.item(source, item.span).ok()));
+        }
+    }
+    formulas.retain(|formula| !formula.gathers);
+    formulas
 }
 
 type KeyColumns = (Vec<(String, Target)>, Vec<Formula>);

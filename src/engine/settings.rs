@@ -47,6 +47,8 @@ pub(crate) struct RankOptions {
     pub(crate) then: Option<String>,
     pub(crate) derived: Vec<(String, String)>,
     pub(crate) parameters: Vec<(String, String)>,
+    /// The names of those that only a rule file gave, which no formula need read.
+    pub(crate) filed_parameters: Vec<String>,
     pub(crate) filters: Vec<String>,
     pub(crate) sides: Vec<(String, String)>,
     pub(crate) each: Option<String>,

@@ -48,8 +48,6 @@ pub(crate) struct SortedRows {
     /// Where each tie starts, and where the last ends. A group's unranked rows count as one.
     ties: Vec<u32>,
     pub(crate) groups: Vec<GroupRange>,
-    /// By key of `--by`: whether two of its values can be as close as rounding errors leave them.
-    pub(crate) may_be_close: Vec<bool>,
     /// The groups in which the cut goes through a tie.
     pub(crate) split_groups: Vec<u32>,
 }
@@ -70,10 +68,6 @@ impl SortedRows {
             ties: starts.map(|(position, _)| position).chain([order.len() as u32]).collect(),
             order,
             groups: sizes(store, groups),
-            may_be_close: sorter.encoders[1..=rules.by.len()]
-                .iter()
-                .map(|it| it.may_be_close())
-                .collect(),
             split_groups: Vec::new(),
         };
         let (mut start, mut listed, mut tie) = (0, 0, 0);
@@ -140,11 +134,6 @@ impl SortedRows {
 
     pub(crate) fn id(&self, position: u32) -> u64 {
         self.order[position as usize] & !STARTS_TIE
-    }
-
-    /// Where each tie starts.
-    pub(super) fn tie_starts(&self) -> &[u32] {
-        &self.ties[..self.ties.len() - 1]
     }
 
     pub(super) fn tie_at(&self, position: u32) -> u32 {

@@ -7,7 +7,7 @@ use super::place::{Place, Standing};
 use super::signature::{Calculation, TextChange};
 use super::typing::{Level, Needs, Type};
 use crate::table::{Batch, CellReader, Files};
-use crate::value::{Comparison, Operator, Scalar, Summary};
+use crate::value::{Combine, Comparison, Operator, Scalar, Summary};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Connective {
@@ -39,7 +39,25 @@ pub(crate) enum Operand {
     Pick { is_highest: bool, count: Expr, among: Vec<Operand> },
 }
 
+impl Aggregate {
+    /// Without the counts.
+    pub(crate) fn values(&self) -> Vec<&Expr> {
+        self.operands.iter().flat_map(Operand::values).collect()
+    }
+
+    pub(crate) fn combine(&self) -> Combine {
+        self.summary.combine
+    }
+}
+
 impl Operand {
+    fn values(&self) -> Vec<&Expr> {
+        match self {
+            Self::Value(expr, _) => vec![expr],
+            Self::Pick { among, .. } => among.iter().flat_map(Self::values).collect(),
+        }
+    }
+
     fn parts(&self) -> Vec<&Expr> {
         match self {
             Self::Value(expr, _) => vec![expr],
@@ -92,7 +110,7 @@ pub(crate) enum Expr {
 }
 
 impl Expr {
-    pub(super) fn parts(&self) -> Vec<&Self> {
+    pub(crate) fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Settle(it)
             | Self::Negate(it)
@@ -139,6 +157,8 @@ pub(crate) struct Gathering {
     pub(crate) filters: Vec<(Formula, bool)>,
     /// The columns in which a group agrees. Without any list, a group is one competitor's rows.
     pub(crate) per: Option<Vec<Formula>>,
+    /// Members of a group that agree in these columns count as one. A [`Reduction`] has its own.
+    pub(crate) once_per: Option<Vec<Formula>>,
     /// As it was written, for messages.
     pub(crate) text: String,
 }
@@ -209,15 +229,19 @@ impl Key {
 }
 
 impl Gathering {
-    fn formulas(&self) -> Vec<&Formula> {
+    /// The columns in which the members agree that count as one.
+    pub(crate) fn once_per(&self) -> Option<&[Formula]> {
+        match &self.how {
+            How::Reduce(reduction) => reduction.once_per.as_deref(),
+            _ => self.once_per.as_deref(),
+        }
+    }
+
+    pub(crate) fn formulas(&self) -> Vec<&Formula> {
         let mut all: Vec<&Formula> = match &self.how {
             How::Reduce(it) => {
                 let picks = it.picks.iter().map(|pick| &pick.1);
-                picks
-                    .chain(&it.counts)
-                    .chain(it.once_per.iter().flatten())
-                    .chain([&it.value])
-                    .collect()
+                picks.chain(&it.counts).chain([&it.value]).collect()
             }
             How::Among { count, value, .. } => vec![count, value],
             How::Rank(keys) => keys.iter().map(|it| &it.formula).collect(),
@@ -228,6 +252,7 @@ impl Gathering {
             }
         };
         all.extend(self.filters.iter().map(|it| &it.0).chain(self.per.iter().flatten()));
+        all.extend(self.once_per().unwrap_or_default());
         all
     }
 }
@@ -248,10 +273,28 @@ pub(crate) struct Formula {
     pub(crate) depth: usize,
 }
 
+/// A parameter or quoted text that was read as an amount.
+pub(crate) struct GivenValue {
+    /// As the formula has it.
+    pub(crate) name: String,
+    pub(crate) is_a_percentage: bool,
+    pub(crate) value: Scalar,
+}
+
+/// A percentage of the rules' own that a formula uses as a fraction.
+pub(crate) struct MisusedPercentage {
+    pub(crate) text: String,
+    pub(crate) formula: String,
+}
+
 /// What the formulas of one set of rules share.
 #[derive(Default)]
 pub(crate) struct Program {
     pub(crate) derived: Vec<Formula>,
+    /// Those of the first of them, which `--let` made.
+    pub(crate) derived_names: Vec<String>,
+    pub(crate) given_values: Vec<GivenValue>,
+    pub(crate) misused_percentage: Option<MisusedPercentage>,
     /// The conditions of `count(condition)`. Each uses only earlier ones.
     pub(crate) conditions: Vec<Formula>,
     /// By skip slot: the least that any formula with it needs, which says where it is counted.

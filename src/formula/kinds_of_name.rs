@@ -1,4 +1,4 @@
-//! What a column's name says of its numbers: that they are times, places or minutes.
+//! What a column's name says of its numbers: that they are times, places, minutes, starts or finishes.
 //!
 //! A name goes by its main word, which is the last one once units and words such as `total` are left
 //! aside. So `chip_time` and `Time (s)` are times, and `time_bonus` is not.
@@ -11,6 +11,10 @@ const UNITS_OF_TIME: &str = "minute minutes mins seconds secs ms millis millisec
 const MINUTES: &str = "minute minutes min mins minuten minutos";
 const PLACES: &str = "place placing placement position pos posn rank ranking platz platzierung rang \
     plaats puesto posición posizione classement место 名次 排名 順位";
+const STARTS: &str = "start starts started starttime startzeit begin began begun beginn depart departure \
+    departed dep abfahrt départ début salida inicio partenza";
+const FINISHES: &str = "finish finished finishtime end ended endtime stop stopped arrival arrive arrived \
+    arr ziel zielzeit ende ankunft arrivée llegada arrivo";
 
 /// Words that may follow the main one.
 const QUALIFIERS: &str = "s sec h hr hrs hours min total sum final overall net gross best avg average \
@@ -68,6 +72,17 @@ pub(crate) fn is_named_like_minutes(name: &str) -> bool {
         is_among(word, MINUTES) && !is_a_rate && (word != "min" || at + 1 == words.len())
     };
     words.iter().enumerate().any(is_unit)
+}
+
+/// Whether it is the moment at which something starts: `start`, `Start Time`, `check_in`.
+pub(crate) fn is_named_like_a_start(name: &str) -> bool {
+    words(name).iter().any(|word| is_among(word, STARTS))
+        || matches!(&words(name)[..], [.., last] if is_among(last, "in from gun"))
+}
+
+/// Whether it is one at which something ends: `finish`, `end_time`, `arrival`.
+pub(crate) fn is_named_like_a_finish(name: &str) -> bool {
+    words(name).iter().any(|word| is_among(word, FINISHES))
 }
 
 #[cfg(test)]

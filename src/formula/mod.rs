@@ -14,6 +14,7 @@ mod kinds_of_name;
 mod list;
 mod listed;
 mod names;
+mod operations;
 mod place;
 mod row;
 mod signature;
@@ -28,11 +29,13 @@ pub(crate) use expr::{Expr, Formula, Frame, Gathering, How, Key, Program, Reduce
 pub(crate) use functions::FUNCTIONS;
 pub(crate) use held::{Gathered, Held, NO_GROUP};
 pub(crate) use kinds_of_name::{
-    is_named_like_a_place, is_named_like_a_time, is_named_like_minutes,
+    is_named_like_a_finish, is_named_like_a_place, is_named_like_a_start, is_named_like_a_time,
+    is_named_like_minutes,
 };
 pub(crate) use list::items;
 pub(crate) use listed::listed_columns;
 pub(crate) use names::{Names, Target, as_typed};
+pub(crate) use operations::Guard;
 pub(crate) use place::Place;
 pub use signature::Function;
 pub(crate) use text::FormulaText;

@@ -71,6 +71,17 @@ impl Names {
         like.find(|&place| self.columns[place].0.trim() == name.trim())
     }
 
+    /// A column or a parameter whose name differs from this only in letter case, unless one has just this.
+    pub(super) fn in_other_case(&self, name: &str) -> Option<&str> {
+        let columns = self.like(name).iter().map(|&place| &self.columns[place].0);
+        let parameters = self.parameters.iter().filter(|known| folded(known) == folded(name));
+        columns
+            .chain(parameters)
+            .next()
+            .filter(|_| self.exactly(name).is_none())
+            .map(String::as_str)
+    }
+
     pub(super) fn parameters(&self) -> &[String] {
         &self.parameters
     }

@@ -109,6 +109,12 @@ impl<'a> Arguments<'a> {
     }
 }
 
+impl Calculation {
+    pub(crate) fn is_a_rounding(&self) -> bool {
+        self.takes.contains(&Takes::Places)
+    }
+}
+
 impl Function {
     /// Its name, in lower case.
     pub fn name(&self) -> &'static str {

@@ -35,6 +35,21 @@ pub(super) enum Node {
     Logic(Connective, Vec<Syntax>),
 }
 
+impl Syntax {
+    /// Its operands or arguments.
+    pub(super) fn parts(&self) -> Vec<&Self> {
+        match &self.node {
+            Node::Call(_, parts, _) | Node::Logic(_, parts) => parts.iter().collect(),
+            Node::Directed(part, _) | Node::Negate(part) | Node::Not(part) => vec![part],
+            Node::Arithmetic(first, steps) => {
+                [&**first].into_iter().chain(steps.iter().map(|step| &step.1)).collect()
+            }
+            Node::Compare(_, sides) => sides.iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 /// What may follow a function's values, to say which rows they come from.
 #[derive(Clone, Default)]
 pub(super) struct Clauses {
@@ -129,6 +144,8 @@ impl Parser<'_> {
             Token::Word(word) if is(word, "where") => {
                 ": where goes within a function's parentheses, before per"
             }
+            Token::Word(word) if is(word, "once") => ": once per goes after where, and before per",
+            Token::Word(word) if is(word, "not") => ": write not x in (a, b) for none of these",
             Token::Word(word) if is(word, "ascending") => ": write asc",
             Token::Word(word) if is(word, "descending") => ": write desc",
             Token::Word(_) if is_compared => {
@@ -280,15 +297,16 @@ impl Parser<'_> {
         if self.keyword("where") {
             clauses.filter = Some(self.nested(0)?);
         }
-        if self.keyword("overall") {
-            clauses.per = Some(Vec::new());
-        } else if self.keyword("per") {
-            clauses.per = Some(self.names()?);
-        } else if self.keyword("once") {
+        if self.keyword("once") {
             self.keyword("per")
                 .then_some(())
                 .ok_or_else(|| self.fault("expected per, as in once per task"))?;
             clauses.once_per = Some(self.names()?);
+        }
+        if self.keyword("overall") {
+            clauses.per = Some(Vec::new());
+        } else if self.keyword("per") {
+            clauses.per = Some(self.names()?);
         }
         self.close(if clauses.is_empty() { "a comma or )" } else { ")" })
             .map(|()| (arguments, clauses))

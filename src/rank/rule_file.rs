@@ -34,6 +34,7 @@ impl Rules {
         let names =
             |entries: &Vec<(String, String)>| entries.iter().map(|it| it.0.clone()).collect();
         rules.filed = [&rules.ranking.derived, &rules.ranking.word_values].map(names);
+        rules.ranking.filed_parameters = names(&rules.ranking.parameters);
         Ok(rules)
     }
 

@@ -70,8 +70,9 @@ impl Rules {
         self
     }
 
-    /// `--set`: a parameter for formulas, read as a cell is.
+    /// `--set`: a parameter for formulas, read as a cell is. Some formula must read it.
     pub fn set(mut self, name: &str, value: &str) -> Self {
+        self.ranking.filed_parameters.retain(|filed| filed != bare(name));
         put(&mut self.ranking.parameters, bare(name), value.trim());
         self
     }

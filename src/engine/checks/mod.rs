@@ -20,6 +20,7 @@ pub(super) mod spelling;
 pub(super) mod stale;
 pub(super) mod status;
 pub(super) mod summary_row;
+mod suspects;
 pub(super) mod time_zone;
 pub(super) mod unit;
 pub(super) mod unmatched;

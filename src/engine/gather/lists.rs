@@ -25,9 +25,10 @@ impl World<'_> {
     ) -> Result<(Held, Option<Working>), Error> {
         let (over, groups, mut found) =
             (gathering.over, self.groups(gathering.over, None)?, Vec::new());
+        let once = self.once(gathering, &Vec::from_iter(formulas))?;
         for formula in formulas {
             found.append(&mut self.list(
-                Through { over, filters: &gathering.filters, only: &[] },
+                Through { over, filters: &gathering.filters, only: &once.only },
                 formula,
                 readings,
             )?);
@@ -76,8 +77,12 @@ impl World<'_> {
         let (over, groups) =
             (gathering.over, self.groups(gathering.over, gathering.per.as_deref())?);
         let counts = self.counts(gathering, count, &groups)?;
-        let mut found =
-            self.list(Through { over, filters: &gathering.filters, only: &[] }, value, readings)?;
+        let once = self.once(gathering, &[value])?;
+        let mut found = self.list(
+            Through { over, filters: &gathering.filters, only: &once.only },
+            value,
+            readings,
+        )?;
         self.comparable(over, value, &found)?;
         found.retain(|it| it.1.is_ok());
         let group = |member: u32| groups.of[member as usize];
@@ -101,6 +106,7 @@ impl World<'_> {
                 values[*member as usize] = Value::Scalar(Scalar::truth(true));
             }
         }
+        once.share(&mut values);
         Ok(self.for_members(over, values))
     }
 }

@@ -43,6 +43,11 @@ pub(super) fn places(start: &[u32], classes: &[u32]) -> Vec<Value<'static>> {
 impl World<'_> {
     pub(super) fn rank(&mut self, gathering: &Gathering, keys: &[Key]) -> Result<Held, Error> {
         let (mut classes, mut start) = (self.field(gathering)?, Vec::new());
+        let once = self.once(gathering, &Vec::from_iter(keys.iter().map(|key| &key.formula)))?;
+        for (class, _) in classes.iter_mut().zip(&once.only).filter(|(_, mark)| **mark == NO_GROUP)
+        {
+            *class = NO_GROUP;
+        }
         for key in keys {
             let values = self.key_values(gathering.over, key, &classes)?;
             if start.is_empty() {
@@ -52,7 +57,9 @@ impl World<'_> {
             }
             split(&mut classes, |a, b| key.order(&values[a], &values[b]));
         }
-        Ok(self.for_members(gathering.over, places(&start, &classes)))
+        let mut values = places(&start, &classes);
+        once.share(&mut values);
+        Ok(self.for_members(gathering.over, values))
     }
 
     /// By member, for those that have a class.

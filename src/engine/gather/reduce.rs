@@ -17,6 +17,26 @@ fn whole(count: usize) -> Value<'static> {
     Value::Scalar(Scalar::number(Number::whole(count as i64)))
 }
 
+/// Both are by member, and are empty without `once per`.
+#[derive(Default)]
+pub(super) struct Once {
+    /// For [`Through::only`]: it passes over all but the leaders.
+    pub(super) only: Vec<u32>,
+    /// The member that stands for this one, if it takes part.
+    leaders: Vec<u32>,
+}
+
+impl Once {
+    /// Gives each member its leader's value.
+    pub(super) fn share(&self, values: &mut [Value<'static>]) {
+        for (member, &leader) in
+            self.leaders.iter().enumerate().filter(|(_, leader)| **leader != NO_GROUP)
+        {
+            values[member] = values[leader as usize].clone();
+        }
+    }
+}
+
 impl World<'_> {
     pub(super) fn reduce(
         &mut self,
@@ -26,16 +46,8 @@ impl World<'_> {
     ) -> Result<(Held, Option<Working>), Error> {
         let (over, groups) =
             (gathering.over, self.groups(gathering.over, gathering.per.as_deref())?);
-        let once = reduction
-            .once_per
-            .as_ref()
-            .map(|it| self.once(gathering, reduction, it))
-            .transpose()?;
-        let through = Through {
-            over,
-            filters: &gathering.filters,
-            only: once.as_deref().unwrap_or_default(),
-        };
+        let once = self.once(gathering, &[&reduction.value])?;
+        let through = Through { over, filters: &gathering.filters, only: &once.only };
         let (values, working) = match reduction.function {
             Reducer::Summary(summary) => {
                 let found = match self.found.remove(&slot) {
@@ -56,49 +68,52 @@ impl World<'_> {
         Ok((self.for_groups(over, groups, values), working))
     }
 
-    /// Marks the first row of each competitor for each value of the `columns`.
-    fn once(
+    /// With `once per`: which members stand for those that count as one, which must agree in the `values`.
+    pub(super) fn once(
         &mut self,
         gathering: &Gathering,
-        reduction: &Reduction,
-        columns: &[Formula],
-    ) -> Result<Vec<u32>, Error> {
-        let all = [&self.rules.per_formulas[..], &self.rules.each_formulas, columns].concat();
-        let (over, groups) = (gathering.over, self.groups(gathering.over, Some(&all))?);
-        let found = self.list(
-            Through { over, filters: &gathering.filters, only: &[] },
-            &reduction.value,
-            printed,
-        )?;
-        let (mut firsts, mut marks) = (vec![None; groups.count], vec![NO_GROUP; groups.of.len()]);
-        for entry @ (member, value) in &found {
-            let (first, earlier) =
-                *firsts[groups.of[*member as usize] as usize].get_or_insert(entry);
-            marks[*first as usize] = 0;
-            if !self.agree(earlier, value) {
-                let listed: Vec<_> = columns.iter().map(|it| it.text.as_str()).collect();
-                let clash = message![
-                    format!("{} is ", one_line(&reduction.value.text)),
-                    quote(value.shown(Style::PLAIN)),
-                    " here and ",
-                    quote(earlier.shown(Style::PLAIN)),
-                    " on ",
-                    line(self.line(over, *first))
-                ];
-                return Err(Error::data(
-                    self.line(over, *member),
-                    message![
-                        clash,
+        values: &[&Formula],
+    ) -> Result<Once, Error> {
+        let Some(columns) = gathering.once_per() else { return Ok(Once::default()) };
+        let all = match &gathering.per {
+            Some(per) => [per, columns].concat(),
+            None => [&self.rules.per_formulas[..], &self.rules.each_formulas, columns].concat(),
+        };
+        let (over, units) = (gathering.over, self.groups(gathering.over, Some(&all))?);
+        let mut leaders = vec![NO_GROUP; units.of.len()];
+        for formula in values {
+            let through = Through { over, filters: &gathering.filters, only: &[] };
+            let mut found = self.list(through, formula, printed)?;
+            found.sort_by_key(|(member, _)| self.turn(over, *member));
+            let mut firsts = vec![None; units.count];
+            for entry @ (member, value) in &found {
+                let (first, earlier) =
+                    *firsts[units.of[*member as usize] as usize].get_or_insert(entry);
+                leaders[*member as usize] = *first;
+                if !self.agree(earlier, value) {
+                    let listed: Vec<_> =
+                        columns.iter().map(|column| column.text.as_str()).collect();
+                    let clash = message![
+                        format!("{} is ", one_line(&formula.text)),
+                        quote(value.shown(Style::PLAIN)),
+                        " here and ",
+                        quote(earlier.shown(Style::PLAIN)),
+                        " on ",
+                        line(self.line(over, *first)),
                         format!(
                             ", but {} needs one value for each {}",
                             one_line(&gathering.text),
                             listed.join(", ")
                         )
-                    ],
-                ));
+                    ];
+                    return Err(Error::data(self.line(over, *member), clash));
+                }
             }
         }
-        Ok(marks)
+        let only = (0..)
+            .zip(&leaders)
+            .map(|(member, &leader)| if member == leader { 0 } else { NO_GROUP });
+        Ok(Once { only: only.collect(), leaders })
     }
 
     /// A function's `n`, for each group.

@@ -3,7 +3,6 @@
 use super::{Binder, Site, Term};
 use crate::Error;
 use crate::base::message::{Message, message, option};
-use crate::base::note::Note;
 use crate::base::remedy::Remedy;
 use crate::base::text::nearest;
 use crate::formula::expr::{Aggregate, Expr, Operand};
@@ -13,7 +12,7 @@ use crate::formula::place::Standing;
 use crate::formula::signature::{Calculation, Function, Rule, Takes};
 use crate::formula::syntax::{Clauses, Node, Syntax};
 use crate::formula::typing::{Level, Needs, Type};
-use crate::value::{Number, Scalar, Summary};
+use crate::value::{Combine, Number, Scalar, Summary};
 
 /// What spreadsheets and databases call some of the functions.
 const NAMES_ELSEWHERE: [(&str, &str); 17] = [
@@ -80,6 +79,16 @@ impl Binder<'_> {
             );
         }
         let rule = &named(site, name, arguments.len())?.rule;
+        if matches!(rule, Rule::Summarise(_) | Rule::CountPresent) {
+            self.refuse_coalesced_range(site.source, &arguments);
+        }
+        if let Rule::Summarise(summary) = rule {
+            let is_a_sum = matches!(summary.combine, Combine::Sum | Combine::Mean);
+            let values: Vec<_> = arguments[summary.counts..].iter().flat_map(unwrapped).collect();
+            self.refuse_column_numbers(site.source, &values, is_a_sum);
+        } else {
+            self.refuse_column_numbers(site.source, &Vec::from_iter(arguments.first()), false);
+        }
         if self.takes_many_rows(rule, &arguments, &clauses) {
             return self.gather(site, rule, arguments, clauses);
         }
@@ -92,12 +101,8 @@ impl Binder<'_> {
             && is_lone_value(rule, &arguments);
         let bound = self.row_call(site, rule, arguments)?;
         if is_lone && site.reach.reads_row {
-            self.warnings.push(Note::warning(message![
-                site.sees_only_its_own("row"),
-                ", or use ",
-                option("each"),
-                " for each competitor's rows"
-            ]));
+            let other_way = message!["or use ", option("each"), " for each competitor's rows"];
+            self.refuse_lone_value(site, "row", other_way);
         }
         Ok(bound)
     }
@@ -374,6 +379,13 @@ pub(super) fn wrapper(value: &Syntax) -> Option<&'static Rule> {
     let rule = &FUNCTIONS.iter().find(|it| name.eq_ignore_ascii_case(it.name))?.rule;
     let is_sound = matches!((rule, inner.len()), (Rule::Present, 1..) | (Rule::Pick(_), 2..));
     (is_sound && clauses.is_empty()).then_some(rule)
+}
+
+/// The values within any `present`, `highest` and `lowest`, or else the value itself.
+fn unwrapped(value: &Syntax) -> Vec<&Syntax> {
+    let Some(rule) = wrapper(value) else { return vec![value] };
+    let counts = usize::from(matches!(rule, Rule::Pick(_)));
+    value.parts().into_iter().skip(counts).flat_map(unwrapped).collect()
 }
 
 /// Whether a function of several values is given just one, and no range.

@@ -4,7 +4,6 @@ use super::call::{Bound, is_lone_value, wrapper};
 use super::{Binder, Reach, Site, Term};
 use crate::Error;
 use crate::base::message::{message, option};
-use crate::base::note::Note;
 use crate::base::text::one_line;
 use crate::formula::expr::{Expr, Formula, Gathering, How, Reducer, Reduction};
 use crate::formula::place::Standing;
@@ -77,13 +76,23 @@ impl Binder<'_> {
         Ok(Term { reach: Reach::of(&steady), expr: steady.expr, gives: steady.gives, span })
     }
 
-    pub(super) fn steady(&mut self, formula: Formula) -> Formula {
+    pub(super) fn steady(&mut self, mut formula: Formula) -> Formula {
         if self.program.is_of_the_ranked(&formula) {
             return formula;
         }
+        if formula.gives != Type::Quantity {
+            let whole = formula.clone();
+            self.steady_flags(&mut formula.expr, &whole);
+        }
         let (how, text) = (How::Steady(formula.clone()), formula.text.clone());
-        let expr =
-            self.hold(Gathering { how, over: Level::Row, filters: Vec::new(), per: None, text });
+        let expr = self.hold(Gathering {
+            how,
+            over: Level::Row,
+            filters: Vec::new(),
+            per: None,
+            once_per: None,
+            text,
+        });
         Formula { expr, level: Level::Competitor, gathers: true, depth: 0, ..formula }
     }
 
@@ -117,7 +126,14 @@ impl Binder<'_> {
         )?;
         let (text, how) = (value.text.clone(), How::Copy(value));
         Ok((
-            self.hold(Gathering { how, over: Level::Row, filters: Vec::new(), per: None, text }),
+            self.hold(Gathering {
+                how,
+                over: Level::Row,
+                filters: Vec::new(),
+                per: None,
+                once_per: None,
+                text,
+            }),
             gives,
         ))
     }
@@ -192,20 +208,24 @@ impl Binder<'_> {
     pub(super) fn held(
         &mut self,
         site: &mut Site<'_>,
-        how: How,
+        mut how: How,
         over: Level,
         scope: Scope,
     ) -> Expr {
         let mut fit =
             |formula| if over == Level::Competitor { self.steady(formula) } else { formula };
         let filters = scope.filter.into_iter().map(|it| (fit(it), true)).collect();
-        let per = scope.per.map(|columns| columns.into_iter().map(fit).collect::<Vec<_>>());
+        let [per, mut once_per] = [scope.per, scope.once_per]
+            .map(|columns| Some(columns?.into_iter().map(&mut fit).collect::<Vec<_>>()));
+        if let How::Reduce(reduction) = &mut how {
+            reduction.once_per = once_per.take();
+        }
         let is_one_for_the_competitor =
             per.is_none() && self.program.has_competitors && !matches!(how, How::Among { .. });
         site.reach.level = if is_one_for_the_competitor { Level::Competitor } else { over };
         (site.reach.reads_row, site.reach.gathers) = (true, true);
         let text = site.source.text[site.span.clone()].into();
-        self.hold(Gathering { how, over, filters, per, text })
+        self.hold(Gathering { how, over, filters, per, once_per, text })
     }
 
     pub(super) fn gather(
@@ -215,10 +235,7 @@ impl Binder<'_> {
         mut arguments: Vec<Syntax>,
         clauses: Clauses,
     ) -> Bound {
-        let (source, mut scope) = (site.source, self.scope(site.source, clauses)?);
-        if scope.once_per.is_some() && matches!(rule, Rule::Standing(_) | Rule::Among(_)) {
-            return Err(site.fault("once per goes only in a function such as sum()"));
-        }
+        let (source, scope) = (site.source, self.scope(site.source, clauses)?);
         if let Rule::Standing(_) = rule {
             return self.rank_by(site, arguments, scope);
         }
@@ -273,8 +290,7 @@ impl Binder<'_> {
         }
         let value = self.part(source, value, reading)?;
         skips_missing |= matches!(function, Reducer::Summary(it) if it.skips_missing);
-        let once_per = scope.once_per.take();
-        let reduction = Reduction { function, value, counts, picks, skips_missing, once_per };
+        let reduction = Reduction { function, value, counts, picks, skips_missing, once_per: None };
         self.reduce(site, reduction, scope)
     }
 
@@ -298,7 +314,12 @@ impl Binder<'_> {
             }
             (None, Some(Combine::Lowest | Combine::Highest | Combine::Mean)) => {
                 if is_theirs && value.gathers && scope.filter.is_none() {
-                    self.warnings.push(Note::warning(site.sees_only_its_own("competitor")));
+                    let name = one_line(&value.text);
+                    self.refuse_lone_value(
+                        site,
+                        "competitor",
+                        format!("or just {name} for its own").into(),
+                    );
                 }
                 Level::Row
             }
@@ -311,52 +332,6 @@ impl Binder<'_> {
             }
             _ => Level::Row,
         };
-        if matches!(combine, Some(Combine::Sum | Combine::Mean))
-            && scope.per.is_none()
-            && scope.filter.is_none()
-            && reduction.once_per.is_none()
-        {
-            self.warn_of_repeats(site, value);
-        }
         Ok((self.held(site, How::Reduce(reduction), over, scope), Type::Quantity))
-    }
-
-    /// A value that some of a competitor's rows share is added once for each of them.
-    fn warn_of_repeats(&mut self, site: &Site<'_>, value: &Formula) {
-        let parts = self.program.own_parts(&value.expr);
-        let shared = parts.iter().find_map(|part| match part {
-            Expr::Held(slot) => match &self.program.gatherings[*slot] {
-                Gathering { how: How::Reduce(it), per: Some(per), .. } => Some((&it.value, per)),
-                _ => None,
-            },
-            _ => None,
-        });
-        let Some((gathered, per)) = shared else { return };
-        // A row that picks itself out, or is set against its group, has a value of its own.
-        let inputs = self.program.own_parts(&gathered.expr);
-        let is_own = |part: &&Expr| match part {
-            Expr::Column(at) => {
-                inputs.iter().any(|it| matches!(it, Expr::Column(other) if other == at))
-            }
-            other => matches!(other, Expr::If(..) | Expr::RowNumber),
-        };
-        if parts.iter().any(is_own) {
-            return;
-        }
-        let is_named = |it: &Formula, name: &String| {
-            it.text.trim_matches('`').eq_ignore_ascii_case(name.trim())
-        };
-        let others =
-            per.iter().filter(|it| !self.competitor_names.iter().any(|name| is_named(it, name)));
-        let others: Vec<&str> = others.map(|it| it.text.as_str()).collect();
-        if !others.is_empty()
-            && self.each_names.iter().all(|name| per.iter().any(|it| is_named(it, name)))
-        {
-            let (whole, others) =
-                (one_line(&site.source.text[site.span.clone()]), others.join(", "));
-            self.warnings.push(Note::warning(format!(
-                "{whole} counts the value of each {others} once for every row: end it with once per {others}"
-            )));
-        }
     }
 }

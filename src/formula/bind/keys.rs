@@ -5,10 +5,8 @@ use super::gather::{As, Scope};
 use super::{Binder, Reach, Site};
 use crate::Error;
 use crate::base::message::{message, option};
-use crate::base::note::Note;
 use crate::base::remedy::Remedy;
-use crate::base::text::one_line;
-use crate::formula::expr::{Expr, Formula, Gathering, How, Key};
+use crate::formula::expr::{Formula, Gathering, How, Key};
 use crate::formula::list::items;
 use crate::formula::signature::Rule;
 use crate::formula::syntax::{Clauses, Node, Syntax, parse};
@@ -42,13 +40,6 @@ impl Binder<'_> {
         for item in items(source, &self.names)? {
             let key = (self.item_syntax(source, item.span)?, item.direction);
             let key = self.key(source, key, &keys, field, field.is_some())?;
-            let is_a_place = matches!(*self.program.unnamed(&key.formula.expr), Expr::Held(slot) if matches!(self.program.gatherings[slot].how, How::Rank(_)));
-            if is_a_place && key.is_descending && !key.is_directed {
-                let name = one_line(&key.formula.text);
-                self.warnings.push(Note::warning(format!(
-                    "the key {name} is a place, and the highest comes first: write {name} asc"
-                )));
-            }
             keys.push(Key { formula: self.steady(key.formula), ..key });
         }
         Ok(keys)
@@ -101,6 +92,7 @@ impl Binder<'_> {
         (syntax, direction): Written,
         decides: bool,
     ) -> Result<Key, Error> {
+        self.refuse_column_number(source, &syntax);
         let (span, term) = (syntax.span.clone(), self.term(source, syntax)?);
         let formula = self.finish(source, term)?;
         if formula.needs == Needs::Order {
@@ -126,7 +118,12 @@ impl Binder<'_> {
         if formula.gives != Type::Text {
             self.will_read(&formula.expr);
         }
-        let is_descending = direction.map_or(decides, |it| it == Direction::Descending);
+        let is_a_rank = self.is_a_rank(&formula.expr);
+        if decides && direction.is_none() && !is_a_rank {
+            self.require_direction(source, span, &formula);
+        }
+        let is_descending =
+            direction.map_or(decides && !is_a_rank, |direction| direction == Direction::Descending);
         Ok(Key { formula, is_descending, is_directed: direction.is_some() })
     }
 
@@ -139,12 +136,11 @@ impl Binder<'_> {
         backwards: bool,
     ) -> Bound {
         let scope = self.scope(site.source, clauses)?;
-        if scope.per.is_some()
-            || scope.once_per.is_some()
-            || scope.filter.is_some() && !self.program.has_competitors
-        {
+        self.refuse_coalesced_range(site.source, &values);
+        let picks_rows = scope.filter.is_some() || scope.once_per.is_some();
+        if scope.per.is_some() || picks_rows && !self.program.has_competitors {
             return Err(site.fault(message![
-                "this key takes no per or overall, and where only with ",
+                "this key takes no per or overall, and where or once per only with ",
                 option("each")
             ]));
         }
@@ -153,7 +149,11 @@ impl Binder<'_> {
             terms.into_iter().map(|(term, _)| self.finish_part(site.source, term, As::Quantity));
         let values: Vec<Formula> = values.collect::<Result<_, _>>()?;
         let are_theirs = self.program.has_competitors
-            && values.iter().chain(&scope.filter).all(|it| it.level < Level::Row);
+            && values
+                .iter()
+                .chain(&scope.filter)
+                .chain(scope.once_per.iter().flatten())
+                .all(|it| it.level < Level::Row);
         let over = if are_theirs { Level::Competitor } else { Level::Row };
         Ok((
             self.held(site, How::List { values, is_descending, backwards }, over, scope),
@@ -198,7 +198,14 @@ impl Binder<'_> {
         site.reach =
             Reach { reads_row: true, gathers: true, level: Level::Competitor, ..site.reach };
         Ok((
-            self.hold(Gathering { how, over: Level::Competitor, filters, per, text }),
+            self.hold(Gathering {
+                how,
+                over: Level::Competitor,
+                filters,
+                per,
+                once_per: None,
+                text,
+            }),
             Type::Quantity,
         ))
     }

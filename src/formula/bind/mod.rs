@@ -1,8 +1,11 @@
 //! Binding a formula's names to a sheet's columns, and catching what is wrong before any row is read.
 
 mod call;
+mod flags;
 mod gather;
 mod keys;
+mod meaning;
+mod percentages;
 mod usage;
 
 use std::ops::Range;
@@ -21,9 +24,9 @@ use super::typing::{Level, Needs, Type};
 use crate::Error;
 use crate::base::message::{Message, message, option};
 use crate::base::note::Note;
-use crate::base::text::{excerpt, nearest, one_line};
+use crate::base::text::{excerpt, nearest};
 use crate::table::{Batch, CellReader};
-use crate::value::{Comparison, Scalar, Value};
+use crate::value::{Comparison, Operator, Scalar, Value};
 
 /// Evaluation recurses through derived columns too, so their depths add up.
 const DEEPEST_IN_ALL: usize = 1000;
@@ -32,6 +35,8 @@ pub(crate) struct Binder<'a> {
     pub(crate) names: Names,
     pub(crate) program: Program,
     pub(crate) warnings: Vec<Note>,
+    /// The first rule that cannot [mean what it says](meaning).
+    pub(crate) misstatement: Option<Error>,
     reader: &'a CellReader,
     /// Each one's value, and whether a formula has read it.
     parameters: Vec<(String, bool)>,
@@ -43,8 +48,6 @@ pub(crate) struct Binder<'a> {
     pub(crate) competitor_columns: Vec<bool>,
     /// The names in `--each` and `--per`, if there are competitors of many rows.
     pub(crate) competitor_names: Vec<String>,
-    /// Those in `--each` alone.
-    pub(crate) each_names: Vec<String>,
     /// Whether a row's value that is met now has to serve as its competitor's.
     wants_competitor: bool,
 }
@@ -90,16 +93,6 @@ impl Site<'_> {
         unfound.at(self.source, self.span.clone())
     }
 
-    /// The warning for a call such as `max(x)` that has one value to choose from.
-    fn sees_only_its_own(&self, owner: &str) -> String {
-        let written = &self.source.text[self.span.clone()];
-        let start = one_line(written.strip_suffix(')').unwrap_or(written));
-        format!(
-            "{} sees only the one value of its own {owner}: write {start} overall) for all {owner}s",
-            one_line(written)
-        )
-    }
-
     fn take(&mut self, term: Term) -> Expr {
         self.reach.reads_row |= term.reach.reads_row;
         self.reach.needs = self.reach.needs.max(term.reach.needs);
@@ -138,13 +131,13 @@ impl<'a> Binder<'a> {
             names,
             program,
             warnings: Vec::new(),
+            misstatement: None,
             reader,
             parameters: Vec::new(),
             slots: HashMap::default(),
             open_slots: Vec::new(),
             competitor_columns: vec![false; reader.schema.names.len()],
             competitor_names: Vec::new(),
-            each_names: Vec::new(),
             wants_competitor: false,
         }
     }
@@ -166,19 +159,21 @@ impl<'a> Binder<'a> {
         all.filter(|it| it.1.1).map(|it| it.0.clone()).collect()
     }
 
-    /// Warns of each parameter that no formula has read, as its name may be mistyped.
-    pub(crate) fn check_parameters(&mut self, read_elsewhere: &[String]) {
-        for (name, parameter) in self.names.parameters().iter().zip(&mut self.parameters) {
-            parameter.1 |= read_elsewhere.contains(name);
-        }
-        let all = || self.names.parameters().iter().zip(&self.parameters);
-        for (name, _) in all().filter(|(_, parameter)| !parameter.1) {
-            let read = all().filter(|(_, parameter)| parameter.1).map(|(name, _)| name.as_str());
-            let advice = nearest(name, read)
-                .map(|near| format!(": the nearest that one reads is {}", as_typed(near)));
-            let (name, advice) = (as_typed(name), advice.unwrap_or_default());
-            let text = format!("no formula reads the parameter {name}{advice}");
-            self.warnings.push(Note::warning(text));
+    /// Refuses a parameter that no formula has read, as its name may be mistyped. Those that are
+    /// `read_elsewhere` count as read, and the `optional` ones need not be.
+    pub(crate) fn check_parameters(&mut self, read_elsewhere: &[String], optional: &[String]) {
+        let mut read = self.parameters_read();
+        read.extend_from_slice(read_elsewhere);
+        let is_unread = |name: &&String| !read.contains(name) && !optional.contains(name);
+        if let Some(name) = self.names.parameters().iter().find(is_unread) {
+            let advice = match nearest(name, read.iter().map(String::as_str)) {
+                Some(near) => format!("the nearest that one reads is {}", as_typed(near)),
+                None => "use it in a formula, or leave it out".into(),
+            };
+            let cause =
+                format!(" {0}: no formula reads the parameter {0}: {advice}", as_typed(name));
+            self.misstatement
+                .get_or_insert(Error::rules(message![option("set"), cause].about(name)));
         }
     }
 
@@ -195,20 +190,21 @@ impl<'a> Binder<'a> {
             ]));
         }
         let replaced = self.names.exactly(name);
-        let is_used_input = |place: usize| matches!(self.names.columns()[place].1, Target::Input(at) if self.program.used_columns[at]);
-        if replaced.is_some_and(is_used_input) {
-            let rest = format!(" before the one that replaces {shown} reads the input's {shown}");
-            self.warnings.push(Note::warning(message!["a ", option("let"), rest].in_column(name)));
+        self.refuse_near_name(source, name);
+        if let Ok(syntax) = parse(source, source.whole()) {
+            self.refuse_column_number(source, &syntax);
         }
         // Only competitors have ranks.
         let mut formula =
             self.of_the_ranked(|it| it.needs == Needs::Order, |binder| binder.formula(source))?;
+        self.refuse_late_replacement(source, name, &formula);
         if self.competitor_names.iter().any(|it| it.trim() == name.trim()) {
             formula.level = Level::Competitor;
         }
         formula.text = format!("{name} = {}", formula.text);
         let target = Target::Derived(self.program.derived.len());
         self.program.derived.push(formula);
+        self.program.derived_names.push(name.into());
         match replaced.map(|_| self.names.place(name)) {
             Some(place) => {
                 let place = place.map_err(|unfound| unfound.at(source, 0..0))?;
@@ -265,10 +261,11 @@ impl<'a> Binder<'a> {
     }
 
     fn whole_term(&mut self, source: FormulaText<'_>) -> Result<Term, Error> {
-        let parsed = parse(source, source.whole());
+        let (parsed, was_sound) = (parse(source, source.whole()), self.misstatement.is_none());
         let bound = parsed.and_then(|syntax| self.term(source, syntax));
         bound.or_else(|error| {
             let name = self.whole_name(source, source.whole()).ok_or(error)?;
+            self.misstatement.take_if(|_| was_sound);
             self.term(source, name)
         })
     }
@@ -313,6 +310,7 @@ impl<'a> Binder<'a> {
     }
 
     fn term(&mut self, source: FormulaText<'_>, syntax: Syntax) -> Result<Term, Error> {
+        self.check_operands(source, &syntax);
         let (span, reach) = (syntax.span, Reach::default());
         let mut site = Site { source, span, reach };
         let bound = match syntax.node {
@@ -328,6 +326,27 @@ impl<'a> Binder<'a> {
         let (expr, gives) = bound?;
         let term = self.folded(site, expr, gives);
         self.steadied(source, term)
+    }
+
+    /// Looks at the operands of an operator as they were written.
+    fn check_operands(&mut self, source: FormulaText<'_>, syntax: &Syntax) {
+        let operands = syntax.parts();
+        match &syntax.node {
+            Node::Arithmetic(_, steps) => {
+                let is_a_sum = matches!(steps[0].0, Operator::Add | Operator::Subtract);
+                self.refuse_column_numbers(source, &operands, is_a_sum);
+                operands.iter().for_each(|operand| self.refuse_joined_text(source, operand));
+                if is_a_sum {
+                    self.note_percentage_in_sum(&source.text[syntax.span.clone()], &operands);
+                }
+            }
+            Node::Compare(_, sides)
+                if sides.iter().all(|side| matches!(side.node, Node::Number(_))) =>
+            {
+                self.refuse_column_number(source, &sides[0]);
+            }
+            _ => {}
+        }
     }
 
     /// Works out what is the same for every row. A fault is left for the first row to meet.
@@ -353,15 +372,7 @@ impl<'a> Binder<'a> {
 
     fn leaf(&mut self, site: &mut Site<'_>, node: Node) -> Result<(Expr, Type), Error> {
         match node {
-            Node::Number(number) => {
-                let written = &site.source.text[site.span.clone()];
-                if self.names.exactly(written).is_some() {
-                    let rest = format!(" is read as a number: write `{written}` for the column");
-                    let message = message![written, " in ", site.source.heading(), rest];
-                    self.warnings.push(Note::warning(message.about(written)));
-                }
-                Ok((Expr::Constant(Scalar::number(number)), Type::Quantity))
-            }
+            Node::Number(number) => Ok((Expr::Constant(Scalar::number(number)), Type::Quantity)),
             Node::Truth(holds) => Ok((Expr::Constant(Scalar::truth(holds)), Type::Truth)),
             Node::Text(text) => Ok((Expr::Text(text), Type::Text)),
             Node::Name(name) => {

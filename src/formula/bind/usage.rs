@@ -2,7 +2,7 @@
 
 use super::{Binder, Site, Term};
 use crate::Error;
-use crate::formula::expr::{Expr, How, Program};
+use crate::formula::expr::{Expr, GivenValue, How, Program};
 use crate::formula::syntax::Syntax;
 use crate::formula::text::FormulaText;
 use crate::formula::typing::Type;
@@ -71,6 +71,7 @@ impl Binder<'_> {
         let message = "expected a condition, such as score >= 60";
         match term.gives {
             Type::Quantity => Err(source.fault(term.span, message)),
+            Type::Cell => Ok(Term { expr: self.with_empty_as_no(term.expr), ..term }),
             _ => Ok(term),
         }
     }
@@ -85,6 +86,11 @@ impl Binder<'_> {
                 loose.map(Ok).map_err(|message| source.fault(term.span.clone(), message))
             });
             if let Ok(scalar) = reading? {
+                self.program.given_values.push(GivenValue {
+                    name: source.text[term.span.clone()].into(),
+                    is_a_percentage: text.trim_end().ends_with('%'),
+                    value: scalar.clone(),
+                });
                 let is_truth = scalar.kind == Kind::Truth;
                 term.gives = if is_truth { Type::Truth } else { Type::Quantity };
                 term.expr = Expr::Constant(scalar);
