@@ -62,6 +62,8 @@ pub(crate) struct BoundRules {
     /// By input column: whether it belongs to a competitor.
     pub(super) competitor_columns: Vec<bool>,
     pub(super) output: Vec<(String, Content)>,
+    /// Whether `--select` chose those columns.
+    pub(super) has_selection: bool,
     pub(super) spreads: Vec<Spread>,
     /// By column of the standings: the derived one that says whether its value is a discard.
     pub(super) discards: Vec<Option<Target>>,
@@ -185,6 +187,7 @@ impl BoundRules {
             explain,
             scored_columns,
             output: columns,
+            has_selection: rules.select.is_some(),
             spreads,
             discards: Vec::new(),
             gathered: Gathered::default(),

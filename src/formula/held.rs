@@ -23,6 +23,8 @@ pub(crate) struct Gathered {
     pub(crate) byes: Arc<Vec<bool>>,
     /// The rows from this one on were added by `--across`.
     pub(crate) first_added: Option<usize>,
+    /// Slots whose values lack for a missing mark, each with what they would be if that counted as 0.
+    pub(crate) zero_filled: Vec<(usize, Arc<Held>)>,
 }
 
 static NOTHING: Value<'static> = Value::Missing(Absence::NO_VALUE);

@@ -10,6 +10,7 @@ mod expr;
 mod fault;
 mod functions;
 mod held;
+mod influence;
 mod kinds_of_name;
 mod list;
 mod listed;
@@ -22,12 +23,14 @@ mod syntax;
 mod text;
 mod token;
 mod typing;
+mod zero_filled;
 
 pub(crate) use bind::{Binder, Field};
 pub(crate) use evaluator::{Evaluator, declines};
 pub(crate) use expr::{Expr, Formula, Frame, Gathering, How, Key, Program, Reducer, Reduction};
 pub(crate) use functions::FUNCTIONS;
 pub(crate) use held::{Gathered, Held, NO_GROUP};
+pub(crate) use influence::{Better, Decides, Influence, RowFunction};
 pub(crate) use kinds_of_name::{
     is_named_like_a_finish, is_named_like_a_place, is_named_like_a_start, is_named_like_a_time,
     is_named_like_minutes,
@@ -40,3 +43,4 @@ pub(crate) use place::Place;
 pub use signature::Function;
 pub(crate) use text::FormulaText;
 pub(crate) use typing::{Level, Needs, Type};
+pub(crate) use zero_filled::ZeroFilled;

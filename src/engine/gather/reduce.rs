@@ -54,7 +54,13 @@ impl World<'_> {
                     Some(found) => found,
                     None => self.find(reduction, summary, through, &groups)?,
                 };
-                self.summarise(gathering, reduction, summary, found, &groups)?
+                let summarised = self.summarise(gathering, reduction, summary, &found, &groups)?;
+                // The check on those whom `--top` leaves out goes through these values again.
+                let has_missing = || found.listed.iter().any(|value| value.reading.is_err());
+                if self.rules.top.is_some() && !reduction.skips_missing && has_missing() {
+                    self.found.insert(slot, found);
+                }
+                summarised
             }
             Reducer::Nth => (self.nth(gathering, reduction, through, &groups)?, None),
             Reducer::CountIf => (self.tally(through, &reduction.value, &groups, truths)?, None),
@@ -282,7 +288,7 @@ impl World<'_> {
         gathering: &Gathering,
         reduction: &Reduction,
         summary: &Summary,
-        Found { running, listed }: Found,
+        Found { running, listed }: &Found,
         groups: &Groups,
     ) -> Result<(Vec<Value<'static>>, Option<Working>), Error> {
         let all_counts = reduction.picks.iter().map(|it| &it.1).chain(&reduction.counts);

@@ -10,7 +10,7 @@ use crate::engine::details::{Round, Working};
 use crate::formula::{Expr, Gathering, Held, How, Key, Level, NO_GROUP};
 
 impl World<'_> {
-    pub(super) fn fill(&mut self, slot: usize) -> Result<(), Error> {
+    pub(in crate::engine) fn fill(&mut self, slot: usize) -> Result<(), Error> {
         let gathering = &self.rules.program.gatherings[slot];
         let (held, working) = match &gathering.how {
             How::Reduce(reduction) => self.reduce(slot, gathering, reduction)?,
