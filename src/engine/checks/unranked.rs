@@ -91,6 +91,7 @@ pub(in crate::engine) fn leave_out(
         over: level,
         filters: Vec::new(),
         per: None,
+        once_per: None,
         text: flag.text.clone(),
     });
     rules.gathered.held.push(Some(Arc::new(Held { values, groups: owners })));

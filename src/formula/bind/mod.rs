@@ -37,7 +37,7 @@ pub(crate) struct Binder<'a> {
     pub(crate) warnings: Vec<Note>,
     /// The first rule that cannot [mean what it says](meaning).
     pub(crate) misstatement: Option<Error>,
-    reader: &'a CellReader,
+    pub(crate) reader: &'a CellReader,
     /// Each one's value, and whether a formula has read it.
     parameters: Vec<(String, bool)>,
     /// Skip slots, by the operand's debug text.

@@ -103,7 +103,8 @@ impl World<'_> {
         );
         let advice =
             format!(": to take it once, write once per {named} after the value and any where");
-        Err(if sharing.is_certain && gathering.filters.is_empty() {
+        let has_where = gathering.filters.iter().any(|(_, holds)| *holds);
+        Err(if sharing.is_certain && !has_where {
             Error::rules(cause + &advice)
         } else {
             Error::data(again, message![cause, ", as here and on ", line(first), advice])
