@@ -103,7 +103,7 @@ pub(super) fn last_words() -> impl Iterator<Item = &'static str> {
 
 /// What sort of summary a cell announces, if it is just such a word or phrase.
 pub(crate) fn summary_label(cell: &str) -> Option<SummaryLabel> {
-    let cell = (cell.len() <= 80).then(|| cell.to_lowercase())?;
+    let cell = (cell.len() <= 80 && !cell.starts_with('=')).then(|| cell.to_lowercase())?;
     let words: Vec<&str> = words(&cell).collect();
     let is_known = |word: &&str| has(QUALIFIERS, word) || LABELS.iter().any(|list| has(list, word));
     let is_code =
@@ -124,8 +124,11 @@ pub(crate) fn summary_label(cell: &str) -> Option<SummaryLabel> {
         let kind = if has(TOTALS, ending) { SummaryKind::Total } else { SummaryKind::Average };
         return label(kind, Certainty::Partial).filter(|_| cell.contains(' '));
     }
-    let is_phrase =
-        words.len() > 1 && *first != "the" && *last != "team" || first.starts_with("subtotal");
+    let is_phrase = words.len() > 1
+        && (words.iter().all(is_known) || ENDINGS.iter().any(|word| words.contains(word)))
+        && *first != "the"
+        && *last != "team"
+        || first.starts_with("subtotal");
     let certainty = if is_phrase { Certainty::Phrase } else { Certainty::Word };
     let kinds = [
         (MAXIMA, SummaryKind::Maxima),

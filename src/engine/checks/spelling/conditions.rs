@@ -13,6 +13,7 @@ use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage};
 use crate::formula::{Expr, Program, as_typed};
+use crate::value::Value;
 
 /// The texts that the rules compare one column with.
 struct Compared<'r> {
@@ -84,7 +85,8 @@ impl Compared<'_> {
             text.bytes().next().filter(u8::is_ascii_alphabetic).map(|byte| byte | 0x20)
         };
         for row in 0..batch.len() {
-            let cell = batch.text(row, self.column);
+            // A typed value equals any spelling of itself.
+            let Value::Cell(_, cell) = batch.cell(row, self.column) else { continue };
             let may_be_alike =
                 |text: &&str| initial(text).zip(initial(&cell)).is_none_or(|(a, b)| a == b);
             if self.texts.contains(&cell.trim())
