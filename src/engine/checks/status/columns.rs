@@ -49,6 +49,8 @@ pub(super) enum Role {
     /// Named for one status, as `disqualified` is.
     Flags,
     Names,
+    /// One of several, as `run 2` is.
+    Series,
     Other,
     /// It goes into a key or a group, or tells of another occasion.
     Unwatched,
@@ -92,8 +94,12 @@ fn role_by_name(name: &str) -> Role {
         || flag == "withdrawn"
     {
         Role::Flags
-    } else if any(&OTHER_OCCASIONS) && !names_competitors(name) || name.contains(char::is_numeric) {
+    } else if any(&OTHER_OCCASIONS) && !names_competitors(name)
+        || words.iter().any(|word| word.len() == 4 && word.parse::<u16>().is_ok())
+    {
         Role::Unwatched
+    } else if name.contains(char::is_numeric) {
+        Role::Series
     } else if any(&["status", "statut", "irm"]) {
         Role::Statuses
     } else if names_remarks(name) {
@@ -103,7 +109,7 @@ fn role_by_name(name: &str) -> Role {
     } else if words.is_empty()
         || is_named_like_a_place(name)
         || words.iter().all(|word| {
-            ["code", "flag", "result", "outcome", "state", "finish", "race", "final"]
+            ["code", "flag", "result", "outcome", "finish", "race", "final"]
                 .contains(&word.as_str())
         })
     {

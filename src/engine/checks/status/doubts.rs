@@ -140,11 +140,33 @@ impl Doubts<'_> {
         Ok(false)
     }
 
+    /// Whether the lowest wins, and the row's key may be the sum of the legs that it has times for.
+    fn is_a_total_of_legs(
+        &self,
+        scanner: &mut BatchScanner<'_>,
+        row: usize,
+    ) -> Result<bool, Error> {
+        if self.rules.program.has_competitors || self.rules.by[0].is_descending {
+            return Ok(false);
+        }
+        let Value::Scalar(total) = scanner.key(0, row)? else { return Ok(false) };
+        let leg = |column: usize| {
+            let text = scanner.batch.text(row, column);
+            self.rules
+                .reader
+                .as_typed(Some(column), &text)
+                .filter(|leg| leg.kind.is_amount() && text.contains(['.', ',', ':']))
+        };
+        let legs: Vec<_> =
+            self.statuses.with(&[Role::Series, Role::Other]).into_iter().filter_map(leg).collect();
+        Ok(!legs.is_empty() && legs.iter().all(|leg| leg.amount <= total.amount))
+    }
+
     /// Refuses a status after a name, or in a column that its name does not show to hold statuses.
     fn look_elsewhere<'a>(&'a self, scanner: &mut BatchScanner<'a>) -> Result<(), Error> {
         for &(row, column) in scanner.labelled_cells().iter() {
             let (role, text) = (self.statuses.roles[column], scanner.batch.text(row, column));
-            let is_suspect = matches!(role, Role::Names | Role::Other)
+            let is_suspect = matches!(role, Role::Names | Role::Series | Role::Other)
                 && scanner.status(row).is_ranked()
                 && !self.statuses.is_quoted(text.trim());
             let cell = || Sighted::at(scanner.batch, row, column).placed(scanner.batch.start);
@@ -152,12 +174,15 @@ impl Doubts<'_> {
                 return Err(self.refusal(&cell(), ", which seems to be a name with a status"));
             }
             if is_suspect
-                && role == Role::Other
+                && role != Role::Names
                 && !self.rules.program.has_sides
                 && is_plain_status(&text)
-                && self.statuses.meaning(column, text.trim()) == Meaning::Doubtful
                 && let cell = cell()
-                && self.has_a_result(scanner, row)?
+                && (role == Role::Other
+                    && self.statuses.meaning(column, &cell.text) == Meaning::Doubtful
+                    && self.has_a_result(scanner, row)?
+                    || status_in(&text) == Some(Status::Out)
+                        && self.is_a_total_of_legs(scanner, row)?)
             {
                 return Err(self.refusal(&cell, ", which may mean that the row has no result"));
             }

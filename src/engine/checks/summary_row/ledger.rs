@@ -145,7 +145,11 @@ impl Ledger {
     ) -> Result<bool, Error> {
         let is_summary = match row.label {
             None => self.is_nameless_summary(row),
-            Some(SummaryLabel { certainty: Certainty::FirstName, .. }) if !are_a_pair => false,
+            Some(SummaryLabel { certainty: Certainty::FirstName, .. })
+                if !are_a_pair && !self.follows_a_summary =>
+            {
+                false
+            }
             Some(label) if self.is_at_the_top() => label.certainty > Certainty::Partial,
             Some(label) => self.is_summed_up_by(row, label),
         };
@@ -238,7 +242,10 @@ impl Ledger {
         if let Some(row) = self.trusted.iter().filter(counts).find(|row| !is_borne_out(row)) {
             return Err(disagreement(row, rules));
         }
-        match self.trailing.iter().find(counts) {
+        let is_a_pupil = |row: &&Suspect| {
+            row.certainty() == Some(Certainty::FirstName) && row.is_exceeded(rules)
+        };
+        match self.trailing.iter().filter(counts).find(|row| !is_a_pupil(row)) {
             Some(row) if row.certainty() == Some(Certainty::FirstName) => {
                 return refusal(row, " comes last and has the highest numbers of the others");
             }
@@ -265,7 +272,9 @@ impl Ledger {
                 label
                     == SummaryLabel { kind: SummaryKind::Highest, certainty: Certainty::FirstName }
             });
-            (is_max || row.is_nameless()) && all_agree(row, &whole, is_round_bound)
+            (is_max || row.is_nameless())
+                && all_agree(row, &whole, is_round_bound)
+                && !row.is_exceeded(rules)
         };
         match self.first.iter().filter(counts).find(may_be_maxima) {
             Some(row) => refusal(row, " comes first and seems to hold the most that can be scored"),

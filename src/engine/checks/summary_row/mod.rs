@@ -108,7 +108,24 @@ impl SummaryRows<'_> {
         let cell = Sighted::at(scanner.batch, self.measures.sides * row, column);
         let is_dealt_with = is_dealt_with(scanner, self.measures.sides * row)
             || label.is_some() && self.quoted.contains(&&*cell.text);
-        Suspect { cell, label, figures: self.measures.figures(scanner, row), is_dealt_with }
+        let number = |column: usize| {
+            let value = self
+                .rules
+                .reader
+                .as_typed(Some(column), &scanner.batch.text(self.measures.sides * row, column));
+            Some((column, value.filter(|value| value.kind.is_amount())?.amount))
+        };
+        let numbers =
+            (column + 1..if label.is_some() { self.rules.program.files.width } else { 0 })
+                .filter_map(number)
+                .collect();
+        Suspect {
+            cell,
+            label,
+            numbers,
+            figures: self.measures.figures(scanner, row),
+            is_dealt_with,
+        }
     }
 
     fn stretch(&self, scanner: &mut BatchScanner<'_>, rows: Range<usize>) -> Stretch {

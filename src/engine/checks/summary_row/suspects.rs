@@ -1,5 +1,8 @@
 //! Finding the rows that may sum up the others, by their labels or their empty names.
 
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
 use super::tally::{Figure, Measures};
 use crate::Error;
 use crate::base::message::{Message, message, quote};
@@ -8,6 +11,7 @@ use crate::engine::checks::cells::{Sighted, comparison};
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::table::{Batch, Certainty, SummaryLabel, names_competitors, summary_label};
+use crate::value::Number;
 
 /// A row with its numbers.
 #[derive(Clone)]
@@ -16,6 +20,8 @@ pub(super) struct Suspect {
     pub(super) cell: Sighted,
     pub(super) label: Option<SummaryLabel>,
     pub(super) figures: Vec<Option<Figure>>,
+    /// The numbers that follow a label, with their columns.
+    pub(super) numbers: Vec<(usize, Number)>,
     /// Whether the rules pick it out themselves.
     pub(super) is_dealt_with: bool,
 }
@@ -36,6 +42,30 @@ impl Suspect {
         } else {
             message!["the row ", quote(&self.cell.text)]
         }
+    }
+
+    /// Whether a row at the start of the sheet exceeds it in any column, even one that no rule reads.
+    pub(super) fn is_exceeded(&self, rules: &BoundRules) -> bool {
+        let mut is_exceeded = false;
+        let look = |cells: &[Cow<'_, str>]| {
+            let other = |column: usize| rules.reader.as_typed(Some(column), cells.get(column)?);
+            let is_a_summary =
+                || cells.get(self.cell.column).is_some_and(|cell| summary_label(cell).is_some());
+            is_exceeded = self
+                .numbers
+                .iter()
+                .any(|(column, own)| other(*column).is_some_and(|other| other.amount > *own))
+                && !is_a_summary();
+            if is_exceeded { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        };
+        rules
+            .reader
+            .schema
+            .locale
+            .as_ref()
+            .filter(|_| rules.program.files.len() == 1)
+            .map(|sample| sample.each_row(look));
+        is_exceeded
     }
 
     pub(super) fn remedy(&self, rules: &BoundRules) -> Remedy {
@@ -81,7 +111,9 @@ fn label_at(
     let certainty = match label.certainty {
         // A spreadsheet's subtotal has its group's name, and leaves the other names out.
         Certainty::Partial
-            if others().any(|other| is_empty(other) && names_competitors(&names[other])) =>
+            if others().take_while(|&other| !rules.program.read_columns[other]).any(|other| {
+                is_empty(other) && (other > column || names_competitors(&names[other]))
+            }) =>
         {
             Certainty::Phrase
         }
