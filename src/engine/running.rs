@@ -11,7 +11,7 @@ use crate::formula::{Evaluator, Formula, Reduction};
 use crate::formula::{Gathering, How, Reducer};
 use crate::value::deviation;
 use crate::value::{
-    Combine, Kind, Number, PRESENT, Reading, Scalar, Summary, Unworkable, checked_lcm,
+    Combine, Kind, Number, Operator, PRESENT, Reading, Scalar, Summary, Unworkable, checked_lcm,
 };
 
 /// Two billion numbers below this have a sum that fits a word.
@@ -242,9 +242,7 @@ impl Running {
         let count = Number::whole(length as i64);
         match summary.combine {
             _ if ran == 0 => summary.of(numbers, counts),
-            Combine::Mean => {
-                numbers.iter().try_fold(figure, |sum, it| sum.plus(it))?.over(&count).map(Some)
-            }
+            Combine::Mean => figure.with_all(Operator::Add, numbers)?.over(&count).map(Some),
             Combine::Deviation(fewer) => {
                 let squares =
                     Number::wide(self.squares[group], i128::from(self.denominator).pow(2));
