@@ -103,11 +103,11 @@ def test_a_fault_has_its_place():
 
     Path("marks.csv").write_text("n,s\na,1\nb,ill\n")
     assert place("marks.csv") == ("marks.csv", 3, "s", "ill", "marks.csv: line 3")
-    assert place(pl.DataFrame({"s": [1.0] * 5000 + [float("inf")]})) == (
+    assert place(pl.DataFrame({"s": ["1"] * 5000 + ["ill"]})) == (
         None,
         5001,
         "s",
-        "inf",
+        "ill",
         "row 5001",
     )
     assert place([MARKS, [{"s": "1"}, {"s": "ill"}]]) == (

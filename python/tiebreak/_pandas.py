@@ -78,7 +78,13 @@ def as_array(cells: Any) -> Any:
     import pyarrow
 
     if has_labels(cells.dtype):
-        return None
+        if not getattr(cells.dtype, "ordered", False):
+            return None
+        codes = cells.cat.codes.to_numpy()
+        labels = [str(label) for label in cells.cat.categories]
+        return pyarrow.DictionaryArray.from_arrays(
+            codes, pyarrow.array(labels, pyarrow.string()), mask=codes < 0, ordered=True
+        )
     if cells.dtype == object:
         present = cells.dropna().to_numpy()
         types = set(map(type, present))

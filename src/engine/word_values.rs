@@ -1,4 +1,4 @@
-//! `--value`: telling a table's reader what words count as.
+//! Setting up a table's reader: what `--value` counts words as, and what the checks have it correct.
 
 use super::settings::RankOptions;
 use crate::Error;
@@ -6,12 +6,23 @@ use crate::base::message::{message, option};
 use crate::formula::{FormulaText, Names, Target, listed_columns};
 use crate::table::{CellReader, Schema};
 
+/// The names of the checks that act as cells are read.
+pub(super) const NOISE: &str = "noise";
+pub(super) const TIME_ZONE: &str = "time-zone";
+
+fn correcting_reader(rules: &RankOptions, schema: &Schema) -> CellReader {
+    let mut reader = CellReader::new(schema);
+    reader.corrections.removes_noise = !rules.allowed.contains(&NOISE);
+    reader.corrections.zone_check = Some(TIME_ZONE).filter(|name| !rules.allowed.contains(name));
+    reader
+}
+
 pub(super) fn reader_for(
     rules: &RankOptions,
     schema: &Schema,
     names: &Names,
 ) -> Result<CellReader, Error> {
-    let mut reader = CellReader::new(schema);
+    let mut reader = correcting_reader(rules, schema);
     for (word, number) in &rules.word_values {
         set_word_value(&mut reader, names, word, number)?;
     }
@@ -24,7 +35,7 @@ pub(super) fn reader_before_sides(
     schema: &Schema,
     names: &Names,
 ) -> CellReader {
-    let mut reader = CellReader::new(schema);
+    let mut reader = correcting_reader(rules, schema);
     rules
         .word_values
         .iter()

@@ -16,12 +16,14 @@ pub struct ColumnData(Data);
 enum Data {
     Texts(Vec<String>),
     Scalars(Kind, Vec<Option<Number>>),
+    /// Floats among which is infinity, as they print.
+    Literals(Vec<String>),
     /// The first row whose value cannot be ranked, and that value.
     Refused(usize, String),
 }
 
 impl ColumnData {
-    /// Cells of text, which are read as those of a sheet are.
+    /// Cells of text, which are read as the strings of a frame are.
     pub fn texts(cells: impl IntoIterator<Item = impl Into<String>>) -> Self {
         Self(Data::Texts(cells.into_iter().map(Into::into).collect()))
     }
@@ -31,17 +33,18 @@ impl ColumnData {
         Self::of(Kind::Number, cells, Number::whole)
     }
 
-    /// Each float is its shortest decimal, so 0.1 is a tenth. NaN is an empty cell, and a table
-    /// refuses infinity.
+    /// Each float is its shortest decimal, so 0.1 is a tenth. NaN is an empty cell. Infinity can be a
+    /// key, but no formula calculates with it.
     pub fn floats(cells: impl IntoIterator<Item = Option<f64>>) -> Self {
-        let exact = |(row, cell): (usize, Option<f64>)| {
-            let exact = |it: f64| {
-                Number::shortest_decimal(it).ok_or_else(|| Data::Refused(row, it.to_string()))
-            };
-            cell.filter(|it| !it.is_nan()).map(exact).transpose()
-        };
-        let amounts: Result<_, _> = cells.into_iter().enumerate().map(exact).collect();
-        Self(amounts.map_or_else(|refused| refused, |amounts| Data::Scalars(Kind::Number, amounts)))
+        let cells: Vec<_> =
+            cells.into_iter().map(|cell| cell.filter(|float| !float.is_nan())).collect();
+        if cells.iter().flatten().any(|float| float.is_infinite()) {
+            let literal =
+                |cell: Option<f64>| cell.map(|float| float.to_string()).unwrap_or_default();
+            return Self(Data::Literals(cells.into_iter().map(literal).collect()));
+        }
+        let amounts = cells.into_iter().map(|cell| cell.and_then(Number::shortest_decimal));
+        Self(Data::Scalars(Kind::Number, amounts.collect()))
     }
 
     /// True or false.
@@ -76,7 +79,7 @@ impl ColumnData {
 
     pub(super) fn len(&self) -> usize {
         match &self.0 {
-            Data::Texts(cells) => cells.len(),
+            Data::Texts(cells) | Data::Literals(cells) => cells.len(),
             Data::Scalars(_, cells) => cells.len(),
             Data::Refused(row, _) => row + 1,
         }
@@ -104,6 +107,11 @@ impl ColumnData {
             Data::Texts(cells) => {
                 let mut texts = Texts::default();
                 cells.iter().for_each(|cell| texts.push(cell));
+                TypedColumn::new([Chunk::Texts(texts)])
+            }
+            Data::Literals(cells) => {
+                let mut texts = Texts::default();
+                cells.iter().for_each(|cell| texts.push_literal(cell));
                 TypedColumn::new([Chunk::Texts(texts)])
             }
             Data::Scalars(kind, cells) => {

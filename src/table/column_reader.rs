@@ -177,6 +177,7 @@ pub(crate) fn read_column(
         Cells::Columns(columns, picks) if glances => {
             let at_once =
                 picks.leading_range(batch.len()).and_then(|it| columns.all()[column].vector(it));
+            let at_once = at_once.filter(|vector| !needs_corrections(vector, column, reader));
             return at_once.or_else(|| reading.mend(vec![ODD; batch.len()]));
         }
         _ => return reading.mend(vec![ODD; batch.len()]),
@@ -189,6 +190,17 @@ pub(crate) fn read_column(
             Some(RationalVector::plain(Kind::Number, cells, 10i64.pow(places), bound))
         }
     }
+}
+
+/// Whether the reader takes some value of a typed column for another.
+fn needs_corrections(vector: &RationalVector, column: usize, reader: &CellReader) -> bool {
+    if !vector.kind.is_amount() {
+        return vector.kind == Kind::Date && reader.local_zone(column).is_some();
+    }
+    let is_short = |denominator| !Number::is_room_for_noise(vector.bound, denominator);
+    let has_noise = |row| vector.amount(row).is_ok_and(|amount| amount.without_noise().is_some());
+    (vector.has_oversized() || !vector.common_denominator().is_some_and(is_short))
+        && (0..vector.numerators.len()).any(has_noise)
 }
 
 impl ColumnReader<'_> {
@@ -205,12 +217,19 @@ impl ColumnReader<'_> {
     fn read_odd(&mut self, row: usize) -> Lane {
         let text = match self.batch.cell(row, self.column) {
             Value::Cell(_, text) if self.glances => text,
-            Value::Typed(_, Some(scalar)) if self.glances => return Ok(scalar),
+            Value::Typed(_, Some(scalar))
+                if self.glances
+                    && scalar.kind != Kind::Date
+                    && scalar.amount.without_noise().is_none() =>
+            {
+                return Ok(scalar);
+            }
             _ => return self.read(row),
         };
         match plain_number(&text, self.mark)
             .map(|(amount, shape)| (Scalar::number(amount), shape.number()))
         {
+            Some((number, _)) if number.amount.without_noise().is_some() => self.read(row),
             Some((number, shape)) if self.agrees[shape] == Some(true) => Ok(number),
             Some((number, shape)) if self.agrees[shape].is_none() => {
                 let reading = self.read(row);
@@ -227,8 +246,10 @@ impl ColumnReader<'_> {
     fn read(&mut self, row: usize) -> Lane {
         let reading = match self.batch.cell(row, self.column) {
             Value::Typed(column, cell) => {
-                let reading = self.reader.read_typed(column, cell);
-                self.note(row, if reading.is_err() { Forms::MISSING } else { Forms::empty() }, "");
+                let mut forms = Forms::empty();
+                let reading = self.reader.read_typed_noting(column, cell, &mut forms);
+                forms.set(Forms::MISSING, reading.is_err());
+                self.note(row, forms);
                 Ok(reading)
             }
             Value::Cell(_, text) => self.read_text(row, &text),
@@ -243,15 +264,16 @@ impl ColumnReader<'_> {
         if reading == Err(Unreadable::Text) {
             self.reader.note_loose_forms(self.column, text, &mut forms);
         }
-        self.note(row, forms, text);
+        self.note(row, forms);
         reading
     }
 
-    fn note(&mut self, row: usize, forms: Forms, text: &str) {
+    fn note(&mut self, row: usize, forms: Forms) {
         if !self.forms.contains(forms) {
             self.forms |= forms;
             let (column, line) = (self.column, self.batch.offset(row).line);
-            self.examples.push(FormatExample { column, forms, line, text: text.into() });
+            let text = self.batch.text(row, column).into();
+            self.examples.push(FormatExample { column, forms, line, text });
         }
     }
 

@@ -4,10 +4,10 @@ use super::cell_reader::CellReader;
 use super::locale::{only, proven};
 use crate::Error;
 use crate::base::message::{Message, line, message, quote};
-use crate::base::note::Note;
 use crate::value::{Forms, Question, Side};
 
 /// The first cell of a batch to be spelled in some way.
+#[derive(Clone)]
 pub(crate) struct FormatExample {
     pub(crate) column: usize,
     pub(crate) forms: Forms,
@@ -22,6 +22,13 @@ impl FormatExample {
         Self { forms: self.forms & (Forms::PROVING | Forms::TAKEN_AS), ..self }
     }
 
+    /// How it was read, if it has two readings that no option decides between.
+    pub(crate) fn guess(&self) -> Option<Forms> {
+        self.forms
+            .intersects(Forms::TAKEN_AS)
+            .then(|| self.forms & (Forms::TAKEN_AS | Forms::THOUSANDS))
+    }
+
     pub(crate) fn shown(&self) -> Message {
         message![quote(&self.text), " on ", line(self.line)]
     }
@@ -32,6 +39,8 @@ pub(crate) struct FormatChecks {
     /// By column: all of its forms, and the first cell with each.
     columns: Vec<(Forms, Vec<FormatExample>)>,
     all: Forms,
+    /// Of the cells that count, each column's first to have two readings and be read in some way.
+    guesses: Vec<FormatExample>,
 }
 
 impl FormatChecks {
@@ -83,87 +92,33 @@ impl FormatChecks {
     }
 
     fn pair(&self, column: usize, forms: [Forms; 2]) -> Option<[&FormatExample; 2]> {
-        let first_with = |forms| self.columns[column].1.iter().find(|it| it.forms.contains(forms));
-        Some([first_with(forms[0])?, first_with(forms[1])?])
+        Some([self.first_with(column, forms[0])?, self.first_with(column, forms[1])?])
     }
 
-    pub(crate) fn warnings(&self, reader: &CellReader) -> Vec<Note> {
-        let mixtures = [
-            (
-                [Forms::PERCENT, Forms::BARE_NUMBER],
-                "percentages and bare numbers",
-                "85% is read as 85",
-            ),
-            (
-                [Forms::OUT_OF, Forms::BARE_NUMBER],
-                "marks out of a maximum and bare numbers",
-                "the maximum is left aside",
-            ),
-            (
-                [Forms::OUT_OF, Forms::PERCENT],
-                "marks out of a maximum and percentages",
-                "the maximum is left aside",
-            ),
-            (
-                [Forms::NAMED_ZONE, Forms::WITH_OFFSET],
-                "named time zones and offsets",
-                "a named zone is read as UTC",
-            ),
-            (
-                [Forms::WITH_OFFSET, Forms::WITHOUT_OFFSET],
-                "dates with and without an offset",
-                "those without are read as UTC",
-            ),
-            (
-                Side::BOTH.map(|side| Forms::proving(Question::Decimal, side)),
-                "decimal points and decimal commas",
-                "each is read as it stands",
-            ),
-            (
-                Side::BOTH.map(|side| Forms::proving(Question::DateOrder, side)),
-                "dates with the day first and with the month first",
-                "each is read as it stands",
-            ),
-        ];
-        let mut warnings = Vec::new();
-        for column in 0..self.columns.len() {
-            for (forms, what, outcome) in mixtures {
-                if let Some(pair) = self.pair(column, forms) {
-                    let (name, [a, b]) =
-                        (reader.column_named(column), pair.map(FormatExample::shown));
-                    warnings.push(Note::warning(message![
-                        name, " mixes ", what, " (", a, ", ", b, "): ", outcome
-                    ]));
-                }
-            }
-            warnings.extend(self.doubt(column, reader));
+    /// The column's first cell to be spelled so, whether its row counts or not.
+    pub(crate) fn first_with(&self, column: usize, forms: Forms) -> Option<&FormatExample> {
+        self.columns.get(column)?.1.iter().find(|example| example.forms.contains(forms))
+    }
+
+    /// Takes a cell that counts, if it is a [guess](FormatExample::guess).
+    pub(crate) fn add_guess(&mut self, example: &FormatExample, first_line: u64) {
+        let is_alike = |known: &FormatExample| {
+            (known.column, known.guess()) == (example.column, example.guess())
+        };
+        if example.guess().is_some() && !self.guesses.iter().any(is_alike) {
+            self.guesses.push(FormatExample { line: first_line + example.line, ..example.clone() });
         }
-        warnings
     }
 
-    /// Warns of an ambiguous cell that its own column does not settle, and another speaks against.
-    fn doubt(&self, column: usize, reader: &CellReader) -> Option<Note> {
-        let (forms, examples) = &self.columns[column];
-        let choices = Question::BOTH.map(|question| Side::BOTH.map(|side| (question, side)));
-        choices.into_iter().flatten().find_map(|(question, side)| {
-            let taken =
-                examples.iter().find(|it| it.forms.contains(Forms::taken_as(question, side)))?;
-            let contrary = Forms::proving(question, side.other());
-            let shows_comma = || reader.locale().is_some_and(|it| it.shows_decimal_comma());
-            let is_point = (question, side) == (Question::Decimal, Side::POINT);
-            let is_opposed = || self.all.contains(contrary) || (is_point && shows_comma());
-            (!forms.contains(Forms::proving(question, side)) && is_opposed()).then(|| {
-                Note::warning(message![
-                    reader.column_named(column),
-                    ": ",
-                    taken.shown(),
-                    " is read as by ",
-                    question.option(side),
-                    ", though another column suggests otherwise: ",
-                    question.remedy(),
-                ])
-            })
-        })
+    pub(crate) fn guesses(&self) -> &[FormatExample] {
+        &self.guesses
+    }
+
+    /// Whether any column has a cell that can be read only on this side.
+    pub(crate) fn shows(&self, question: Question, side: Side, reader: &CellReader) -> bool {
+        let is_comma = (question, side) == (Question::Decimal, Side::COMMA);
+        self.all.contains(Forms::proving(question, side))
+            || is_comma && reader.locale().is_some_and(|sample| sample.shows_decimal_comma())
     }
 
     /// The sheet's own decimal mark: a point, unless it is told or shown to be a comma.

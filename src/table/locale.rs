@@ -3,12 +3,13 @@
 
 use super::sample::{SAMPLE_BYTES, Sample};
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use super::records::{CarefulSplitter, Separator, valid_start};
 use crate::base::input::Head;
-use crate::value::{Forms, Meaning, Question, Side, Suffix, spell, spell_loosely};
+use crate::value::{Forms, Kind, Meaning, Number, Question, Side, Suffix, spell, spell_loosely};
 
 pub(crate) struct LocaleSample {
     rows: Sample,
@@ -17,6 +18,7 @@ pub(crate) struct LocaleSample {
     forms: OnceLock<(Vec<Forms>, Forms)>,
     has_commas: OnceLock<bool>,
     loose_cells: OnceLock<Vec<LooseCells>>,
+    fine_numbers: OnceLock<Vec<Number>>,
     lead: Option<Lead>,
 }
 
@@ -35,11 +37,19 @@ pub(crate) struct Lead {
 pub(super) struct LooseCells {
     /// What these prove.
     pub(super) proof: Forms,
-    /// The first to have a suffix.
-    pub(super) first: Option<(Suffix, String)>,
-    /// Its first date with no named zone, and whether any has an offset.
-    pub(super) other_date: Option<String>,
-    pub(super) has_offsets: bool,
+    /// The first to have a maximum, and that maximum.
+    pub(super) first_out_of: Option<(Number, String)>,
+    /// The time zones that they name, such as `Europe/Paris`.
+    pub(super) places: BTreeSet<String>,
+}
+
+/// How large a column's numbers are.
+#[derive(Clone, Default)]
+pub(crate) struct Sizes {
+    /// The greatest of those that have only one reading, and its text.
+    pub(crate) greatest_sure: Option<(Number, String)>,
+    /// The least of those that have two, if they are read as thousands.
+    pub(crate) least_in_thousands: Option<Number>,
 }
 
 impl LocaleSample {
@@ -54,6 +64,7 @@ impl LocaleSample {
             forms: OnceLock::new(),
             has_commas: OnceLock::new(),
             loose_cells: OnceLock::new(),
+            fine_numbers: OnceLock::new(),
             lead: None,
         }
     }
@@ -62,8 +73,13 @@ impl LocaleSample {
         Self { lead: Some(lead), ..Self::of(rows, separator) }
     }
 
-    pub(super) fn is_of_several_files(&self) -> bool {
+    pub(crate) fn is_of_several_files(&self) -> bool {
         self.lead.as_ref().is_some_and(|it| it.chosen_for_several.is_some())
+    }
+
+    /// What the options say of the first of several files.
+    pub(super) fn chosen_for_several(&self, question: Question) -> Option<Side> {
+        self.lead.as_ref()?.chosen_for_several?[question as usize]
     }
 
     /// A sample that is kept for long must not depend on its file.
@@ -176,20 +192,68 @@ impl LocaleSample {
     /// By column.
     pub(super) fn loose_cells(&self) -> &[LooseCells] {
         self.loose_cells.get_or_init(|| {
-            self.by_column(|found: &mut LooseCells, cell| match spell(cell) {
-                Ok(Some(spelled)) if spelled.kind.is_date() => {
-                    found.other_date.get_or_insert_with(|| cell.into());
-                    found.has_offsets |= spelled.forms.contains(Forms::WITH_OFFSET);
-                }
+            self.by_column(|found: &mut LooseCells, cell| {
                 // It may be a half, so it takes another mark out of 2 to show that it is one.
-                Ok(None) if cell != "1/2" => {
-                    if let Some((spelled, suffix)) = spell_loosely(cell) {
-                        found.proof |= proof(&spelled.meaning);
-                        found.first = found.first.take().or_else(|| Some((suffix?, cell.into())));
+                let is_loose = cell != "1/2" && matches!(spell(cell), Ok(None));
+                let Some((spelled, suffix)) = is_loose.then(|| spell_loosely(cell)).flatten()
+                else {
+                    return;
+                };
+                found.proof |= proof(&spelled.meaning);
+                match suffix {
+                    Some(Suffix::OutOf(most)) => {
+                        _ = found.first_out_of.get_or_insert_with(|| (most, cell.into()))
                     }
+                    Some(Suffix::Place(place)) => _ = found.places.insert(place),
+                    _ => {}
+                }
+            })
+        })
+    }
+
+    pub(crate) fn sizes(&self, column: usize) -> Sizes {
+        let mut sizes = Sizes::default();
+        self.each_row(|cells| {
+            let cell = cells.get(column).map_or("", |cell| cell.trim());
+            let number = spell(cell).ok().flatten().filter(|spelled| spelled.kind == Kind::Number);
+            match number.map(|spelled| spelled.meaning) {
+                Some(Meaning::Plain(amount) | Meaning::Proving(_, _, amount))
+                    if !amount.is_zero() =>
+                {
+                    sizes.greatest_sure =
+                        sizes.greatest_sure.take().max(Some((amount.abs(), cell.into())));
+                }
+                Some(Meaning::Either { readings: [first, second], .. }) => {
+                    let thousands = first.abs().max(second.abs());
+                    sizes.least_in_thousands =
+                        sizes.least_in_thousands.take().into_iter().chain([thousands]).min();
                 }
                 _ => {}
-            })
+            }
+            ControlFlow::Continue(())
+        });
+        sizes
+    }
+
+    /// In ascending order, what the numbers of all columns that are very close to a short decimal are
+    /// read as.
+    pub(super) fn fine_numbers(&self) -> &[Number] {
+        self.fine_numbers.get_or_init(|| {
+            let mut numbers = Vec::new();
+            self.each_row(|cells| {
+                let has_run =
+                    |cell: &&Cow<'_, str>| cell.contains("00000000") || cell.contains("99999999");
+                for spelled in
+                    cells.iter().filter(has_run).filter_map(|cell| spell(cell.trim()).ok()?)
+                {
+                    if let Meaning::Proving(Question::Decimal, _, amount) = spelled.meaning {
+                        numbers.push(amount.without_noise().unwrap_or(amount));
+                    }
+                }
+                ControlFlow::Continue(())
+            });
+            numbers.sort_unstable();
+            numbers
         })
     }
 }

@@ -1,35 +1,40 @@
 //! Reading a cell that would otherwise be refused, where only a number, a duration or a date will do.
 
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::cell_reader::CellReader;
 use super::locale::LooseCells;
 use crate::base::message::{Message, message, quote};
-use crate::value::{Forms, Question, Scalar, Side, Suffix, spell_loosely};
+use crate::base::remedy::Remedy;
+use crate::value::{Forms, Number, Question, Scalar, Side, Suffix, spell_loosely};
 
 impl CellReader {
-    /// `None` if the text is not spelled in any loose way. `read_columns` tells the columns whose
-    /// times may be compared with this one.
+    /// `None` if the text is not spelled in any loose way. A time with an abbreviation such as `EST`
+    /// is what its clock shows.
     pub(crate) fn read_loosely(
         &self,
         column: Option<usize>,
         text: &str,
-        read_columns: &[bool],
+        _read_columns: &[bool],
     ) -> Option<Result<Scalar, Message>> {
         let (spelled, suffix) = spell_loosely(text.trim())?;
-        let clash = match (suffix, column) {
-            (Some(suffix), Some(column)) => self.clash(column, text.trim(), &suffix, read_columns),
-            (Some(zone @ Suffix::Zone(_)), None) => self
-                .is_not_the_sheets(&zone)
-                .then(|| " is not in the time zone of the sheet's times".into()),
-            (Some(_), None) => return None,
-            (None, _) => None,
-        };
-        if let Some(clash) = clash {
-            return Some(Err(message![quote(text), clash]));
+        match (&suffix, column) {
+            (Some(Suffix::OutOf(most)), Some(column)) => {
+                if let Some(clash) = self.clash(column, text.trim(), most) {
+                    return Some(Err(message![quote(text), clash]));
+                }
+            }
+            (Some(Suffix::OutOf(_)), None) => return None,
+            (Some(Suffix::Abbreviation(_)), None) => self.add_abbreviated_time(text.trim()),
+            _ => {}
         }
         let reading = self.settle(column, spelled, &mut Forms::default(), self.own_proof(column));
-        Some(reading.map_err(|why| why.explained(text, "a number")))
+        let reading = reading.map_err(|why| why.explained(text, "a number"));
+        Some(reading.and_then(|value| match &suffix {
+            Some(Suffix::Place(place)) => {
+                let allow = self.corrections.zone_check.map(Remedy::Allow);
+                self.in_place(place, value).map_err(|why| message![quote(text), why, "; ", allow])
+            }
+            _ => Ok(column.and_then(|_| self.without_noise(&value)).unwrap_or(value)),
+        }))
     }
 
     /// Adds the way that a loosely spelled cell is written to `forms`.
@@ -37,7 +42,8 @@ impl CellReader {
         if let Some((spelled, _)) = spell_loosely(text.trim()) {
             // If the cell is needed, its fault is told then.
             let mut own = Forms::empty();
-            let _ = self.settle(Some(column), spelled, &mut own, self.own_proof(Some(column)));
+            let value = self.settle(Some(column), spelled, &mut own, self.own_proof(Some(column)));
+            own.set(Forms::NOISE, value.is_ok_and(|value| self.without_noise(&value).is_some()));
             // It may never be read, and then must not speak against a cell that is.
             own.set(
                 Forms::LOOSE_COMMA,
@@ -47,53 +53,34 @@ impl CellReader {
         }
     }
 
-    fn loose_cells(&self) -> &[LooseCells] {
-        self.schema.locale.as_ref().map_or(&[], |it| it.loose_cells())
+    /// The 10 of `7 / 10`.
+    pub(crate) fn maximum_in(text: &str) -> Option<Number> {
+        match spell_loosely(text.trim())?.1? {
+            Suffix::OutOf(most) => Some(most),
+            _ => None,
+        }
     }
 
-    /// For a zone in the rules. While a header is only tried, any will do.
-    fn is_not_the_sheets(&self, zone: &Suffix) -> bool {
-        let suffixes = self.loose_cells().iter().filter_map(|it| Some(&it.first.as_ref()?.0));
-        let mut zones = suffixes.filter(|it| matches!(it, Suffix::Zone(_))).peekable();
-        self.schema.locale.is_some() && (zones.peek().is_none() || zones.any(|it| it != zone))
+    pub(super) fn loose_cells(&self) -> &[LooseCells] {
+        self.schema.locale.as_ref().map_or(&[], |sample| sample.loose_cells())
     }
 
-    fn own_proof(&self, column: Option<usize>) -> Option<Forms> {
+    pub(super) fn own_proof(&self, column: Option<usize>) -> Option<Forms> {
         let column = column?;
         Some(self.loose_cells().get(column)?.proof)
     }
 
-    /// Why the suffix cannot be left aside.
-    fn clash(
-        &self,
-        column: usize,
-        text: &str,
-        suffix: &Suffix,
-        read_columns: &[bool],
-    ) -> Option<Message> {
-        let columns = self.loose_cells();
-        let Some(own @ LooseCells { first: Some((_, first)), .. }) = columns.get(column) else {
+    /// Why the maximum cannot be left aside.
+    fn clash(&self, column: usize, text: &str, most: &Number) -> Option<Message> {
+        let Some(LooseCells { first_out_of: Some((usual, first)), .. }) =
+            self.loose_cells().get(column)
+        else {
             return Some(match text {
                 "1/2" => " could be a half, or 1 out of 2: write 0.5 or 1".into(),
                 _ => " is not written like the first cells of its column: correct it".into(),
             });
         };
-        let differs = |it: &LooseCells| it.first.as_ref().is_some_and(|it| it.0 != *suffix);
-        if let Suffix::OutOf(_) = suffix {
-            let advice =
-                " are out of different maxima: put the marks and the maxima in two columns";
-            return differs(own).then(|| message![" and ", quote(first), advice]);
-        }
-        if self.rules_have_offsets.load(Relaxed) {
-            return Some(" has a named zone, and a time in the rules has an offset: write that time with the same zone".into());
-        }
-        let read = || columns.iter().zip(read_columns).filter(|it| *it.1).map(|it| it.0);
-        let has_zone = |it: &&LooseCells| matches!(it.first, Some((Suffix::Zone(_), _)));
-        let in_other_zone = [own].into_iter().chain(read().filter(has_zone)).find(|it| differs(it));
-        let other = (in_other_zone.and_then(|it| Some(&it.first.as_ref()?.1)))
-            .or(own.other_date.as_ref())
-            .or_else(|| read().find(|it| it.has_offsets)?.other_date.as_ref())?;
-        let advice = " are not in one time zone: write each zone as an offset, such as -05:00";
-        Some(message![" and ", quote(other), advice])
+        let advice = " are out of different maxima: put the marks and the maxima in two columns";
+        (usual != most).then(|| message![" and ", quote(first), advice])
     }
 }

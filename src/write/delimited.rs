@@ -15,7 +15,9 @@ use crate::base::output::push_part;
 use crate::base::remedy::Remedy;
 use crate::base::text::counted;
 use crate::base::vector::Kernel;
-use crate::table::{Column, Cursor, Page, RankedLines, Report, Separator, push_cell};
+use crate::table::{
+    CellReader, Column, Cursor, Page, RankedLines, Report, Role, Separator, push_cell,
+};
 use crate::value::{Style, Value};
 
 pub(super) enum Delimited {
@@ -26,6 +28,9 @@ pub(super) enum Delimited {
 
 struct RowWriter<'a> {
     columns: &'a [Column],
+    reader: &'a CellReader,
+    /// By column: whether its cells are to get a decimal point in place of a comma.
+    gets_points: Vec<bool>,
     styles: Vec<Style>,
     separator: u8,
     guards: bool,
@@ -51,15 +56,8 @@ impl Writer for Delimited {
         out: &mut dyn Write,
     ) -> io::Result<Vec<Note>> {
         let dialect = report.reader().schema.dialect;
-        let (separator, decimal_mark, is_marked) = match *self {
-            Self::AsTheInput => (
-                dialect.separator.tidied(),
-                report.decimal_mark(),
-                dialect.is_marked && look.is_csv_file,
-            ),
-            Self::With(separator) => (separator, b'.', false),
-        };
-        let writer = RowWriter::new(report, look, separator, decimal_mark);
+        let is_marked = matches!(self, Self::AsTheInput) && dialect.is_marked && look.is_csv_file;
+        let writer = RowWriter::new(report, look, self);
         let mut head = if is_marked { "\u{FEFF}".into() } else { Vec::new() };
         let start = head.len();
         for column in report.columns() {
@@ -91,12 +89,39 @@ fn end_line(out: &mut Vec<u8>, start: usize) {
     out.push(b'\n');
 }
 
+/// `1.234,5` as `1234.5`. Only marks within a number change, so `1 min, 2,5 s` keeps its first comma.
+fn with_point(text: &str) -> String {
+    let is_digit = |sign: char| sign.is_ascii_digit() || ('０'..='９').contains(&sign);
+    let changed = |(at, sign): (usize, char)| {
+        let (before, after) = (&text[..at], &text[at + sign.len_utf8()..]);
+        let is_thousands_mark = matches!(sign, '.' | '．' | '\'' | '’') || sign.is_whitespace();
+        match sign {
+            _ if !after.starts_with(is_digit) => Some(sign),
+            ',' | '，' if !before.ends_with(char::is_alphabetic) => Some('.'),
+            _ => (!is_thousands_mark || !before.ends_with(is_digit)).then_some(sign),
+        }
+    };
+    text.char_indices().filter_map(changed).collect()
+}
+
 impl<'a> RowWriter<'a> {
-    fn new(report: &'a dyn Report, look: &Look, separator: Separator, decimal_mark: u8) -> Self {
-        let (columns, layout) = (report.columns(), report.reader().schema.layout().tidied());
+    fn new(report: &'a dyn Report, look: &Look, format: &Delimited) -> Self {
+        let (columns, reader) = (report.columns(), report.reader());
+        let layout = reader.schema.layout().tidied();
+        let has_commas = report.decimal_mark() == b',' || reader.has_read_commas();
+        let (separator, decimal_mark, replaces_commas) = match *format {
+            Delimited::AsTheInput => {
+                (reader.schema.dialect.separator.tidied(), report.decimal_mark(), false)
+            }
+            Delimited::With(separator) => (separator, b'.', has_commas),
+        };
+        let has_numbers = |column: &Column| column.is_read || column.role() == Role::Derived;
+        let gets_points: Vec<bool> =
+            columns.iter().map(|column| replaces_commas && has_numbers(column)).collect();
         let mut pieces = Vec::new();
         for (at, column) in columns.iter().enumerate() {
-            match (column.input.filter(|_| separator == layout.separator), pieces.last_mut()) {
+            let is_copied = separator == layout.separator && !gets_points[at];
+            match (column.input.filter(|_| is_copied), pieces.last_mut()) {
                 (Some(next), Some(Piece::Inputs(run))) if run.end == next => run.end += 1,
                 (Some(first), _) => pieces.push(Piece::Inputs(first..first + 1)),
                 (None, _) => pieces.push(Piece::Column(at)),
@@ -107,12 +132,15 @@ impl<'a> RowWriter<'a> {
         let is_shared =
             |piece: &&Piece| matches!(piece, Piece::Column(at) if columns[*at].is_shared);
         let others_are_shared = pieces.iter().filter(is_shared).count() + 1 == pieces.len();
-        let whole = pieces
-            .iter()
-            .position(is_whole)
-            .filter(|_| others_are_shared && ![decimal_mark, b':'].contains(&separator.0));
+        let whole = pieces.iter().position(is_whole).filter(|_| {
+            others_are_shared
+                && !reader.prints_in_zones()
+                && ![decimal_mark, b':'].contains(&separator.0)
+        });
         Self {
             columns,
+            reader,
+            gets_points,
             styles: styles(report, decimal_mark),
             separator: separator.0,
             guards: !look.is_verbatim,
@@ -134,7 +162,15 @@ impl<'a> RowWriter<'a> {
     #[inline]
     fn push_value(&self, out: &mut Vec<u8>, value: &Value<'_>, column: usize) {
         let style = self.styles[column];
+        if let Some(time) = self.reader.shown_in_zone(value) {
+            return push_cell(out, &time, self.separator);
+        }
         match value {
+            Value::Cell(Some(input), text)
+                if self.gets_points[column] && self.reader.has_decimal_comma(*input, text) =>
+            {
+                self.push_text(out, &with_point(text))
+            }
             Value::Text(text) | Value::Cell(_, text) => self.push_text(out, text),
             _ if self.separator == style.decimal_mark || self.separator == b':' => {
                 push_cell(out, &value.shown(style), self.separator);

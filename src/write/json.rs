@@ -69,6 +69,9 @@ fn push_string(out: &mut Vec<u8>, text: &str) {
 }
 
 fn push_typed(out: &mut Vec<u8>, value: Value<'_>, style: Style, reader: &CellReader) {
+    if let Some(time) = reader.shown_in_zone(&value) {
+        return push_string(out, &time);
+    }
     match value {
         Value::Typed(_, cell) => push_typed(out, cell.ok_or(Absence::EMPTY).into(), style, reader),
         Value::Missing(_) => out.extend_from_slice(b"null"),

@@ -57,6 +57,9 @@ pub(super) fn adopt(
         let meant = own
             .as_typed(Some(at), &text)
             .filter(|it| Some(it) != shared.as_typed(Some(to), &text).as_ref())?;
+        if own.forms_of(at, &text).contains(Forms::THOUSANDS) {
+            return Some(text.replace(['.', ','], ""));
+        }
         let swapped = text.chars().map(|it| match it {
             '.' => ',',
             ',' => '.',
@@ -93,7 +96,12 @@ pub(super) fn adopt(
                         ];
                         Err(Error::data(start.line + example.line, fault))
                     }
-                    _ => checks.admit(example.only_conventions(), start.line, &own),
+                    _ => {
+                        if is_scored {
+                            checks.add_guess(&example, start.line);
+                        }
+                        checks.admit(example.only_conventions(), start.line, &own)
+                    }
                 }
             })
         })?;
@@ -128,5 +136,5 @@ pub(super) fn adopt(
         *file = file.rewritten(file.schema.clone(), options, rewrite)?;
     }
     crate::engine::checks::on_formats(&checks, &own, rules)?;
-    Ok(checks.warnings(&own))
+    Ok(Vec::new())
 }

@@ -51,7 +51,8 @@ impl Cell {
         column: &Column,
         reader: &CellReader,
     ) -> Self {
-        let text = value.shown(Style { places: column.places, ..Style::PLAIN });
+        let plain = || value.shown(Style { places: column.places, ..Style::PLAIN });
+        let text = reader.shown_in_zone(&value).unwrap_or_else(plain);
         let scalar = match value {
             Found::Scalar(scalar) => Some(scalar),
             Found::Typed(_, cell) => cell,

@@ -83,6 +83,42 @@ impl Chunk {
         }
     }
 
+    pub(super) fn has_dates(&self) -> bool {
+        match self {
+            Self::Scalars(vector) => vector.kind.is_date(),
+            #[cfg(feature = "arrow")]
+            Self::Arrow(chunk) => chunk.has_dates(),
+            _ => false,
+        }
+    }
+
+    /// The time zone of its type.
+    pub(super) fn zone(&self) -> Option<&str> {
+        match self {
+            #[cfg(feature = "arrow")]
+            Self::Arrow(chunk) => chunk.zone.as_deref(),
+            _ => None,
+        }
+    }
+
+    pub(super) fn has_infinity(&self) -> bool {
+        match self {
+            Self::Texts(texts) => texts.has_infinity,
+            #[cfg(feature = "arrow")]
+            Self::Arrow(chunk) => chunk.has_infinity(),
+            _ => false,
+        }
+    }
+
+    /// Its categories from the lowest, if they are ordered.
+    pub(super) fn ordered_categories(&self) -> Option<Vec<String>> {
+        match self {
+            #[cfg(feature = "arrow")]
+            Self::Arrow(chunk) => chunk.ordered_categories(),
+            _ => None,
+        }
+    }
+
     /// The name of its type, if formulas cannot read that.
     pub(super) fn unreadable_type(&self) -> Option<String> {
         match self {

@@ -102,10 +102,24 @@ impl TypedColumn {
     }
 
     /// Whether some of its text is known to be meant as text, whatever it looks like.
-    #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
     pub(crate) fn has_strings(&self) -> bool {
         let is_of_a_sheet = |chunk: &Chunk| matches!(chunk, Chunk::Texts(it) if it.is_of_a_sheet);
         self.chunks().any(|chunk| chunk.holds_text() && !is_of_a_sheet(chunk))
+    }
+
+    pub(crate) fn has_dates(&self) -> bool {
+        self.chunks().any(Chunk::has_dates)
+    }
+
+    pub(crate) fn has_infinity(&self) -> bool {
+        self.chunks().any(Chunk::has_infinity)
+    }
+
+    /// The time zone of its type, unless stacked inputs have different ones.
+    pub(super) fn zone(&self) -> Option<&str> {
+        let mut zones = self.chunks().filter_map(Chunk::zone);
+        let first = zones.next()?;
+        zones.all(|zone| zone == first).then_some(first)
     }
 
     /// As [`Chunk::vector`], for rows that lie side by side in one chunk.

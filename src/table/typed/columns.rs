@@ -36,6 +36,14 @@ impl Columns {
         self.hold_text.get(column) == Some(&true)
     }
 
+    pub(crate) fn zone(&self, column: usize) -> Option<&str> {
+        self.all.get(column)?.zone()
+    }
+
+    pub(crate) fn has_zones(&self) -> bool {
+        self.all.iter().any(|column| column.zone().is_some())
+    }
+
     #[inline]
     pub(crate) fn cell(&self, row: usize, column: usize) -> Value<'_> {
         self.all[column].cell(row, column)

@@ -3,6 +3,7 @@
 
 #[cfg(feature = "arrow")]
 mod arrow;
+mod categories;
 mod chunk;
 mod column;
 mod columns;
@@ -11,6 +12,7 @@ mod texts;
 
 #[cfg(feature = "arrow")]
 pub(crate) use arrow::ArrowChunk;
+pub(crate) use categories::Categories;
 pub(crate) use chunk::Chunk;
 pub(crate) use column::{NO_ROW, TypedColumn};
 pub(crate) use columns::Columns;

@@ -10,6 +10,7 @@ pub(crate) struct Texts {
     are_literals: Vec<bool>,
     /// Whether they come from a sheet, which does not say that its text is meant as text.
     pub(super) is_of_a_sheet: bool,
+    pub(super) has_infinity: bool,
 }
 
 impl Texts {
@@ -29,6 +30,7 @@ impl Texts {
     pub(crate) fn push_literal(&mut self, literal: &str) {
         self.are_literals.resize(self.len(), false);
         self.are_literals.push(true);
+        self.has_infinity |= matches!(literal, "inf" | "-inf");
         self.push(literal);
     }
 

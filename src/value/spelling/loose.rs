@@ -1,15 +1,18 @@
-//! Spellings that are text unless a number is needed: `7 / 10`, `5½`, `16 mins 49 secs`, and a time
+//! Spellings that are text unless a number is needed: `7 / 10`, `5½`, `16 mins 49 secs`, `P1D`, and a time
 //! in a named zone.
 
-use super::{Forms, Meaning, Question, Side, Spelled, date, numeral};
+use super::{Forms, Meaning, Question, Side, Spelled, date, iso_duration, numeral};
 use crate::value::number::Number;
 use crate::value::scalar::Kind;
 
-/// What follows a cell's value, and is left aside. That is sound only if its neighbours have the same.
+/// What follows a cell's value.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Suffix {
     OutOf(Number),
-    Zone(String),
+    /// A time zone such as `EST`, which different places use for different offsets.
+    Abbreviation(String),
+    /// A time zone such as `Europe/Paris`.
+    Place(String),
 }
 
 const FRACTIONS: [(char, i64, i64); 15] = [
@@ -40,7 +43,9 @@ const UNITS: [(&str, i64); 5] = [
 ];
 
 pub(super) fn spell(text: &str) -> Option<(Spelled, Option<Suffix>)> {
-    let bare = signed(text, with_fraction).or_else(|| signed(text, in_words));
+    let bare = signed(text, with_fraction)
+        .or_else(|| signed(text, in_words))
+        .or_else(|| iso_duration::spell(text));
     let suffixed = || out_of(text).or_else(|| in_zone(text)).map(|it| (it.0, Some(it.1)));
     bare.map(|it| (it, None)).or_else(suffixed)
 }
@@ -116,14 +121,18 @@ fn out_of(text: &str) -> Option<(Spelled, Suffix)> {
     Some((Spelled { forms: Forms::OUT_OF, ..mark }, Suffix::OutOf(most)))
 }
 
-/// A date and a time, and then `EST` or `Europe/Paris`.
+/// A date and a time, and then `EST`, `Europe/Paris` or `[Europe/Paris]`.
 fn in_zone(text: &str) -> Option<(Spelled, Suffix)> {
-    let (moment, zone) = text.rsplit_once(' ')?;
-    let is_abbreviation =
-        (3..=5).contains(&zone.len()) && zone.bytes().all(|it| it.is_ascii_uppercase());
+    let bracketed = text.strip_suffix(']').and_then(|text| text.rsplit_once('['));
+    let (moment, zone) = bracketed.or_else(|| text.rsplit_once(' '))?;
     let is_place = zone.contains('/')
-        && zone.bytes().all(|it| it.is_ascii_alphabetic() || b"/_-".contains(&it));
+        && zone.starts_with(|first: char| first.is_ascii_alphabetic())
+        && zone.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/_-+".contains(&byte));
+    let is_abbreviation =
+        (3..=5).contains(&zone.len()) && zone.bytes().all(|byte| byte.is_ascii_uppercase());
     ((is_abbreviation || is_place) && moment.contains(':')).then_some(())?;
-    let moment = date::spell(moment.trim_end()).filter(|it| it.kind == Kind::Date)?;
-    Some((Spelled { forms: Forms::NAMED_ZONE, ..moment }, Suffix::Zone(zone.into())))
+    let moment =
+        date::spell(moment.trim_end()).filter(|moment| is_place || moment.kind == Kind::Date)?;
+    let suffix = if is_place { Suffix::Place } else { Suffix::Abbreviation };
+    Some((Spelled { forms: Forms::NAMED_ZONE, ..moment }, suffix(zone.into())))
 }

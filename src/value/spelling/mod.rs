@@ -2,7 +2,9 @@
 
 mod date;
 mod embedded;
+mod iso_duration;
 mod loose;
+mod noise;
 mod numeral;
 mod plain;
 
@@ -77,6 +79,7 @@ bitflags::bitflags! {
         const PLUS = 1 << 13;
         const MINUS = 1 << 14;
         const OUT_OF = 1 << 15;
+        /// A time that ends in an abbreviation such as `EST`, or in the name of a place.
         const NAMED_ZONE = 1 << 16;
         /// It is empty, or is one of the usual words for a missing mark.
         const MISSING = 1 << 17;
@@ -84,6 +87,10 @@ bitflags::bitflags! {
         const TWO_READINGS = 1 << 18;
         /// A cell such as `12,5 / 20` shows a decimal comma.
         const LOOSE_COMMA = 1 << 19;
+        /// Its last digits were taken for a rounding error.
+        const NOISE = 1 << 20;
+        /// Its one mark could have been a decimal mark, and was taken to stand before thousands.
+        const THOUSANDS = 1 << 21;
     }
 }
 
@@ -167,7 +174,9 @@ fn spell_in_full(text: &str) -> Result<Option<Spelled>, Unworkable> {
         return Ok(None);
     }
     let text = narrowed(text);
-    Ok(numeral::spell(&text)?.or_else(|| date::spell(&text)))
+    // Without a `T`, as in `P1D`, it may be a class or a seat, and is a loose spelling.
+    let duration = || iso_duration::spell(&text).filter(|_| text.contains('T'));
+    Ok(numeral::spell(&text)?.or_else(|| date::spell(&text)).or_else(duration))
 }
 
 /// For text that [`spell`] makes nothing of, where only a number, a duration or a date will do.

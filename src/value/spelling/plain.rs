@@ -1,7 +1,7 @@
 //! The usual cells, told at a glance: numbers as programs write them, and words. The rest of this
 //! module is the plain twin.
 
-use super::{Forms, Meaning, Question, Side, Spelled, date};
+use super::{Forms, Meaning, Question, Side, Spelled, date, iso_duration};
 use crate::value::{Kind, Number};
 
 /// Whether the text is sure to be no number, duration or date, however loosely it is read.
@@ -9,6 +9,7 @@ use crate::value::{Kind, Number};
 pub(crate) fn is_a_word(text: &str) -> bool {
     text.starts_with(|it: char| it.is_alphabetic() && it < '\u{FF00}')
         && !date::may_start_with_a_month(text)
+        && !iso_duration::may_be_one(text)
 }
 
 /// The number whose eight digits are the word's bytes, from the lowest. Neighbours are joined in pairs,
@@ -151,7 +152,7 @@ mod tests {
 
         #[test]
         fn a_word_is_nothing_else(
-            text in "(e|E|é|Ｍ|Ｅ|x|Ma|May|mAr|Sept|Ｍay|Maｙ|Jun|h)( ?[0-9]{1,2}(, 2020| ?/ ?10|½|h|:00)?)?"
+            text in "(e|E|é|Ｍ|Ｅ|x|Ma|May|mAr|Sept|Ｍay|Maｙ|Jun|h|P|PT|PＴ|P-)( ?[0-9]{1,2}(, 2020| ?/ ?10|½|h|:00|S|D|Ｓ|DT1H)?)?"
         ) {
             let narrow = narrowed(&text);
             let is_read = numeral::spell(&narrow).unwrap().or(date::spell(&narrow)).is_some() || loose::spell(&narrow).is_some();

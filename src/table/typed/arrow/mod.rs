@@ -6,13 +6,16 @@ mod values;
 
 use std::ops::Range;
 use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef};
 use arrow_buffer::NullBuffer;
-use arrow_schema::FieldRef;
+use arrow_schema::{DataType, FieldRef};
 
-use crate::value::{Absence, Denominators, Kind, PRESENT, RationalVector, Value, float_vector};
+use crate::value::{
+    Absence, Denominators, Kind, PRESENT, RationalVector, Style, Value, float_vector,
+};
 use integers::Integers;
 use values::Values;
 
@@ -24,6 +27,10 @@ pub(crate) struct ArrowChunk {
     keys: Option<Integers>,
     values: AssertUnwindSafe<Values>,
     nulls: Option<NullBuffer>,
+    /// That of a timestamp.
+    pub(super) zone: Option<Arc<str>>,
+    /// How many values its dictionary has.
+    categories: Option<usize>,
 }
 
 impl ArrowChunk {
@@ -40,6 +47,12 @@ impl ArrowChunk {
                 Values::of(values)
             }),
             nulls: array.logical_nulls().filter(|it| it.null_count() > 0),
+            zone: if let DataType::Timestamp(_, zone) = values.data_type() {
+                zone.clone()
+            } else {
+                None
+            },
+            categories: dictionary.map(|_| values.len()),
             array: AssertUnwindSafe(array),
             field,
         }
@@ -72,6 +85,33 @@ impl ArrowChunk {
         matches!(*self.values, Values::Strings(_) | Values::LargeStrings(_) | Values::Views(_))
     }
 
+    pub(super) fn has_dates(&self) -> bool {
+        matches!(*self.values, Values::Counts { kind, .. } if kind.is_date())
+    }
+
+    pub(super) fn has_infinity(&self) -> bool {
+        match &*self.values {
+            Values::Doubles(floats) => {
+                floats.iter().fold(false, |any, float| any | float.is_infinite())
+            }
+            Values::Singles(floats) => {
+                floats.iter().fold(false, |any, float| any | float.is_infinite())
+            }
+            Values::Halves(floats) => floats.values().iter().any(|float| float.is_infinite()),
+            _ => false,
+        }
+    }
+
+    pub(super) fn ordered_categories(&self) -> Option<Vec<String>> {
+        let count = self.categories?;
+        // A Parquet file from Polars lists them in their order only in this note.
+        let noted =
+            self.field.metadata().get("_PL_ENUM_VALUES2").and_then(|note| enum_values(note));
+        let name = |at| self.values.cell(at, 0).shown(Style::PLAIN);
+        let listed = || (0..count).map(name).collect();
+        noted.or_else(|| self.field.dict_is_ordered()?.then(listed))
+    }
+
     pub(super) fn unreadable_type(&self) -> Option<String> {
         matches!(*self.values, Values::Other(_)).then(|| {
             self.field
@@ -102,6 +142,18 @@ impl ArrowChunk {
             _ => None,
         }
     }
+}
+
+/// Each value has its length before it, as in `3;low4;high`.
+fn enum_values(mut note: &str) -> Option<Vec<String>> {
+    let mut values = Vec::new();
+    while !note.is_empty() {
+        let (length, rest) = note.split_once(';')?;
+        let (value, rest) = rest.split_at_checked(length.parse().ok()?)?;
+        values.push(value.into());
+        note = rest;
+    }
+    Some(values)
 }
 
 fn counted(

@@ -1,5 +1,8 @@
 //! Reading one cell as a number, a duration, a date, true or false, or a missing mark.
 
+mod typed;
+mod zones;
+
 use std::borrow::Cow;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
@@ -9,14 +12,16 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::locale::{LocaleSample, only, proven};
 use super::records::Separator;
 use super::schema::Schema;
+use super::typed::Categories;
 use super::unreadable::Unreadable;
 use crate::base::message::{Message, message};
 use crate::base::text::excerpt;
 use crate::value::is_a_word;
 use crate::value::{
-    Absence, Forms, Kind, Meaning, Number, Question, Reading, Scalar, Side, Spelled, Style, Value,
-    spell, truth,
+    Absence, Forms, Kind, Meaning, Question, Reading, Scalar, Side, Spelled, Style, Suffix, Value,
+    spell, spell_loosely, truth,
 };
+use zones::Zones;
 
 /// Besides the empty cell.
 const MISSING_WORDS: &str = "NA N/A - – — null NaN DNS DNF DNC DQ DSQ absent";
@@ -35,18 +40,37 @@ struct WordValue {
     is_matched: AtomicBool,
 }
 
+/// What the checks have a reader do by itself. A new reader takes every cell as it is written.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Corrections {
+    pub(crate) removes_noise: bool,
+    /// The name of the check under which time zones are worked out, unless it is turned off.
+    pub(crate) zone_check: Option<&'static str>,
+}
+
+/// What the start of the sheet shows of a column.
+#[derive(Clone, Copy, Default)]
+struct Contents {
+    is_only_text: bool,
+    /// Whether it has text that is neither a missing mark nor a truth.
+    has_words: bool,
+}
+
 pub(crate) struct CellReader {
     pub(crate) schema: Schema,
+    pub(crate) corrections: Corrections,
     word_values: Vec<WordValue>,
     /// Places in `word_values`, latest first, by column and for all columns.
     own_values: Vec<Vec<usize>>,
     shared_values: Vec<usize>,
     /// The spelling of each absence.
     absences: Vec<String>,
-    /// By column: [`Self::holds_only_text`], once it has been asked.
-    only_text: Vec<OnceLock<bool>>,
-    /// Whether the rules have a time with an offset, which no time in a named zone can be set against.
-    pub(super) rules_have_offsets: AtomicBool,
+    /// By column, once they have been asked for.
+    contents: Vec<OnceLock<Contents>>,
+    categories: Vec<OnceLock<Option<Categories>>>,
+    zones: Zones,
+    /// Whether any cell has been read with a decimal comma.
+    has_read_commas: AtomicBool,
 }
 
 impl CellReader {
@@ -58,8 +82,14 @@ impl CellReader {
             own_values: vec![Vec::new(); schema.names.len()],
             shared_values: Vec::new(),
             absences: absences.map(String::from).collect(),
-            only_text: vec![OnceLock::new(); schema.names.len()],
-            rules_have_offsets: false.into(),
+            corrections: Corrections::default(),
+            contents: vec![OnceLock::new(); schema.names.len()],
+            categories: vec![OnceLock::new(); schema.names.len()],
+            zones: Zones::new(
+                schema.names.len(),
+                schema.columns.as_ref().is_some_and(|columns| columns.has_zones()),
+            ),
+            has_read_commas: false.into(),
         }
     }
 
@@ -161,8 +191,39 @@ impl CellReader {
         let text = text.trim();
         match self.word_value(column, text) {
             Some(reading) => Ok(reading),
-            None => self.read_spelling(column, text, forms),
+            None => Ok(self.read_spelling(column, text, forms)?.map(|value| match column {
+                Some(column) => self.corrected(column, value, forms),
+                None => value,
+            })),
         }
+    }
+
+    /// How a cell is spelled, loosely or not.
+    pub(crate) fn forms_of(&self, column: usize, text: &str) -> Forms {
+        let mut forms = Forms::empty();
+        if self.read_noting(Some(column), text, &mut forms) == Err(Unreadable::Text) {
+            self.note_loose_forms(column, text, &mut forms);
+        }
+        forms
+    }
+
+    #[inline]
+    fn corrected(&self, column: usize, value: Scalar, forms: &mut Forms) -> Scalar {
+        let cleaned = self.without_noise(&value).inspect(|_| *forms |= Forms::NOISE);
+        cleaned.unwrap_or_else(|| self.in_local_zone(column, value))
+    }
+
+    /// The short decimal that a cell's value stands for, if it has noise. It has none if that would
+    /// take it past another number of the sheet, whose digits are then really that fine.
+    #[inline]
+    pub(crate) fn without_noise(&self, value: &Scalar) -> Option<Scalar> {
+        (self.corrections.removes_noise && value.kind.is_amount()).then_some(())?;
+        let short = value.amount.without_noise()?;
+        let fine = self.schema.locale.as_ref().map_or(&[][..], |sample| sample.fine_numbers());
+        let (low, high) = ((&short).min(&value.amount), (&short).max(&value.amount));
+        let passes_one =
+            fine.get(fine.partition_point(|number| number <= low)).is_some_and(|next| next < high);
+        (!passes_one).then(|| Scalar::new(value.kind, short))
     }
 
     #[inline]
@@ -207,20 +268,28 @@ impl CellReader {
 
     /// Whether the column has no number, duration or date, as far as the start of the sheet shows.
     pub(crate) fn holds_only_text(&self, column: usize) -> bool {
+        self.contents(column).is_only_text
+    }
+
+    fn contents(&self, column: usize) -> Contents {
         let look = |sample: &LocaleSample| {
-            let (mut has_text, mut has_amounts) = (false, false);
+            let (mut has_truths, mut has_words, mut has_amounts) = (false, false, false);
             let saw_all = sample.each_row(|cells| {
                 match self.read(Some(column), cells.get(column).map_or("", |it| it)) {
-                    Ok(Ok(Scalar { kind: Kind::Truth, .. }))
-                    | Err(Unreadable::Text | Unreadable::TooLarge) => has_text = true,
+                    Ok(Ok(Scalar { kind: Kind::Truth, .. })) => has_truths = true,
+                    Err(Unreadable::Text | Unreadable::TooLarge) => has_words = true,
                     Ok(Err(_)) => {}
                     _ => has_amounts = true,
                 }
                 if has_amounts { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
-            !has_amounts && (has_text || saw_all)
+            Contents {
+                is_only_text: !has_amounts && (has_truths || has_words || saw_all),
+                has_words,
+            }
         };
-        *self.only_text[column].get_or_init(|| self.schema.locale.as_deref().is_some_and(look))
+        *self.contents[column]
+            .get_or_init(|| self.schema.locale.as_deref().map(look).unwrap_or_default())
     }
 
     /// Whether a cell that reads as missing is a name all the same, as Nan is among other names.
@@ -252,16 +321,55 @@ impl CellReader {
 
     /// Reads a cell of a typed column. `--value` goes by what it prints.
     pub(crate) fn read_typed(&self, column: usize, cell: Option<Scalar>) -> Reading {
+        self.read_typed_noting(column, cell, &mut Forms::default())
+    }
+
+    pub(super) fn read_typed_noting(
+        &self,
+        column: usize,
+        cell: Option<Scalar>,
+        forms: &mut Forms,
+    ) -> Reading {
         let printed = || cell.as_ref().map(|it| it.shown(Style::PLAIN)).unwrap_or_default();
         let valued =
             self.has_word_values(column).then(|| self.word_value(Some(column), &printed()));
-        valued.flatten().unwrap_or(cell.ok_or(Absence::EMPTY))
+        valued
+            .flatten()
+            .unwrap_or_else(|| Ok(self.corrected(column, cell.ok_or(Absence::EMPTY)?, forms)))
     }
 
     /// Whether the text is one way to write a typed cell's value, which has no spelling of its own.
     pub(crate) fn spells(&self, text: &str, value: &Value<'_>) -> bool {
-        let Value::Typed(_, Some(own)) = value else { return false };
-        self.as_typed(None, text).is_some_and(|it| it.has_value_of(own))
+        let Value::Typed(column, Some(own)) = value else { return false };
+        let meant = |value| self.corrected(*column, value, &mut Forms::default());
+        self.as_typed(None, text)
+            .is_some_and(|written| meant(written).has_value_of(&meant(own.clone())))
+    }
+
+    /// Whether any cell may have been read with a decimal comma, once all have been read.
+    pub(crate) fn has_read_commas(&self) -> bool {
+        self.has_read_commas.load(Relaxed)
+    }
+
+    /// Whether a cell is a number or a duration whose marks are those of a decimal comma.
+    pub(crate) fn has_decimal_comma(&self, column: usize, text: &str) -> bool {
+        let loose = || Some((spell_loosely(text.trim())?.0, self.own_proof(Some(column))));
+        let spelled =
+            spell(text.trim()).ok().flatten().map(|spelled| (spelled, None)).or_else(loose);
+        let Some((spelled, own_proof)) = spelled else { return false };
+        let with_comma = match &spelled.meaning {
+            Meaning::Proving(Question::Decimal, Side::COMMA, amount) => amount.clone(),
+            Meaning::Either { question: Question::Decimal, readings, .. } => {
+                readings[Side::COMMA.0].clone()
+            }
+            // Its thousands may have a blank or an apostrophe.
+            Meaning::Plain(_) => {
+                return spelled.forms.intersects(Forms::BARE_NUMBER | Forms::PERCENT);
+            }
+            _ => return false,
+        };
+        self.settle(Some(column), spelled, &mut Forms::default(), own_proof)
+            .is_ok_and(|value| value.amount == with_comma)
     }
 
     /// What a cell is in itself, with no regard to `--value`.
@@ -277,13 +385,31 @@ impl CellReader {
     ) -> Result<Reading, Unreadable> {
         let reading = match spell(text) {
             Ok(Some(spelled)) => self.settle(column, spelled, forms, None).map(Ok),
+            Ok(None) if text.bytes().any(|byte| byte == b':') => {
+                self.read_in_place(column, text, forms).map(Ok)
+            }
             Ok(None) => {
                 let absence = self.absence(text).inspect(|_| *forms |= Forms::MISSING);
                 return absence.map(Err).or_else(|| truth(text).map(Ok)).ok_or(Unreadable::Text);
             }
             Err(_) => Err(Unreadable::TooLarge),
         };
-        reading.inspect_err(|_| *forms |= Forms::DOUBTFUL)
+        reading.inspect_err(|&why| forms.set(Forms::DOUBTFUL, why != Unreadable::Text))
+    }
+
+    /// A time with a zone such as `Europe/Paris`. One that cannot be worked out is text, and
+    /// [`Self::read_loosely`] tells why.
+    fn read_in_place(
+        &self,
+        column: Option<usize>,
+        text: &str,
+        forms: &mut Forms,
+    ) -> Result<Scalar, Unreadable> {
+        let Some((spelled, Some(Suffix::Place(place)))) = spell_loosely(text) else {
+            return Err(Unreadable::Text);
+        };
+        let time = self.settle(column, spelled, forms, self.own_proof(column))?;
+        self.in_place(&place, time).or(Err(Unreadable::Text))
     }
 
     /// `own_proof` is what loosely spelled cells of the column prove, if this is one.
@@ -296,9 +422,6 @@ impl CellReader {
     ) -> Result<Scalar, Unreadable> {
         let Spelled { kind, meaning, .. } = spelled;
         *forms |= spelled.forms;
-        if column.is_none() && kind == Kind::Instant {
-            self.rules_have_offsets.store(true, Relaxed);
-        }
         let is_stored = |question, side| {
             self.schema.dialect.is_workbook
                 && (question, side) == (Question::Decimal, Some(Side::POINT))
@@ -312,6 +435,7 @@ impl CellReader {
                     return Err(Unreadable::Against(question, side.other()));
                 }
                 *forms |= Forms::proving(question, side);
+                self.note_side(question, side);
                 amount
             }
             Meaning::Either { question, readings, usual } => {
@@ -324,12 +448,34 @@ impl CellReader {
                     let side = own.or_else(|| locale.side(column, question, usual));
                     side.inspect(|&side| *forms |= Forms::taken_as(question, side))
                 };
-                let side = usual.filter(|_| is_stored(question, usual));
-                let side = side.or(self.chosen(question)).or_else(by_proof);
-                Number::clone(&readings[side.ok_or(Unreadable::Ambiguous(question))?.0])
+                // Where the options choose a comma, a workbook's stored numbers have one reading.
+                let is_chosen_for_first = || {
+                    self.schema
+                        .locale
+                        .as_ref()
+                        .is_some_and(|sample| sample.chosen_for_several(question).is_some())
+                };
+                let stored = usual.filter(|_| is_stored(question, usual) && !is_chosen_for_first());
+                let side = self.chosen(question).or(stored).or_else(by_proof);
+                let side = side.ok_or(Unreadable::Ambiguous(question))?;
+                let [taken, other] = [side, side.other()].map(|side| &readings[side.0]);
+                forms.set(
+                    Forms::THOUSANDS,
+                    question == Question::Decimal && taken.abs() > other.abs(),
+                );
+                self.note_side(question, side);
+                taken.clone()
             }
         };
         Ok(Scalar::new(kind, amount))
+    }
+
+    #[inline]
+    fn note_side(&self, question: Question, side: Side) {
+        // Threads share the flag, so it is written only once.
+        if (question, side) == (Question::Decimal, Side::COMMA) && !self.has_read_commas() {
+            self.has_read_commas.store(true, Relaxed);
+        }
     }
 }
 

@@ -1,0 +1,61 @@
+//! What a typed column's cells mean beyond their text: an order of categories, infinity, and strings.
+
+use super::CellReader;
+use crate::table::typed::{Categories, TypedColumn};
+use crate::value::{Number, Scalar, Style, Value};
+
+/// Infinity ranks as ten to this power, which is past every float.
+const INFINITY_EXPONENT: i32 = 400;
+
+impl CellReader {
+    fn typed_column(&self, column: usize) -> Option<&TypedColumn> {
+        self.schema.columns.as_ref()?.all().get(column)
+    }
+
+    fn categories(&self, column: usize) -> Option<&Categories> {
+        let list = || Categories::of(self.typed_column(column)?);
+        self.categories[column].get_or_init(list).as_ref()
+    }
+
+    /// Whether [`Self::as_key`] changes any cell of the column.
+    pub(crate) fn has_own_order(&self, column: usize) -> bool {
+        self.categories(column).is_some()
+            || self.typed_column(column).is_some_and(TypedColumn::has_infinity)
+    }
+
+    /// A cell as a key. An ordered category is its place among the categories, and infinity is beyond
+    /// all other numbers. `--value` comes before both.
+    pub(crate) fn as_key<'a>(&self, cell: Value<'a>) -> Value<'a> {
+        let (Value::Cell(Some(column), _) | Value::Typed(column, Some(_))) = cell else {
+            return cell;
+        };
+        let text = cell.shown(Style::PLAIN);
+        let key = match (self.categories(column), &*text) {
+            _ if self.word_value(Some(column), text.trim()).is_some() => None,
+            (Some(categories), _) => categories.place(&text).map(Number::whole),
+            (None, "inf") => Number::shifted(1, INFINITY_EXPONENT),
+            (None, "-inf") => Number::shifted(-1, INFINITY_EXPONENT),
+            _ => None,
+        };
+        key.map_or(cell, |key| Value::Scalar(Scalar::number(key)))
+    }
+
+    /// Whether it is a typed column of strings, none of which is a number, a duration or a date.
+    pub(crate) fn holds_only_strings(&self, column: usize) -> bool {
+        self.typed_column(column).is_some_and(TypedColumn::has_strings)
+            && self.holds_only_text(column)
+    }
+
+    /// Whether a string such as `NA` is itself in the column, and no missing mark. Among other words
+    /// it is. By itself it is too, unless the column `is_read` as numbers.
+    pub(crate) fn keeps_strings(&self, column: usize, is_read: bool) -> bool {
+        self.holds_only_strings(column)
+            && !self.has_own_word_values(column)
+            && (!is_read || self.contents(column).has_words)
+    }
+
+    /// Whether the column's type is that of dates, with or without a zone.
+    pub(crate) fn has_typed_dates(&self, column: usize) -> bool {
+        self.typed_column(column).is_some_and(TypedColumn::has_dates)
+    }
+}
