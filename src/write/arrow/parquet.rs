@@ -48,6 +48,7 @@ fn write(report: &dyn Report, out: &mut dyn Write) -> io::Result<()> {
         batches.iter().map(in_known_units).collect::<Result<Vec<_>, _>>()?,
     );
     let settings = WriterProperties::builder()
+        .set_created_by(concat!("tiebreak version ", env!("CARGO_PKG_VERSION")).into())
         .set_compression(Compression::ZSTD(Default::default()))
         .set_coerce_types(schema.fields().iter().any(|it| *it.data_type() == DataType::Date64))
         .set_dictionary_page_size_limit(DICTIONARY_BYTES);
