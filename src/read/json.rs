@@ -37,6 +37,14 @@ pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Table, Error> {
         }
     })?;
     let lines = lines_of(text, &objects);
+    if let [only] = objects[..]
+        && !text.trim_start().starts_with('[')
+        && holds_a_whole_table(only)
+    {
+        let fault = "this JSON is one object of columns or of lists, and a row must be an object: \
+                     save it as an array of records, in pandas with to_json(orient=\"records\")";
+        return Err(Error::data(lines[0], fault));
+    }
     let (mut names, mut chunks, mut rows) = (Names::default(), Vec::<Vec<Chunk>>::new(), 0);
     let blocks: Vec<_> = objects.chunks(BLOCK_ROWS).zip(lines.chunks(BLOCK_ROWS)).collect();
     let threads = options.for_sheets(1).threads_for(text.len() as u64);
@@ -65,6 +73,16 @@ pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Table, Error> {
     }
     let names = names.all.into_iter().map(Cow::into_owned).collect();
     Ok(Table::of_columns(names, chunks.into_iter().map(TypedColumn::new).collect(), Some(&lines)))
+}
+
+/// Whether it is an object of nothing but objects and arrays, as pandas writes unless told otherwise.
+fn holds_a_whole_table(object: &RawValue) -> bool {
+    let mut entries = Vec::new();
+    let parsed =
+        serde_json::Deserializer::from_str(object.get()).deserialize_map(Entries(&mut entries));
+    parsed.is_ok()
+        && !entries.is_empty()
+        && entries.iter().all(|(_, value)| value.get().starts_with(['{', '[']))
 }
 
 fn line_ends(bytes: &[u8]) -> u64 {

@@ -1,10 +1,12 @@
 //! Arrow record batches as a table, within the limits.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use arrow_array::{Array, ArrayRef, Int64Array, RecordBatch, new_empty_array};
 use arrow_schema::{DataType, Field, FieldRef, Schema};
 
+use super::readable::readable;
 use crate::Error;
 use crate::table::{ArrowChunk, Chunk, MOST_COLUMNS, Table, TypedColumn};
 
@@ -21,6 +23,15 @@ pub(super) fn require_within_limits(rows: u64, columns: usize) -> Result<(), Err
 }
 
 pub(crate) fn table_of(schema: &Schema, batches: &[RecordBatch]) -> Result<Table, Error> {
+    table_of_converted(schema, batches, |_, arrays| arrays)
+}
+
+/// `convert` may give other arrays for those of a column, as many and as long.
+pub(super) fn table_of_converted(
+    schema: &Schema,
+    batches: &[RecordBatch],
+    convert: impl Fn(usize, Vec<ArrayRef>) -> Vec<ArrayRef>,
+) -> Result<Table, Error> {
     let rows =
         batches.iter().fold(0u64, |rows, batch| rows.saturating_add(batch.num_rows() as u64));
     require_within_limits(rows, schema.fields().len())?;
@@ -30,25 +41,44 @@ pub(crate) fn table_of(schema: &Schema, batches: &[RecordBatch]) -> Result<Table
     if !batches.iter().all(fits) {
         return Err(Error::data(None, "a batch has other columns than the table"));
     }
-    Ok(table_of_arrays(schema, |at| batches.iter().map(|batch| batch.column(at).clone()).collect()))
+    Ok(table_of_arrays(schema, |at| {
+        let arrays = convert(at, batches.iter().map(|batch| batch.column(at).clone()).collect());
+        let (field, first) = (schema.field(at).clone(), arrays.first());
+        let kind = first.map_or(field.data_type(), |array| array.data_type()).clone();
+        (field.with_data_type(kind), arrays)
+    }))
 }
 
-/// `arrays` gives those of a column, in order.
+/// Whatever the array is read as, it is handed back with the standings as it came.
+fn chunk(array: ArrayRef, readable: Option<ArrayRef>, field: &FieldRef) -> Chunk {
+    if array.data_type() == &DataType::Null {
+        return Chunk::Empty(array.len());
+    }
+    let Some(values) = readable else {
+        return Chunk::Arrow(ArrowChunk::new(array, field.clone()));
+    };
+    let plain =
+        Field::new(field.name(), values.data_type().clone(), true).with_dict_is_ordered(true);
+    let mut chunk = ArrowChunk::new(values, plain.into());
+    (chunk.array, chunk.field) = (AssertUnwindSafe(array), field.clone());
+    Chunk::Arrow(chunk)
+}
+
+/// `column` gives the field of a column, and its arrays in order.
 pub(super) fn table_of_arrays(
     schema: &Schema,
-    mut arrays: impl FnMut(usize) -> Vec<ArrayRef>,
+    mut column: impl FnMut(usize) -> (Field, Vec<ArrayRef>),
 ) -> Table {
-    let column = |(at, field): (usize, &FieldRef)| {
-        let mut arrays = arrays(at);
+    let column = |at: usize| {
+        let (field, mut arrays) = column(at);
         // A column with no rows still has its type.
         arrays.extend(arrays.is_empty().then(|| new_empty_array(field.data_type())));
-        TypedColumn::new(arrays.into_iter().map(|array| match array.data_type() {
-            DataType::Null => Chunk::Empty(array.len()),
-            _ => Chunk::Arrow(ArrowChunk::new(array, field.clone())),
-        }))
+        let mut readable = readable(&arrays, &field).into_iter().flatten();
+        let field = FieldRef::new(field);
+        TypedColumn::new(arrays.into_iter().map(|array| chunk(array, readable.next(), &field)))
     };
     let mut names = Vec::from_iter(schema.fields().iter().map(|field| field.name().clone()));
-    let mut columns = Vec::from_iter(schema.fields().iter().enumerate().map(column));
+    let mut columns = Vec::from_iter((0..names.len()).map(column));
     if let Some((name, index)) =
         named_range(schema, columns[0].len()).filter(|it| !names.contains(&it.0))
     {

@@ -3,12 +3,18 @@
 #[cfg(feature = "arrow")]
 mod batches;
 mod failure;
+#[cfg(feature = "parquet")]
+mod footer;
 #[cfg(feature = "arrow")]
 mod ipc;
+#[cfg(feature = "arrow")]
+mod long_integers;
 #[cfg(feature = "parquet")]
 mod pages;
 #[cfg(feature = "parquet")]
 mod parquet;
+#[cfg(feature = "arrow")]
+mod readable;
 
 #[cfg(feature = "arrow")]
 pub(crate) use batches::table_of;
@@ -46,7 +52,7 @@ impl Columnar {
             #[cfg(feature = "parquet")]
             Self::Parquet => parquet::read(bytes.into_owned().into(), options),
             #[cfg(feature = "arrow")]
-            Self::Arrow => ipc::read(&bytes),
+            Self::Arrow => ipc::read(bytes),
             #[cfg(not(feature = "parquet"))]
             _ => Err(Failure::Refused(not_built_in(&self.to_string()))),
         };

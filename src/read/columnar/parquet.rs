@@ -10,6 +10,7 @@ use parquet::file::metadata::ParquetMetaData;
 
 use super::batches::{require_within_limits, table_of_arrays};
 use super::failure::{Failure, damaged};
+use super::footer::Footer;
 use super::pages::are_sizes_likely;
 use crate::base::parallel;
 use crate::table::{BLOCK_ROWS, Table};
@@ -29,7 +30,8 @@ pub(super) fn read(bytes: Bytes, options: &Options) -> Result<Table, Failure> {
     if bytes.len() < 12 || !bytes.ends_with(b"PAR1") {
         return Err(damaged("its footer is missing"));
     }
-    let footer = ArrowReaderMetadata::load(&bytes, Default::default()).map_err(damaged)?;
+    let whole_footer = Footer::read(&bytes)?;
+    let footer = &whole_footer.metadata;
     let (width, groups) = (footer.schema().fields().len(), footer.metadata().num_row_groups());
     let threads = options.for_sheets(1).threads_for(claimed_size(footer.metadata(), width)?);
     for chunk in footer.metadata().row_groups().iter().flat_map(|group| group.columns()) {
@@ -43,7 +45,7 @@ pub(super) fn read(bytes: Bytes, options: &Options) -> Result<Table, Failure> {
     let of_group =
         |group| (0..width).step_by(share).map(move |at| (group, at..width.min(at + share)));
     let unpack = |(group, columns): (usize, Range<usize>)| {
-        unpack(&bytes, &footer, group, columns.clone()).map(|batches| (columns, batches))
+        unpack(&bytes, footer, group, columns.clone()).map(|batches| (columns, batches))
     };
     let mut arrays = vec![Vec::new(); width];
     for unpacked in parallel::map(threads, (0..groups).flat_map(of_group), unpack) {
@@ -55,7 +57,9 @@ pub(super) fn read(bytes: Bytes, options: &Options) -> Result<Table, Failure> {
                 .for_each(|(all, it)| all.push(it.clone()));
         }
     }
-    Ok(table_of_arrays(footer.schema(), |at| std::mem::take(&mut arrays[at])))
+    Ok(table_of_arrays(footer.schema(), |at| {
+        whole_footer.column(at, std::mem::take(&mut arrays[at]))
+    }))
 }
 
 /// About how many bytes the footer says that the table takes in memory, if that is within the limits.
