@@ -196,6 +196,21 @@ def race_from_1904() -> Workbook:
     return book
 
 
+def with_hidden_cells() -> Workbook:
+    book = empty_book()
+    rows: list[list[object]] = [
+        ["name", "phone", "fax", "share", "took"],
+        ["Ada", 555, 1, 0.85, 1.25],
+        ["Bo", 556, 2, 0.99, 0.5],
+        ["Cy", 557, 3, 0, 0.875],
+    ]
+    sheet = add_sheet(book, "Marks", rows)
+    sheet.column_dimensions.group("B", "C", hidden=True)
+    sheet.row_dimensions[3].hidden = True
+    format_columns(sheet, D='[=0]"-";0%', E="[h]:mm")
+    return book
+
+
 def with_stray_cell(place: str) -> Workbook:
     book = empty_book()
     add_sheet(book, "Marks", [["name", "score"], ["Ada", 1], ["Bo", 2]])[place] = (
@@ -251,6 +266,7 @@ def main() -> None:
         office.save("from-1904", race_from_1904(), *FILTERS)
         office.save("stray", with_stray_cell("XFD1048576"), "xlsx", "ods")
         office.save("stray", with_stray_cell("IV65536"), "xls")
+        office.save("hidden", with_hidden_cells(), *FILTERS)
         office.save_flat("traps", TRAPS)
         office.save_locked("locked", race_from_1904())
 

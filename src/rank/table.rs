@@ -40,7 +40,8 @@ pub struct Table {
 }
 
 impl Table {
-    /// Reads delimited text or a workbook. The header is the first row that is as wide as most.
+    /// Reads delimited text or a workbook. The header is the first row that is as wide as most, and
+    /// the sheet is the first that is not hidden.
     ///
     /// # Errors
     ///
@@ -50,11 +51,12 @@ impl Table {
         reading: &ReadOptions,
         options: &Options,
     ) -> Result<Self, Error> {
-        Self::read_under(input.into(), reading, &|_| Ok(()), options)
+        let reading = ReadOptions { takes_first_sheet: true, ..reading.clone() };
+        Self::read_under(input.into(), &reading, &|_| Ok(()), options)
     }
 
     /// Reads as [`rank`](super::rank()) does: the header is the first row that has the names which
-    /// the rules use.
+    /// the rules use, and the sheet is the one that has such a row.
     ///
     /// # Errors
     ///
@@ -77,7 +79,8 @@ impl Table {
             let (opening_notes, mut rows) =
                 (sheet.opening_notes.clone(), Rows::collect(sheet, options)?);
             rows.notes = rows.notes.into_iter().map(|note| note.in_source(name)).collect();
-            Ok(Self { rows, name: name.map(Into::into), read_with: reading.clone(), opening_notes })
+            let read_with = ReadOptions { takes_first_sheet: false, ..reading.clone() };
+            Ok(Self { rows, name: name.map(Into::into), read_with, opening_notes })
         })
     }
 
@@ -196,7 +199,9 @@ impl Table {
         if self.rows.schema.columns.is_some() && self.read_with == ReadOptions::new() {
             rules.reading.require_none_for_text("a table")?;
         }
-        if let Some(name) = rules.reading.clash_with(&self.read_with) {
+        let mut read_with = self.read_with.clone();
+        read_with.skips_hidden |= self.rows.schema.workbook.hidden_lines.is_empty();
+        if let Some(name) = rules.reading.clash_with(&read_with) {
             let clash = " is not as it was when the table was read: read it again with that option";
             return Err(Error::rules(message![option(name), clash]));
         }

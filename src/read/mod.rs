@@ -7,6 +7,7 @@ mod gzip;
 mod json;
 mod open;
 mod options;
+mod sheet_search;
 mod typed;
 mod workbook;
 
@@ -19,7 +20,9 @@ use crate::base::note::Note;
 use crate::table::{Batch, Origin, Schema, Source};
 use crate::{Error, Input, Options};
 pub(crate) use open::{every_sheet, has_sheets};
+pub(crate) use sheet_search::is_named_in;
 use typed::Opened;
+pub(crate) use workbook::sheet_names;
 
 /// A sheet whose header has been found, and whose rows are still to be read.
 pub(crate) struct Sheet<'a> {
@@ -41,9 +44,12 @@ impl<'a> Sheet<'a> {
     ) -> Result<T, Error> {
         let name = input.name().map(String::from);
         let named = |error: Error| error.in_source(name.as_deref());
-        let mut rows = typed::open(input, settings, options).map_err(named)?;
+        let mut rows = typed::open(input, settings, options, fits).map_err(named)?;
         let (notes, schema) = match &mut rows {
-            Opened::Text(text) => (text.notes.clone(), text.find_header(settings, fits)),
+            Opened::Text(text) => {
+                let notes = text.notes.clone();
+                (notes, text.find_header(settings, fits).map(|schema| text.add_facts(schema)))
+            }
             Opened::Typed(table) if settings.takes_any_header => {
                 (Vec::new(), Ok(table.schema.clone()))
             }
@@ -72,6 +78,8 @@ impl Source for Sheet<'_> {
     ) -> Result<Vec<Note>, Error> {
         match self.rows {
             Opened::Text(text) => {
+                // The facts go by lines, which a batch knows only in its turn.
+                let in_turn = in_turn || self.schema.workbook.names_lines();
                 text.batches(&self.schema.layout(), options, in_turn, work, commit)
             }
             Opened::Typed(table) => table.batches(options, in_turn, work, commit),

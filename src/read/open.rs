@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::options::ReadOptions;
+use super::sheet_search::{Fits, find_sheet};
 use crate::Options;
 use crate::base::input::first_line;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
-use crate::table::{LONGEST_ROW, Separator};
+use crate::table::{LONGEST_ROW, Schema, Separator, WorkbookFacts};
 use crate::{Error, Input};
 
 /// UTF-8 text that is still to be read.
@@ -22,25 +23,40 @@ pub(super) struct Text<'a> {
     /// Whether the file had a byte-order mark, or was no UTF-8 text.
     pub(crate) is_marked: bool,
     pub(crate) notes: Vec<Note>,
+    pub(super) facts: WorkbookFacts,
 }
 
 impl<'a> Text<'a> {
+    /// `input` is one of its sheets as CSV.
+    pub(super) fn of_a_workbook(input: Input<'a>) -> Self {
+        Self {
+            input,
+            line: 1,
+            separator: Some(Separator::COMMA),
+            is_workbook: true,
+            is_marked: true,
+            notes: Vec::new(),
+            facts: WorkbookFacts::default(),
+        }
+    }
+
     pub(super) fn unpacked(
         mut input: Input<'a>,
         settings: &ReadOptions,
         options: &Options,
+        fits: Fits<'_>,
     ) -> Result<Self, Error> {
         super::workbook::refuse_lookalike(&mut input)?;
-        let (is_workbook, mut notes) = (super::workbook::is_workbook(input.peek(8)?), Vec::new());
+        let is_workbook = super::workbook::is_workbook(input.peek(8)?);
         if is_workbook && settings.reads_every_sheet() {
             return Err(Error::rules(message![
                 option("sheet"),
                 " * is for the inputs that are ranked, and not gzipped: name one sheet here"
             ]));
         } else if is_workbook {
-            let unpacked =
-                super::workbook::unpack(&input.whole()?, settings.sheet.as_deref(), options)?;
-            (input, notes) = (Input::in_memory(unpacked.csv.into()), unpacked.notes);
+            let sheet = find_sheet(input, (settings, options), fits)?;
+            let text = Self::of_a_workbook(Input::in_memory(sheet.csv.into()));
+            return Ok(Self { notes: sheet.notes, facts: sheet.facts, ..text });
         } else if settings.sheet.is_some() && !settings.reads_every_sheet() {
             return Err(Error::rules(message![
                 option("sheet"),
@@ -54,13 +70,21 @@ impl<'a> Text<'a> {
             input = input.decoded(marked.name())?;
         }
         Ok(Self {
-            is_marked: is_workbook || input.was_recoded(),
+            is_marked: input.was_recoded(),
             input,
             line: 1,
-            separator: if is_workbook { Some(Separator::COMMA) } else { settings.separator },
+            separator: settings.separator,
             is_workbook,
-            notes,
+            notes: Vec::new(),
+            facts: WorkbookFacts::default(),
         })
+    }
+
+    /// Gives the schema the workbook's facts about the rows that are still to be read.
+    pub(super) fn add_facts(&mut self, schema: Schema) -> Schema {
+        let facts =
+            std::mem::take(&mut self.facts).within(self.line..=u64::MAX, schema.names.len());
+        Schema { workbook: facts.into(), ..schema }
     }
 
     pub(super) fn pass_preamble(&mut self, settings: &ReadOptions) -> Result<(), Error> {

@@ -44,6 +44,10 @@ pub struct ReadOptions {
     pub(crate) whole_columns: Vec<String>,
     /// Whether the first likely row is the header if none fits, as in one of several files.
     pub(crate) takes_any_header: bool,
+    /// For one of several files: all the rules, folded. They show which sheet of a workbook is meant.
+    pub(crate) rules_text: String,
+    /// Whether a workbook's first sheet is read whatever the others hold, as no rules are known yet.
+    pub(crate) takes_first_sheet: bool,
 }
 
 impl ReadOptions {
@@ -53,7 +57,8 @@ impl ReadOptions {
 
     /// Fails if an option says how to cut a sheet into cells, unless there are other inputs for it.
     pub(crate) fn require_none_for_text(&self, input: &str) -> Result<(), Error> {
-        let clash = Self { format: None, ..self.clone() }.clash_with(&Self::default());
+        let clash =
+            Self { format: None, skips_hidden: false, ..self.clone() }.clash_with(&Self::default());
         clash.filter(|_| !self.takes_any_header).map_or(Ok(()), |name| {
             Err(Error::rules(message![
                 option(name),
@@ -70,6 +75,7 @@ impl ReadOptions {
         let clashes = [
             ("from", differs(&self.format, &earlier.format)),
             ("sheet", differs(&self.sheet, &earlier.sheet)),
+            ("skip-hidden", self.skips_hidden && !earlier.skips_hidden),
             ("encoding", differs(&self.encoding, &earlier.encoding)),
             ("separator", differs(&self.separator, &earlier.separator)),
             ("skip", self.skip > 0 && self.skip != earlier.skip),

@@ -5,6 +5,7 @@ use std::path::Path;
 use super::columnar::Columnar;
 use super::open::Text;
 use super::options::{Claim, ReadOptions};
+use super::sheet_search::Fits;
 use crate::base::message::{message, option};
 use crate::table::Table;
 use crate::{Error, Input, Options};
@@ -18,6 +19,7 @@ pub(super) fn open<'a>(
     input: Input<'a>,
     settings: &ReadOptions,
     options: &Options,
+    fits: Fits<'_>,
 ) -> Result<Opened<'a>, Error> {
     let is_named_json = input.name().is_some_and(has_json_extension);
     let mut input = super::gzip::unpacked(input)?;
@@ -34,10 +36,10 @@ pub(super) fn open<'a>(
         settings.require_none_for_text(&format.to_string())?;
         format.read(input, options)?
     } else {
-        let mut text = Text::unpacked(input, settings, options)?;
+        let mut text = Text::unpacked(input, settings, options, fits)?;
         let is_json = match settings.format {
             Some(claim) => claim == Claim::Json,
-            None => is_named_json && starts_as_json(text.input.peek(4096)?),
+            None => is_named_json && is_meant_as_json(text.input.peek(4096)?),
         };
         if !is_json || text.is_workbook {
             return text.pass_preamble(settings).map(|()| Opened::Text(text));
@@ -63,12 +65,23 @@ fn has_json_extension(name: &str) -> bool {
     extension.is_some_and(|it| ["json", "jsonl", "ndjson"].iter().any(|known| it == *known))
 }
 
-/// A delimited file may be named `.json`, and its header may start with a bracket.
-fn starts_as_json(opening: &[u8]) -> bool {
-    let opening = opening.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(opening);
-    let mut signs = opening.iter().filter(|it| !it.is_ascii_whitespace());
-    matches!(
+/// A delimited file may be named `.json`, and its header may start with a bracket. JSON with a
+/// comment or other faults is still JSON, and is refused as that.
+fn is_meant_as_json(opening: &[u8]) -> bool {
+    let opening = String::from_utf8_lossy(opening);
+    let opening = opening.trim_start_matches('\u{FEFF}').trim_start();
+    let mut signs = opening.chars().filter(|sign| !sign.is_whitespace());
+    let starts_so = matches!(
         (signs.next(), signs.next()),
-        (Some(b'{'), Some(b'"' | b'}')) | (Some(b'['), Some(b'{' | b'[' | b']'))
-    )
+        (Some('{'), Some('"' | '}'))
+            | (Some('['), Some('{' | '[' | ']' | '"'))
+            | (Some('/'), Some('*'))
+    );
+    let is_comment = |line: &&str| line.trim_start().starts_with(['/', '#']);
+    let text: String = opening.lines().filter(|line| !is_comment(line)).collect();
+    let has_an_object_first = text.split_once('{').is_some_and(|(before, inside)| {
+        let key = inside.split_once(':').map(|(key, _)| key);
+        !before.contains([',', ';', '|']) && key.is_some_and(|key| !key.contains([',', ';', '}']))
+    });
+    starts_so || has_an_object_first
 }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use super::locale::LocaleSample;
 use super::records::{Layout, MOST_CELLS, Separator};
 use super::workbook_facts::WorkbookFacts;
-use crate::value::{Side, is_numeral};
+use crate::base::message::{message, option};
+use crate::value::{Question, Side, is_numeral};
 use crate::{Error, Options};
 
 #[derive(Clone)]
@@ -53,6 +54,17 @@ impl Schema {
         used: impl IntoIterator<Item = usize>,
     ) -> Result<(), Error> {
         self.columns.as_ref().map_or(Ok(()), |it| it.require_readable(&self.names, used))
+    }
+
+    /// Fails if a decimal comma was chosen only after a workbook had been read without it.
+    pub(crate) fn require_decimal_mark_as_read(&self) -> Result<(), Error> {
+        let has_comma = self.dialect.chosen[Question::Decimal as usize] == Some(Side::COMMA);
+        if has_comma && self.workbook.needs_decimal_point {
+            let clash =
+                " is not as it was when the workbook was read: read it again with that option";
+            return Err(Error::rules(message![option("decimal"), clash]));
+        }
+        Ok(())
     }
 
     pub(crate) fn with_columns(self, columns: impl IntoIterator<Item = TypedColumn>) -> Self {

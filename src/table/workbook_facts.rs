@@ -1,6 +1,7 @@
 //! What a workbook says of a sheet's rows and cells beside their values.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::RangeInclusive;
 
 /// Rows go by their lines, in ascending order, and columns by their numbers. Any other table has none.
 #[derive(Clone, Default)]
@@ -14,6 +15,10 @@ pub(crate) struct WorkbookFacts {
     pub(crate) out_of_date: BTreeMap<usize, Vec<u64>>,
     /// By column, the filled cells that are merged down several rows.
     pub(crate) merges: BTreeMap<usize, Vec<MergedLines>>,
+    /// The columns on which another file is joined. No formula need name them.
+    pub(crate) join_keys: Vec<usize>,
+    /// Whether a stored number such as 1.234 was spelled so that a decimal comma would misread it.
+    pub(crate) needs_decimal_point: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -36,6 +41,16 @@ impl WorkbookFacts {
         let merges = self.merges.get(&column)?;
         let merge = merges.get(merges.partition_point(|merge| merge.last < line))?;
         (merge.first <= line).then_some(*merge)
+    }
+
+    /// Gives `column` the merges that all of `sources` have.
+    pub(crate) fn share_merges(&mut self, sources: &[usize], column: usize) {
+        let first = sources.first().and_then(|first| self.merges.get(first));
+        let mut shared = first.cloned().unwrap_or_default();
+        shared.retain(|&merge| {
+            sources.iter().all(|&source| self.merge_at(merge.first, source) == Some(merge))
+        });
+        self.merges.extend((!shared.is_empty()).then_some((column, shared)));
     }
 
     /// Takes in the hidden columns of another file. `columns` has ours for each of its own.
@@ -69,15 +84,28 @@ impl WorkbookFacts {
         });
     }
 
-    /// Forgets what is said of lines that come after the table's last.
-    pub(crate) fn end_at(&mut self, last_line: u64) {
-        let formulas = self.uncalculated.values_mut().chain(self.out_of_date.values_mut());
-        for lines in formulas.chain([&mut self.hidden_lines]) {
-            lines.retain(|&line| line <= last_line);
+    /// Forgets the hidden rows and the formulas of the other lines.
+    pub(crate) fn keep_lines(&mut self, is_kept: impl Fn(u64) -> bool) {
+        self.hidden_lines.retain(|&line| is_kept(line));
+        for formulas in [&mut self.uncalculated, &mut self.out_of_date] {
+            formulas.retain(|_, lines| {
+                lines.retain(|&line| is_kept(line));
+                !lines.is_empty()
+            });
         }
-        for merges in self.merges.values_mut() {
-            merges.retain(|merge| merge.first <= last_line);
-            merges.iter_mut().for_each(|merge| merge.last = merge.last.min(last_line));
-        }
+    }
+
+    /// The facts of a table that has these lines, and this many columns.
+    pub(crate) fn within(mut self, lines: RangeInclusive<u64>, width: usize) -> Self {
+        self.hidden_columns.split_off(&width);
+        self.uncalculated.split_off(&width);
+        self.out_of_date.split_off(&width);
+        self.keep_lines(|line| lines.contains(&line));
+        self.merges.retain(|&column, merges| {
+            merges.retain(|merge| merge.first <= *lines.end() && merge.last > *lines.start());
+            merges.iter_mut().for_each(|merge| merge.last = merge.last.min(*lines.end()));
+            column < width && !merges.is_empty()
+        });
+        self
     }
 }

@@ -1,5 +1,6 @@
 //! Which columns the table will have, and where each comes from. Only headers are looked at.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use foldhash::HashMap;
@@ -9,13 +10,22 @@ use crate::base::message::{message, option};
 use crate::base::text::{excerpt, folded};
 use crate::engine::settings::{RankOptions, Shape};
 use crate::formula::{FormulaText, Names, Target, items};
-use crate::table::{Files, Lead, LocaleSample, MOST_COLUMNS, Sample, Schema, Table};
+use crate::table::{Files, Lead, LocaleSample, MOST_COLUMNS, Sample, Schema, Table, WorkbookFacts};
 
 pub(crate) struct NamedTable {
     pub(crate) table: Table,
     /// What messages call it, and what `source()` gives.
     pub(crate) name: String,
     pub(crate) stem: String,
+}
+
+impl NamedTable {
+    /// Those of its own lines, as the next file's lines follow its last row.
+    fn workbook_facts(&self) -> WorkbookFacts {
+        let schema = &self.table.schema;
+        WorkbookFacts::clone(&schema.workbook)
+            .within(0..=self.table.last_line(), schema.names.len())
+    }
 }
 
 pub(crate) struct Layout {
@@ -41,6 +51,7 @@ impl Layout {
         (name, stem): (&str, &str),
         rules: &RankOptions,
     ) -> Result<Self, Error> {
+        schema.require_decimal_mark_as_read()?;
         let mut layout = Self::start(schema, name, stem);
         layout.add_sides(rules).map(|()| layout)
     }
@@ -53,6 +64,12 @@ impl Layout {
         rules: &RankOptions,
     ) -> Result<Self, Error> {
         let mut layout = Self::start(&inputs[0].table.schema, &inputs[0].name, &inputs[0].stem);
+        for input in inputs.iter().chain(joined) {
+            input.table.schema.require_decimal_mark_as_read()?;
+        }
+        if inputs.len() > 1 {
+            layout.schema.workbook = Arc::new(inputs[0].workbook_facts());
+        }
         for pair in inputs.windows(2) {
             let lines_before = layout.lines_before[layout.lines_before.len() - 1]
                 + pair[0].table.last_line().max(1);
@@ -96,6 +113,10 @@ impl Layout {
         self
     }
 
+    fn facts(&mut self) -> &mut WorkbookFacts {
+        Arc::make_mut(&mut self.schema.workbook)
+    }
+
     fn push(&mut self, stem: Option<&str>, name: &str) -> usize {
         self.origins.push((stem.map(Into::into), name.into()));
         self.schema.names.push(name.into());
@@ -122,19 +143,34 @@ impl Layout {
         self.stacked_width = self.origins.len();
         self.shape.files.push(&input.name, &input.stem, lines_before, &input.table.schema);
         self.lines_before.push(lines_before);
+        self.facts().stack(&input.workbook_facts(), &columns, lines_before);
         self.columns.push(columns);
     }
 
     fn add_sides(&mut self, rules: &RankOptions) -> Result<(), Error> {
-        for (name, _) in &rules.sides {
+        for (name, values) in &rules.sides {
             if self.schema.names.iter().any(|known| known.trim() == name) {
                 let clash = format!(" {}: the sheet has a column of that name", excerpt(name));
                 return Err(Error::rules(message![option("sides"), clash]));
             }
-            self.push(None, name);
+            let (sources, column) = (self.plain_columns(values), self.push(None, name));
+            if let Some(sources) = sources.filter(|_| !self.schema.workbook.merges.is_empty()) {
+                self.facts().share_merges(&sources, column);
+            }
         }
         self.shape.sides = self.stacked_width..self.origins.len();
         Ok(())
+    }
+
+    /// The columns in a list of `--sides`, if it has nothing else.
+    fn plain_columns(&self, values: &str) -> Option<Vec<usize>> {
+        let names = Names::new(&self.schema.names, self.schema.header_line);
+        let items = items(FormulaText::new("sides", values), &names).ok()?;
+        let column = |span: Range<usize>| match names.listed(&values[span]).ok()? {
+            [(_, Target::Input(column))] => Some(*column),
+            _ => None,
+        };
+        items.into_iter().map(|item| column(item.span)).collect()
     }
 
     fn join(&mut self, file: &NamedTable, on: &str) -> Result<(), Error> {
@@ -169,7 +205,9 @@ impl Layout {
         let add = |(at, name): (usize, &String)| {
             (!own_keys.contains(&at)).then(|| self.push(Some(&file.stem), name))
         };
-        let columns = theirs.names.iter().enumerate().map(add).collect();
+        let columns: Vec<_> = theirs.names.iter().enumerate().map(add).collect();
+        self.facts().add_hidden_columns(&theirs.workbook, &columns);
+        self.facts().join_keys.extend(&ours);
         self.columns.push(columns);
         self.join_keys.push(own_keys);
         self.shape.joins_told.push(format!("{} on {on}", file.stem));

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::io::{BufRead, BufReader, Cursor, Read};
 
-use zip::ZipArchive;
+use zip::{ZipArchive, ZipWriter};
 
 use super::refusal::{LARGEST_UNPACKED, damaged, locked, too_large};
 use crate::Error;
@@ -17,14 +17,14 @@ const LONGEST_TEXT: usize = 7 * LONGEST_CELL;
 const CHUNK: u64 = 1 << 16;
 
 pub(super) struct Archive<'a> {
-    bytes: &'a [u8],
-    zip: ZipArchive<Cursor<&'a [u8]>>,
+    bytes: Cow<'a, [u8]>,
+    zip: ZipArchive<Cursor<Cow<'a, [u8]>>>,
     options: Options,
 }
 
 impl<'a> Archive<'a> {
-    pub(super) fn open(bytes: &'a [u8], options: &Options) -> Result<Self, Error> {
-        let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    pub(super) fn open(bytes: Cow<'a, [u8]>, options: &Options) -> Result<Self, Error> {
+        let mut zip = ZipArchive::new(Cursor::new(bytes.clone())).map_err(damaged)?;
         let mut unpacked = 0_u64;
         for index in 0..zip.len() {
             let part = zip.by_index_raw(index).map_err(damaged)?;
@@ -39,12 +39,28 @@ impl<'a> Archive<'a> {
         Ok(Self { bytes, zip, options: *options })
     }
 
-    pub(super) fn has(&self, part: &str) -> bool {
-        self.zip.index_for_name(part).is_some()
+    /// Another archive, which is read with the same options.
+    pub(super) fn reopened(&self, bytes: Vec<u8>) -> Result<Self, Error> {
+        Self::open(bytes.into(), &self.options)
     }
 
-    pub(super) fn whole(&self) -> Cursor<&'a [u8]> {
-        Cursor::new(self.bytes)
+    pub(super) fn has(&self, part: &str) -> bool {
+        self.index_of(part).is_ok()
+    }
+
+    pub(super) fn whole(&self) -> Cursor<Cow<'a, [u8]>> {
+        Cursor::new(self.bytes.clone())
+    }
+
+    /// Copies a part as it is packed, with its checksum.
+    pub(super) fn copy_part(
+        &mut self,
+        part: &str,
+        copy: &mut ZipWriter<Cursor<Vec<u8>>>,
+        new_name: &str,
+    ) -> Result<(), Error> {
+        let packed = self.zip.by_index_raw(self.index_of(part)?).map_err(damaged)?;
+        copy.raw_copy_file_rename(packed, new_name).map_err(damaged)
     }
 
     /// Writers differ in the letter case of a name, and in the direction of its slashes.

@@ -2,49 +2,13 @@
 
 use std::fmt::Write;
 
-use calamine::{CellErrorType, Data, ExcelDateTime};
+use calamine::{CellErrorType, Data};
 use jiff::civil::{DateTime, Time, date};
-use jiff::{SignedDuration, Span, SpanRelativeTo};
+use jiff::{SignedDuration, Span, SpanRelativeTo, Unit};
+
+use super::number_format::{Format, TimeFormat};
 
 const MILLISECONDS_A_DAY: f64 = 86_400_000.0;
-
-/// What a number format says of a value's meaning. Its rounding is of no account.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Format {
-    percent: bool,
-    /// The fewest digits before the point: 5 for `00000`.
-    digits: usize,
-    /// It shows a time and no date.
-    clock: bool,
-}
-
-impl Format {
-    pub(super) fn new(code: &str) -> Self {
-        let code = symbols(code);
-        let whole = code.split(['.', 'e', '/', '?']).next().unwrap_or_default();
-        Self {
-            percent: code.contains('%'),
-            digits: whole.matches('0').count(),
-            clock: code.contains(['h', 's']) && !code.contains(['d', 'y']),
-        }
-    }
-}
-
-/// A format's section for positive numbers, in lower case, without literal text, colours or locales.
-fn symbols(code: &str) -> String {
-    let mut symbols = String::new();
-    let mut rest = code.chars();
-    while let Some(symbol) = rest.next() {
-        match symbol {
-            ';' => break,
-            '"' => _ = rest.find(|&closing| closing == '"'),
-            '[' => _ = rest.find(|&closing| closing == ']'),
-            '\\' | '_' | '*' => _ = rest.next(),
-            _ => symbols.push(symbol.to_ascii_lowercase()),
-        }
-    }
-    symbols
-}
 
 /// Spells the cells of one workbook, through one buffer.
 pub(super) struct Speller {
@@ -66,17 +30,19 @@ impl Speller {
             Data::Bool(holds) => self.push(holds),
             Data::Error(CellErrorType::Other(name)) if name.trim().is_empty() => return "#ERROR!",
             Data::Error(error) => self.push(error),
-            Data::Int(number) => self.number(*number as f64, format),
-            Data::Float(number) => self.number(*number, format),
-            Data::DateTime(serial) => self.serial(serial, format),
-            Data::DateTimeIso(text) => match text.parse() {
-                Ok(moment) if !has_offset(text) => self.date(moment),
-                _ => return text,
-            },
-            Data::DurationIso(text) => match iso_duration(text) {
-                Ok(time) => self.duration((time.as_secs_f64() * 1e3).round() as i64),
-                Err(_) => return text,
-            },
+            Data::Int(number) => self.quantity(*number as f64, format),
+            Data::Float(number) => self.quantity(*number, format),
+            Data::DateTime(serial) if serial.is_duration() => {
+                self.serial(serial.as_f64(), TimeFormat::Elapsed)
+            }
+            Data::DateTime(serial) => {
+                self.serial(serial.as_f64(), format.time.unwrap_or(TimeFormat::Date))
+            }
+            Data::DateTimeIso(text) | Data::DurationIso(text) => {
+                if self.iso(text).is_none() {
+                    return text;
+                }
+            }
         }
         &self.text
     }
@@ -84,6 +50,32 @@ impl Speller {
     fn push(&mut self, text: impl std::fmt::Display) {
         // A String takes whatever is written to it.
         _ = write!(self.text, "{text}");
+    }
+
+    /// calamine tells a time only by the first section of its format.
+    fn quantity(&mut self, stored: f64, format: Format) {
+        match format.time {
+            Some(time) => self.serial(stored, time),
+            None => self.number(stored, format),
+        }
+    }
+
+    /// A date, a time of day or a duration as ISO 8601 has it, to the millisecond. Strict xlsx
+    /// spells out the noise of a count of days.
+    fn iso(&mut self, text: &str) -> Option<()> {
+        let text = to_the_nanosecond(text);
+        let clock = text.strip_prefix('T').unwrap_or(&text);
+        let time = if text.contains('P') {
+            text.parse::<Span>().ok()?.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?
+        } else if clock.contains(':') && !clock.contains(['+', '-', 'T', 'Z']) {
+            clock.parse::<Time>().ok()?.duration_since(Time::midnight())
+        } else {
+            let moment = text.parse::<DateTime>().ok().filter(|_| !has_offset(&text))?;
+            self.date(moment.round(Unit::Millisecond).ok()?);
+            return Some(());
+        };
+        self.duration((time.as_secs_f64() * 1e3).round() as i64);
+        Some(())
     }
 
     fn number(&mut self, stored: f64, format: Format) {
@@ -109,13 +101,16 @@ impl Speller {
     }
 
     /// A count of days, which is a duration or a date as its format says.
-    fn serial(&mut self, serial: &ExcelDateTime, format: Format) {
-        let days = serial.as_f64();
+    fn serial(&mut self, days: f64, format: TimeFormat) {
         // Spreadsheets keep time to the millisecond. Anything finer is noise from their division.
         let milliseconds = (days * MILLISECONDS_A_DAY).round() as i64;
-        // A clock format on a value of over a year hides a date.
-        let longest = if format.clock { 366.0 } else { 1.0 };
-        if days.abs() < longest || serial.is_duration() && days.abs() < 1e9 {
+        let longest = match format {
+            TimeFormat::Date => 1.0,
+            // A clock format on a value of over a year hides a date.
+            TimeFormat::Clock => 366.0,
+            TimeFormat::Elapsed => 1e9,
+        };
+        if days.abs() < longest {
             return self.duration(milliseconds);
         }
         let epoch = match days {
@@ -170,12 +165,16 @@ fn has_offset(moment: &str) -> bool {
     moment.split_once('T').is_some_and(|(_, time)| time.contains(['+', '-', 'Z']))
 }
 
-fn iso_duration(text: &str) -> Result<SignedDuration, jiff::Error> {
-    text.parse::<Span>()?.to_duration(SpanRelativeTo::days_are_24_hours())
+/// The text with no more than nine digits after its point, which is all that jiff reads.
+fn to_the_nanosecond(text: &str) -> String {
+    let Some((before, after)) = text.split_once('.') else { return text.into() };
+    let digits = after.bytes().take_while(u8::is_ascii_digit).count();
+    format!("{before}.{}{}", &after[..digits.min(9)], &after[digits..])
 }
 
 #[cfg(test)]
 mod tests {
+    use calamine::ExcelDateTime;
     use calamine::ExcelDateTimeType::{DateTime, TimeDelta};
     use proptest::prelude::*;
 
@@ -200,6 +199,12 @@ mod tests {
             (85.0, "0\"%\"", "85"),
             (85.0, "0\\%", "85"),
             (85.0, "0_%", "85"),
+            (0.85, "[=0]\"-\";0%", "85%"),
+            (0.85, "[=0]0;[<0]-0.0;0.0%", "85%"),
+            (0.85, "0.00;0%", "0.85"),
+            (0.85, ";;;", "0.85"),
+            (1.25, "[=0]\"\";[h]:mm", "30:00:00"),
+            (45322.0, "[=0]\"\";d/m/yy", "2024-01-31"),
             (7.0, "00000", "00007"),
             (-7.5, "000.00", "-007.5"),
             (7.0, "\"No. 00\"0;000", "7"),
@@ -223,6 +228,10 @@ mod tests {
             (1e300, DateTime, "d/m/yy", &format!("1{}", "0".repeat(300))),
             (276.11 / 86400.0, DateTime, "mm:ss.00", "0:04:36.11"),
             (1.25, DateTime, "h:mm", "30:00:00"),
+            (1.25, DateTime, "d:hh:mm:ss", "30:00:00"),
+            (1.25, DateTime, "d \"days\" h:mm", "30:00:00"),
+            (45322.25, DateTime, "dd hh:mm", "2024-01-31T06:00:00"),
+            (61.25, DateTime, "d/m h:mm", "1900-03-01T06:00:00"),
             (-1.25, TimeDelta, "[h]:mm", "-30:00:00"),
         ] {
             let value = Data::DateTime(ExcelDateTime::new(days, kind, false));
@@ -237,6 +246,9 @@ mod tests {
         assert_eq!(duration("-P1DT2H"), "-26:00:00");
         let date = |text: &str| spelt(Data::DateTimeIso(text.into()), "");
         assert_eq!(date("2024-01-31T00:00:00"), "2024-01-31");
+        assert_eq!(date("2024-01-31T23:59:59.99999979045242400"), "2024-02-01");
+        assert_eq!(date("00:39:59.99999999999845125"), "0:40:00");
+        assert_eq!(date("PT25H10M0.00000000000154875S"), "25:10:00");
         assert_eq!(date("2024-01-31T10:30:00+02:00"), "2024-01-31T10:30:00+02:00");
     }
 

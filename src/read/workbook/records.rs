@@ -5,18 +5,20 @@ use std::collections::BTreeMap;
 use calamine::Data;
 
 use super::Unpacked;
-use super::cell::{Format, Speller};
+use super::cell::Speller;
 use super::choice::Choice;
 use super::merges::Merges;
+use super::number_format::Format;
 use super::place::{Block, Place};
 use super::refusal::LARGEST_UNPACKED;
 use super::refusal::{damaged, too_large, too_long, too_sparse};
+use super::state::SheetState;
 use crate::Error;
-use crate::base::message::{Message, message};
+use crate::base::message::{Message, message, option, option_with};
 use crate::base::note::Note;
-use crate::base::remedy::Remedy;
-use crate::table::LONGEST_CELL;
-use crate::table::UNCALCULATED;
+use crate::base::text::counted;
+use crate::table::{LONGEST_CELL, MergedLines, UNCALCULATED, WorkbookFacts};
+use crate::value::Side;
 
 /// A gap costs one comma, so this many are granted, and 64 more for each filled cell.
 const SPARE_GAPS: u64 = 16 << 20;
@@ -52,22 +54,32 @@ pub(super) struct Records {
     open_merges: BTreeMap<u64, (u64, String)>,
     merged: Tally,
     hidden: Tally,
-    uncomputed: Tally,
     maybe_thousands: Tally,
+    facts: WorkbookFacts,
+    /// The mark that the options give the text cells.
+    decimal: Option<Side>,
 }
 
 impl Records {
-    pub(super) fn new(merges: Vec<Block>) -> Self {
-        Self { merges: Merges::new(merges), ..Self::default() }
+    pub(super) fn new(merges: Vec<Block>, decimal: Option<Side>) -> Self {
+        Self { merges: Merges::new(merges), decimal, ..Self::default() }
     }
 
-    pub(super) fn put(&mut self, place: Place, text: &str) -> Result<(), Error> {
-        self.put_if_shown(place, text).map(drop)
+    /// Puts a value that is not text. With a fourth place, a stored 1.234 cannot be read as thousands.
+    pub(super) fn put_stored(&mut self, place: Place, spelled: &str) -> Result<(), Error> {
+        let (number, sign) = spelled.split_at(spelled.strip_suffix('%').unwrap_or(spelled).len());
+        let is_in_doubt =
+            number.as_bytes().iter().nth_back(3) == Some(&b'.') && may_be_thousands(number);
+        if is_in_doubt && self.decimal == Some(Side::COMMA) {
+            return self.put_if_shown(place, &format!("{number}0{sign}")).map(drop);
+        }
+        self.facts.needs_decimal_point |= is_in_doubt;
+        self.put_if_shown(place, spelled).map(drop)
     }
 
-    /// Once it is CSV, the text `1.234` cannot be told from a stored number, and reads as one.
+    /// Unless the options name a decimal mark, the text `1.234` reads as the stored number does.
     pub(super) fn put_text(&mut self, place: Place, text: &str) -> Result<(), Error> {
-        if self.put_if_shown(place, text)? && may_be_thousands(text) {
+        if self.put_if_shown(place, text)? && self.decimal.is_none() && may_be_thousands(text) {
             self.maybe_thousands.count(place);
         }
         Ok(())
@@ -75,22 +87,19 @@ impl Records {
 
     /// A formula that has no stored value becomes text that cannot pass for a mark or for a gap.
     pub(super) fn put_uncomputed(&mut self, place: Place) -> Result<(), Error> {
-        if self.put_if_shown(place, UNCALCULATED)? {
-            self.uncomputed.count(place);
-        }
-        Ok(())
+        self.put_if_shown(place, UNCALCULATED).map(drop)
     }
 
-    /// Puts a value whose number format is not known.
     pub(super) fn put_value(
         &mut self,
         place: Place,
         value: &Data,
+        format: Format,
         speller: &mut Speller,
     ) -> Result<(), Error> {
         match value {
             Data::String(text) => self.put_text(place, text),
-            _ => self.put(place, speller.spell(value, Format::default())),
+            _ => self.put_stored(place, speller.spell(value, format)),
         }
     }
 
@@ -117,6 +126,8 @@ impl Records {
         self.repeat_merged(place)?;
         if let Some(merge) = merge.filter(|it| it.first == place && it.last.row > place.row) {
             self.open_merges.insert(place.column, (merge.last.row, text.into()));
+            let lines = MergedLines { first: place.line(), last: merge.last.line() };
+            self.facts.merges.entry(place.column as usize).or_default().push(lines);
         }
         self.push(place, text).map(|()| true)
     }
@@ -158,6 +169,9 @@ impl Records {
     fn push(&mut self, place: Place, text: &str) -> Result<(), Error> {
         let before = self.rows.pop_if(|(last, _)| last.row == place.row);
         self.filled += 1;
+        if text == UNCALCULATED {
+            self.facts.uncalculated.entry(place.column as usize).or_default().push(place.line());
+        }
         if place.column > self.widest.column {
             self.widest = place;
         }
@@ -183,46 +197,70 @@ impl Records {
         Ok(())
     }
 
-    pub(super) fn finish(mut self, choice: &Choice) -> Result<Unpacked, Error> {
-        if choice.lists_sheets {
-            return Ok(Unpacked {
-                csv: Vec::new(),
-                notes: Vec::new(),
-                sheets: choice.shown.clone(),
-            });
+    /// Notes the formulas in these blocks that are in a row and a column of the table.
+    fn mark_out_of_date(&mut self, formulas: &[Block]) {
+        for block in formulas {
+            let from = self.rows.partition_point(|(last, _)| last.row < block.first.row);
+            let rows = self.rows[from..].iter().take_while(|(last, _)| last.row <= block.last.row);
+            for column in block.first.column..=block.last.column.min(self.widest.column) {
+                let lines = self.facts.out_of_date.entry(column as usize).or_default();
+                lines.extend(rows.clone().map(|(last, _)| last.line()));
+            }
         }
+        self.facts.out_of_date.values_mut().for_each(|lines| lines.sort_unstable());
+    }
+
+    /// With `skips_hidden`, a hidden row becomes an empty one.
+    pub(super) fn finish(
+        mut self,
+        choice: &Choice,
+        state: SheetState,
+        skips_hidden: bool,
+    ) -> Result<Unpacked, Error> {
         self.end_row()?;
+        self.mark_out_of_date(&state.out_of_date);
         let last = self.last().ok_or_else(|| choice.empty())?;
         let padding = |last: Place| (self.widest.column - last.column) as usize;
         let commas: usize = self.rows.iter().map(|&(last, _)| padding(last)).sum();
         let mut csv = Vec::new();
         reserve(&mut csv, self.text.len() + commas + last.line() as usize)?;
-        let (mut row, mut start) = (0, 0);
+        let (mut row, mut start, mut hidden_lines) = (0, 0, Vec::new());
+        let mut hides_row = state.hidden_rows.into_test();
         for &(last, end) in &self.rows {
             csv.resize(csv.len() + (last.row - row) as usize, b'\n');
-            csv.extend_from_slice(&self.text[start..end]);
-            csv.resize(csv.len() + padding(last), b',');
+            let is_hidden = hides_row(last.row);
+            hidden_lines.extend(is_hidden.then(|| last.line()));
+            if !(is_hidden && skips_hidden) {
+                csv.extend_from_slice(&self.text[start..end]);
+                csv.resize(csv.len() + padding(last), b',');
+            }
             (row, start) = (last.row, end);
         }
         csv.push(b'\n');
+        let (mut facts, mut hides_column) = (self.facts, state.hidden_columns.into_test());
+        let hidden_columns = (0..=self.widest.column).filter(|&column| hides_column(column));
+        facts.hidden_columns = hidden_columns.map(|column| column as usize).collect();
+        let skipped = hidden_lines.first().filter(|_| skips_hidden).map(|&first| {
+            let rows = counted(hidden_lines.len(), "hidden row");
+            message![option("skip-hidden"), format!(" left out {rows}, from row {first}")]
+        });
+        match skips_hidden {
+            true => facts.keep_lines(|line| hidden_lines.binary_search(&line).is_err()),
+            false => facts.hidden_lines = hidden_lines,
+        }
         let merged = (self.merged.cells())
             .map(|cells| message!["a merged cell counts in each row that it covers", cells]);
         let hidden = (self.hidden.cells())
             .map(|cells| message!["a value that is hidden under a merged cell is not read", cells]);
-        let uncomputed = (self.uncomputed.cells()).map(|cells| {
-            message!["a formula was never calculated", cells, ": ", Remedy::Recalculate]
-        });
         let maybe_thousands = self.maybe_thousands.cells().map(|cells| {
-            let advice = ": if the point separates thousands, store the cells as numbers";
+            let advice = message![
+                ": if the point separates thousands, say ",
+                option_with("decimal", "comma")
+            ];
             message!["text such as 1.234 is read with a decimal point", cells, advice]
         });
-        let own =
-            [merged, hidden, uncomputed, maybe_thousands].into_iter().flatten().map(Note::new);
-        Ok(Unpacked {
-            csv,
-            notes: choice.note().into_iter().chain(own).collect(),
-            sheets: choice.shown.clone(),
-        })
+        let own = [skipped, merged, hidden, maybe_thousands].into_iter().flatten().map(Note::new);
+        Ok(Unpacked { csv, notes: choice.note().into_iter().chain(own).collect(), facts })
     }
 }
 

@@ -12,6 +12,8 @@ use crate::Error;
 pub(super) struct Xml<R> {
     reader: quick_xml::Reader<R>,
     buffer: Vec<u8>,
+    /// How many elements are open.
+    depth: u64,
 }
 
 impl<R: BufRead> Xml<R> {
@@ -19,7 +21,7 @@ impl<R: BufRead> Xml<R> {
     pub(super) fn enter(text: R) -> Result<Self, Error> {
         let mut reader = quick_xml::Reader::from_reader(text);
         reader.config_mut().expand_empty_elements = true;
-        let mut xml = Self { reader, buffer: Vec::new() };
+        let mut xml = Self { reader, buffer: Vec::new(), depth: 0 };
         while !matches!(xml.next()?, Event::Start(_)) {}
         Ok(xml)
     }
@@ -27,10 +29,28 @@ impl<R: BufRead> Xml<R> {
     /// An empty element comes as a start and an end. The end of the text is an error.
     pub(super) fn next(&mut self) -> Result<Event<'_>, Error> {
         self.buffer.clear();
-        match self.reader.read_event_into(&mut self.buffer).map_err(damaged)? {
-            Event::Eof => Err(damaged("a part of it ends too early")),
-            event => Ok(event),
+        let event = self.reader.read_event_into(&mut self.buffer).map_err(damaged)?;
+        match event {
+            Event::Eof => return Err(damaged("a part of it ends too early")),
+            Event::Start(_) => self.depth += 1,
+            Event::End(_) => self.depth = self.depth.saturating_sub(1),
+            _ => {}
         }
+        Ok(event)
+    }
+
+    /// Has `read` go through the element that was last opened, and passes the rest of it if that fails.
+    pub(super) fn attempt<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<Result<T, Error>, Error> {
+        let (depth, outcome) = (self.depth, read(self));
+        while self.depth >= depth {
+            if let Err(fault) = self.next() {
+                return Err(outcome.err().unwrap_or(fault));
+            }
+        }
+        Ok(outcome)
     }
 
     /// Shows `see` each tag within the element that was last opened, and reads past its end.

@@ -6,6 +6,7 @@ use calamine::{CellErrorType, Data};
 use quick_xml::events::{BytesStart, Event};
 
 use crate::Error;
+use crate::read::workbook::number_format::Format;
 use crate::read::workbook::place::Place;
 use crate::read::workbook::refusal::{damaged, too_long};
 use crate::read::workbook::xml::{Xml, attribute, boolean, unescaped};
@@ -19,7 +20,7 @@ pub(super) struct Cell {
 }
 
 pub(super) enum Content {
-    Value(Data),
+    Value(Data, Format),
     Uncomputed,
 }
 
@@ -31,6 +32,7 @@ impl Content {
                 | Data::DateTimeIso(text)
                 | Data::DurationIso(text)
                 | Data::Error(CellErrorType::Other(text)),
+                _,
             ) => text.len() as u64,
             _ => 0,
         }
@@ -42,15 +44,18 @@ pub(super) struct CellTag {
     pub(super) repeats: u64,
     /// The rows and the columns of the merge that starts here.
     pub(super) span: (u64, u64),
+    /// The same for the cells that its formula fills.
+    pub(super) matrix: (u64, u64),
     stored: Option<Data>,
     is_text: bool,
     is_error: bool,
-    has_formula: bool,
+    is_percentage: bool,
+    pub(super) has_formula: bool,
 }
 
 impl CellTag {
     pub(super) fn new(tag: &BytesStart) -> Result<Self, Error> {
-        let mut cell = Self { repeats: 1, span: (1, 1), ..Self::default() };
+        let mut cell = Self { repeats: 1, span: (1, 1), matrix: (1, 1), ..Self::default() };
         let (mut first, mut named) = (None, None);
         // A cell may have values of several types. These are by `ValueType`.
         let mut values = [const { None }; 5];
@@ -62,10 +67,15 @@ impl CellTag {
                 "number-rows-spanned" => cell.span.0 = count(&value)?,
                 // Some writers give 0 for no span.
                 "number-columns-spanned" => cell.span.1 = count(&value).unwrap_or(1),
+                "number-matrix-rows-spanned" => cell.matrix.0 = count(&value).unwrap_or(1),
+                "number-matrix-columns-spanned" => cell.matrix.1 = count(&value).unwrap_or(1),
                 "formula" => cell.has_formula = true,
                 // LibreOffice gives a second type, in a namespace of its own.
                 "value-type" if value == "error" => cell.is_error = true,
-                "value-type" => named = named.or(ValueType::named(&value)),
+                "value-type" => {
+                    cell.is_percentage |= value == "percentage";
+                    named = named.or(ValueType::named(&value));
+                }
                 name => {
                     if let Some(kind) = ValueType::stored_in(name) {
                         first = first.or(Some(kind));
@@ -91,6 +101,8 @@ impl CellTag {
         place: Place,
     ) -> Result<Option<Cell>, Error> {
         let Shown { text, paragraphs, counted_spaces } = Shown::read(xml, place)?;
+        let format =
+            Format { percent: self.is_percentage, digits: padded_digits(&text), time: None };
         let error = |text| Data::Error(CellErrorType::Other(text));
         let value = match self.stored {
             Some(Data::String(stored)) if !stored.is_empty() => Data::String(stored),
@@ -107,7 +119,7 @@ impl CellTag {
             }
             None => return Ok(None),
         };
-        let content = Content::Value(value);
+        let content = Content::Value(value, format);
         if content.bytes() > LONGEST_CELL as u64 {
             return Err(too_long(place.within_limits()?));
         }
@@ -154,6 +166,16 @@ impl ValueType {
             Self::Time => Data::DurationIso(trimmed.into()),
             Self::Boolean => Data::Bool(boolean(value).ok_or_else(|| unlike("true or false"))?),
         }))
+    }
+}
+
+/// How many digits a number is shown with, if zeros pad it, as in `007`.
+fn padded_digits(shown: &str) -> usize {
+    let unsigned = shown.trim_start_matches(['-', '−']);
+    if unsigned.starts_with('0') {
+        unsigned.bytes().take_while(u8::is_ascii_digit).count()
+    } else {
+        0
     }
 }
 

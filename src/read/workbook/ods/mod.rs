@@ -1,4 +1,4 @@
-//! Reads a sheet of an OpenDocument workbook. calamine is not used for it, as it joins a drawing's
+//! Reads the sheets of an OpenDocument workbook. calamine is not used for it, as it joins a drawing's
 //! text to its cell, reads some errors as 0, and lays out a cell that is repeated a billion times.
 
 mod cell;
@@ -10,45 +10,80 @@ use calamine::{Sheet, SheetType, SheetVisible};
 use foldhash::HashSet;
 use quick_xml::events::Event;
 
+use super::Book;
 use super::archive::Archive;
-use super::choice::Choice;
+use super::choice::{Choice, EVERY_SHEET};
+use super::records::Records;
 use super::refusal::{damaged, locked, no_workbook};
+use super::state::SheetState;
 use super::xml::{Xml, attribute, flag};
-use super::{Unpacked, formats_note};
 use crate::Error;
+use crate::value::Side;
 use table::Table;
 
 const MEDIA_TYPE: &[u8] = b"application/vnd.oasis.opendocument.spreadsheet";
 
-pub(super) fn unpack(mut archive: Archive, sheet: Option<&str>) -> Result<Unpacked, Error> {
-    let mut media_type = Vec::new();
-    let length = MEDIA_TYPE.len() as u64;
-    archive.part("mimetype")?.take(length).read_to_end(&mut media_type).map_err(damaged)?;
-    if media_type != MEDIA_TYPE {
-        return Err(no_workbook("an OpenDocument file"));
-    }
-    let mut is_locked = false;
-    archive.verify(|_, xml| {
-        is_locked = is_locked || memchr::memmem::find(xml, b":encryption-data").is_some();
-        Ok(())
-    })?;
-    if is_locked {
-        return Err(locked());
-    }
-    let (sheets, mut tables) = read_content(Xml::enter(archive.part("content.xml")?)?, sheet)?;
-    let choice = Choice::new(&sheets, sheet)?;
-    let mut unpacked = tables.swap_remove(choice.index).lay_out()?.finish(&choice)?;
-    unpacked.notes.push(formats_note("ods"));
-    Ok(unpacked)
+pub(super) struct OdsBook {
+    sheets: Vec<Sheet>,
+    /// That of a sheet that cannot be the chosen one is left empty.
+    tables: Vec<Result<Table, Error>>,
+    /// The format does not say whether a cell was changed after that.
+    is_calculation_off: bool,
 }
 
-/// Every sheet, and a table for each. That of a sheet that cannot be the chosen one is left empty.
-fn read_content(
-    mut xml: Xml<impl BufRead>,
-    wanted: Option<&str>,
-) -> Result<(Vec<Sheet>, Vec<Table>), Error> {
+impl Book for OdsBook {
+    fn sheets(&self) -> &[Sheet] {
+        &self.sheets
+    }
+
+    fn read(
+        &mut self,
+        choice: &Choice,
+        decimal: Option<Side>,
+    ) -> Result<(Records, SheetState), Error> {
+        let table = std::mem::replace(&mut self.tables[choice.index], Ok(Table::default()));
+        table?.lay_out(self.is_calculation_off, decimal)
+    }
+}
+
+impl OdsBook {
+    pub(super) fn open(mut archive: Archive, sheet: Option<&str>) -> Result<Self, Error> {
+        let mut media_type = Vec::new();
+        let length = MEDIA_TYPE.len() as u64;
+        archive.part("mimetype")?.take(length).read_to_end(&mut media_type).map_err(damaged)?;
+        if media_type != MEDIA_TYPE {
+            return Err(no_workbook("an OpenDocument file"));
+        }
+        let mut is_locked = false;
+        archive.verify(|_, xml| {
+            is_locked = is_locked || memchr::memmem::find(xml, b":encryption-data").is_some();
+            Ok(())
+        })?;
+        if is_locked {
+            return Err(locked());
+        }
+        let book = read_content(Xml::enter(archive.part("content.xml")?)?, sheet)?;
+        Ok(Self { is_calculation_off: is_calculation_off(&mut archive)?, ..book })
+    }
+}
+
+/// Whether the workbook was saved with automatic calculation off.
+fn is_calculation_off(archive: &mut Archive) -> Result<bool, Error> {
+    let mut is_off = false;
+    if let Ok(settings) = archive.index_of("settings.xml") {
+        archive.verify_part(settings, |xml| {
+            let settings = memchr::memmem::find_iter(xml, "AutoCalculate");
+            let mut values = settings.filter_map(|at| xml[at..].split(|&byte| byte == b'>').nth(1));
+            is_off |= values.any(|value| value.trim_ascii_start().starts_with(b"false"));
+            Ok(())
+        })?;
+    }
+    Ok(is_off)
+}
+
+fn read_content(mut xml: Xml<impl BufRead>, wanted: Option<&str>) -> Result<OdsBook, Error> {
     let (mut sheets, mut tables, mut hidden) = (Vec::new(), Vec::new(), HashSet::default());
-    let (mut depth, mut is_settled) = (1_u64, false);
+    let mut depth = 1_u64;
     while depth > 0 {
         match xml.next()? {
             Event::Start(tag) => match tag.local_name().as_ref() {
@@ -60,13 +95,13 @@ fn read_content(
                     let style = attribute(&tag, "style-name")?;
                     let is_shown = !style.is_some_and(|style| hidden.contains(&style));
                     let may_be_chosen = match wanted {
+                        Some(EVERY_SHEET) => false,
                         Some(wanted) => Choice::is_alike(&name, wanted),
-                        None => sheets.is_empty() || is_shown && !is_settled,
+                        None => sheets.is_empty() || is_shown,
                     };
-                    is_settled |= is_shown;
                     tables.push(match may_be_chosen {
-                        true => Table::read(&mut xml)?,
-                        false => xml.skip().map(|()| Table::default())?,
+                        true => xml.attempt(Table::read)?,
+                        false => xml.skip().map(|()| Ok(Table::default()))?,
                     });
                     let visible =
                         if is_shown { SheetVisible::Visible } else { SheetVisible::Hidden };
@@ -79,7 +114,7 @@ fn read_content(
             _ => {}
         }
     }
-    Ok((sheets, tables))
+    Ok(OdsBook { sheets, tables, is_calculation_off: false })
 }
 
 /// The names of the styles that hide a sheet.

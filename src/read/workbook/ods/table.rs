@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use quick_xml::events::Event;
+use quick_xml::events::{BytesStart, Event};
 
 use super::cell::{Cell, CellTag, Content, count};
 use crate::Error;
@@ -11,7 +11,9 @@ use crate::read::workbook::place::{Block, Place};
 use crate::read::workbook::records::Records;
 use crate::read::workbook::refusal::SPARE_CELLS;
 use crate::read::workbook::refusal::too_sparse;
-use crate::read::workbook::xml::{Xml, attribute};
+use crate::read::workbook::state::SheetState;
+use crate::read::workbook::xml::{Xml, attribute, flag};
+use crate::value::Side;
 
 /// This much text weighs as much as one more cell, if the file does not spell it out.
 const BYTES_A_CELL: u64 = 64;
@@ -21,6 +23,8 @@ pub(super) struct Table {
     /// The cells that are not empty, each with the block that its repeats fill.
     filled: Vec<(Block, Content)>,
     merges: Vec<Block>,
+    formulas: Vec<Block>,
+    state: SheetState,
     /// The cells that the file spells out, and that earn it room.
     written: u64,
     /// The cells and merges that it asks for, and the weight of repeated text.
@@ -30,21 +34,41 @@ pub(super) struct Table {
 impl Table {
     /// Reads to the end of the table that `xml` has just opened.
     pub(super) fn read(xml: &mut Xml<impl BufRead>) -> Result<Self, Error> {
-        let (mut table, mut row, mut depth) = (Self::default(), 0_u64, 1_u64);
-        while depth > 0 {
+        let (mut table, mut row, mut column) = (Self::default(), 0_u64, 0_u64);
+        // For the table and each group that is open within it: whether it is folded away.
+        let mut groups = vec![false];
+        while let Some(&is_folded) = groups.last() {
             match xml.next()? {
                 Event::Start(tag) => match tag.local_name().as_ref() {
                     "table-row" => {
-                        let repeats = attribute(&tag, "number-rows-repeated")?;
-                        let repeats = repeats.as_deref().map_or(Ok(1), count)?;
-                        table.read_row(xml, row, repeats)?;
-                        row = row.saturating_add(repeats);
+                        let rows = repeats(&tag, "number-rows-repeated")?;
+                        if is_folded || is_hidden(&tag)? {
+                            table.state.hidden_rows.add(row..=row.saturating_add(rows - 1));
+                        }
+                        table.read_row(xml, row, rows)?;
+                        row = row.saturating_add(rows);
                     }
-                    "table-header-rows" | "table-row-group" | "table-rows" => depth += 1,
+                    "table-column" => {
+                        let columns = repeats(&tag, "number-columns-repeated").unwrap_or(1);
+                        if is_folded || is_hidden(&tag)? {
+                            let last = column.saturating_add(columns - 1);
+                            table.state.hidden_columns.add(column..=last);
+                        }
+                        xml.skip()?;
+                        column = column.saturating_add(columns);
+                    }
+                    "table-header-rows"
+                    | "table-row-group"
+                    | "table-rows"
+                    | "table-header-columns"
+                    | "table-column-group"
+                    | "table-columns" => {
+                        groups.push(is_folded || flag(&tag, "display")? == Some(false));
+                    }
                     // A drawing may hold a table of its own.
                     _ => xml.skip()?,
                 },
-                Event::End(_) => depth -= 1,
+                Event::End(_) => _ = groups.pop(),
                 _ => {}
             }
         }
@@ -70,6 +94,13 @@ impl Table {
             place.column = place.column.saturating_add(tag.repeats);
             if span != (1, 1) && block.first.within_limits().is_ok() {
                 spans.push((block, span));
+            }
+            if tag.has_formula {
+                let (rows, columns) = tag.matrix;
+                self.formulas.push(match tag.matrix {
+                    (1, 1) => block,
+                    _ => Block::sized(block.first, rows, columns),
+                });
             }
             if let Some(cell) = tag.read_cell(xml, block.first)? {
                 self.admit(block, cell)?;
@@ -104,8 +135,15 @@ impl Table {
         Ok(())
     }
 
-    pub(super) fn lay_out(self) -> Result<Records, Error> {
-        let (mut records, mut speller) = (Records::new(self.merges), Speller::new(false));
+    pub(super) fn lay_out(
+        mut self,
+        is_out_of_date: bool,
+        decimal: Option<Side>,
+    ) -> Result<(Records, SheetState), Error> {
+        if is_out_of_date {
+            self.state.out_of_date = self.formulas;
+        }
+        let (mut records, mut speller) = (Records::new(self.merges, decimal), Speller::new(false));
         for cells in self.filled.chunk_by(|(a, _), (b, _)| a.first.row == b.first.row) {
             let (rows, _) = cells[0];
             for row in rows.first.row..=rows.last.row {
@@ -113,8 +151,8 @@ impl Table {
                     for column in block.first.column..=block.last.column {
                         let place = Place { row, column };
                         match content {
-                            Content::Value(value) => {
-                                records.put_value(place, value, &mut speller)?
+                            Content::Value(value, format) => {
+                                records.put_value(place, value, *format, &mut speller)?
                             }
                             Content::Uncomputed => records.put_uncomputed(place)?,
                         }
@@ -122,6 +160,15 @@ impl Table {
                 }
             }
         }
-        Ok(records)
+        Ok((records, self.state))
     }
+}
+
+fn repeats(tag: &BytesStart, name: &str) -> Result<u64, Error> {
+    attribute(tag, name)?.as_deref().map_or(Ok(1), count)
+}
+
+/// Whether a row or a column is hidden by hand, or by a filter.
+fn is_hidden(tag: &BytesStart) -> Result<bool, Error> {
+    Ok(matches!(attribute(tag, "visibility")?.as_deref(), Some("collapse" | "filter")))
 }

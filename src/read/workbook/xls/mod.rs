@@ -1,70 +1,94 @@
-//! Reads a sheet of an Excel 97 to 2003 workbook.
+//! Reads the sheets of an Excel 97 to 2003 workbook.
 
 mod stream;
 mod survey;
 
 use std::io::{self, Cursor, Read, Write};
 
-use calamine::{Data, Reader, Xls, XlsError, XlsOptions};
+use calamine::{Data, Reader, Sheet, Xls, XlsError, XlsOptions};
 use cfb::CompoundFile;
 
+use super::Book;
 use super::cell::Speller;
 use super::choice::Choice;
 use super::place::{Block, Place};
 use super::records::Records;
 use super::refusal::SPARE_CELLS;
 use super::refusal::{damaged, locked, no_workbook, too_sparse};
-use super::{Unpacked, formats_note, out_of_date_warning};
+use super::state::SheetState;
 use crate::Error;
+use crate::value::Side;
 use survey::Survey;
 
-pub(super) fn unpack(bytes: &[u8], sheet: Option<&str>) -> Result<Unpacked, Error> {
-    let mut stream = workbook_stream(bytes)?;
-    let survey = Survey::of(&mut stream)?;
-    let file = compound_file(stream).map_err(damaged)?;
-    let mut options = XlsOptions::default();
-    // A filled cell takes at least six bytes of the file.
-    options.max_cells = SPARE_CELLS as usize + bytes.len() / 2;
-    let mut book = Xls::new_with_options(file, options).map_err(refusal)?;
-    let choice = Choice::new(book.sheets_metadata(), sheet)?;
-    if book.sheets_metadata().iter().filter(|sheet| sheet.name == choice.name).count() > 1 {
-        return Err(damaged("two sheets have the same name"));
+pub(super) struct XlsBook {
+    survey: Survey,
+    book: Xls<Cursor<Vec<u8>>>,
+}
+
+impl XlsBook {
+    pub(super) fn open(bytes: &[u8]) -> Result<Self, Error> {
+        let mut stream = workbook_stream(bytes)?;
+        let survey = Survey::of(&mut stream)?;
+        let file = compound_file(stream).map_err(damaged)?;
+        let mut options = XlsOptions::default();
+        // A filled cell takes at least six bytes of the file.
+        options.max_cells = SPARE_CELLS as usize + bytes.len() / 2;
+        Ok(Self { survey, book: Xls::new_with_options(file, options).map_err(refusal)? })
     }
-    let merges = book.merge_cells_by_sheet_name(&choice.name).map_err(refusal)?;
-    let merges = merges.iter().map(|merge| Block::between(merge.start.into(), merge.end.into()));
-    let range = book.worksheet_range(&choice.name).map_err(refusal)?;
-    let sheet = &survey.sheets[choice.index];
-    // calamine leaves out a cell whose text is not in the workbook's list.
-    let is_lost = |&&cell: &&(u32, u32)| matches!(range.get_value(cell), None | Some(Data::Empty));
-    if let Some(&cell) = sheet.texts.iter().find(is_lost) {
-        return Err(damaged(format_args!(
-            "the text of {} is lost",
-            Place::from(cell).within_limits()?
-        )));
+}
+
+impl Book for XlsBook {
+    fn sheets(&self) -> &[Sheet] {
+        self.book.sheets_metadata()
     }
 
-    let mut records = Records::new(merges.collect());
-    let mut speller = Speller::new(book.has_1904_epoch());
-    let mut uncomputed = survey.uncomputed(sheet).into_iter().peekable();
-    let (top, left) = range.start().unwrap_or_default();
-    for (row, column, value) in range.used_cells() {
-        let place = Place::from((top + row as u32, left + column as u32));
-        while let Some(absent) = uncomputed.next_if(|&next| next < place) {
-            records.put_uncomputed(absent)?;
+    fn read(
+        &mut self,
+        choice: &Choice,
+        decimal: Option<Side>,
+    ) -> Result<(Records, SheetState), Error> {
+        let Self { survey, book } = self;
+        if book.sheets_metadata().iter().filter(|sheet| sheet.name == choice.name).count() > 1 {
+            return Err(damaged("two sheets have the same name"));
         }
-        match (value, sheet.rest_of_text.get(&place)) {
-            _ if uncomputed.next_if_eq(&place).is_some() => records.put_uncomputed(place)?,
-            (Data::String(text), Some(rest)) => {
-                records.put_text(place, &format!("{text}{rest}"))?
+        let merges = book.merge_cells_by_sheet_name(&choice.name).map_err(refusal)?;
+        let merges =
+            merges.iter().map(|merge| Block::between(merge.start.into(), merge.end.into()));
+        let range = book.worksheet_range(&choice.name).map_err(refusal)?;
+        let sheet = &survey.sheets[choice.index];
+        // calamine leaves out a cell whose text is not in the workbook's list.
+        let is_lost =
+            |&&cell: &&(u32, u32)| matches!(range.get_value(cell), None | Some(Data::Empty));
+        if let Some(&cell) = sheet.texts.iter().find(is_lost) {
+            return Err(damaged(format_args!(
+                "the text of {} is lost",
+                Place::from(cell).within_limits()?
+            )));
+        }
+
+        let mut records = Records::new(merges.collect(), decimal);
+        let mut speller = Speller::new(book.has_1904_epoch());
+        let mut uncomputed = survey.uncomputed(sheet).into_iter().peekable();
+        let (top, left) = range.start().unwrap_or_default();
+        for (row, column, value) in range.used_cells() {
+            let place = Place::from((top + row as u32, left + column as u32));
+            while let Some(absent) = uncomputed.next_if(|&next| next < place) {
+                records.put_uncomputed(absent)?;
             }
-            _ => records.put_value(place, value, &mut speller)?,
+            match (value, sheet.rest_of_text.get(&place)) {
+                _ if uncomputed.next_if_eq(&place).is_some() => records.put_uncomputed(place)?,
+                (Data::String(text), Some(rest)) => {
+                    records.put_text(place, &format!("{text}{rest}"))?
+                }
+                _ => {
+                    let format = sheet.formats.get(&place).copied().unwrap_or_default();
+                    records.put_value(place, value, format, &mut speller)?
+                }
+            }
         }
+        uncomputed.try_for_each(|absent| records.put_uncomputed(absent))?;
+        Ok((records, survey.take_state(choice.index)))
     }
-    uncomputed.try_for_each(|absent| records.put_uncomputed(absent))?;
-    let mut unpacked = records.finish(&choice)?;
-    unpacked.notes.push(formats_note("xls"));
-    unpacked.notes.extend(sheet.is_out_of_date().then(out_of_date_warning));
-    Ok(unpacked)
 }
 
 fn workbook_stream(bytes: &[u8]) -> Result<Vec<u8>, Error> {

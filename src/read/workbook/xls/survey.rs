@@ -5,17 +5,24 @@
 use foldhash::HashMap;
 
 use super::stream::{
-    ARRAY, BOF, BOUND_SHEET, CALC_MODE, CONTINUE, EOF, EXTERN_SHEET, FILE_PASS, FORMULA, LABEL_SST,
-    LBL, MERGE_CELLS, MUL_RK, Record, SHR_FMLA, STRING, UNCALCED, WRITE_ACCESS,
+    ARRAY, BOF, BOUND_SHEET, CALC_MODE, CALC_SAVE_RECALC, COL_INFO, CONTINUE, EOF, EXTERN_SHEET,
+    FILE_PASS, FORMAT, FORMULA, LABEL_SST, LBL, MERGE_CELLS, MUL_RK, NUMBER, RK, ROW, Record,
+    SHR_FMLA, STRING, UNCALCED, WRITE_ACCESS, XF,
 };
 use crate::Error;
-use crate::read::workbook::place::Place;
+use crate::read::workbook::number_format::Format;
+use crate::read::workbook::place::{Block, Place};
 use crate::read::workbook::refusal::{damaged, locked};
+use crate::read::workbook::state::{SheetState, StoredFormula};
 
 /// The version of Excel 97 and later, whose text is Unicode.
 const BIFF8: u16 = 0x0600;
 /// The flag by which a formula asks to be calculated when the workbook is opened.
 const CALCULATE_ON_LOAD: u16 = 2;
+/// The flags of a row that is hidden, and of one whose height was set by hand.
+const HIDDEN_ROW: u16 = 0x20;
+const OWN_HEIGHT: u16 = 0x40;
+const HIDDEN_COLUMN: u16 = 1;
 /// How `""` starts in a formula.
 const EMPTY_TEXT: &[u8] = b"\x17\0";
 /// The name of the last user, as OpenOffice and LibreOffice give it.
@@ -34,9 +41,13 @@ pub(super) struct Sheet {
     pub(super) texts: Vec<(u32, u32)>,
     /// What calamine leaves out of a formula's result that is too long for one record.
     pub(super) rest_of_text: HashMap<Place, String>,
+    /// Those of the numbers whose format says something of their meaning.
+    pub(super) formats: HashMap<Place, Format>,
+    state: SheetState,
     formulas: Vec<Formula>,
     awaits_calculation: bool,
     is_manual: bool,
+    is_saved_uncalculated: bool,
 }
 
 struct Formula {
@@ -58,6 +69,8 @@ impl Survey {
     pub(super) fn of(stream: &mut [u8]) -> Result<Self, Error> {
         let (mut offset, mut starts, mut is_unicode) = (0, Vec::new(), true);
         let mut is_from_calc = false;
+        // The formats by their numbers, and for each style the number of its format.
+        let (mut formats, mut styles) = (HashMap::default(), Vec::new());
         loop {
             let mut record = Record::next(stream, &mut offset)?;
             match record.kind() {
@@ -66,15 +79,26 @@ impl Survey {
                 FILE_PASS => return Err(locked()),
                 BOUND_SHEET => starts.push(u32::from_le_bytes(record.bytes(0)?) as usize),
                 WRITE_ACCESS => is_from_calc = record.body.starts_with(SAVED_BY_CALC),
+                FORMAT => {
+                    // After its number comes its length, which before Excel 97 has no flags after it.
+                    let code = match is_unicode {
+                        true => text(record.body.get(4..).unwrap_or_default()),
+                        false => record.body.iter().skip(3).copied().map(char::from).collect(),
+                    };
+                    formats.insert(record.word(0)?, Format::new(&code));
+                }
+                XF => styles.push(record.word(2)?),
                 LBL | EXTERN_SHEET => record.strike_out(),
                 EOF => break,
                 _ => {}
             }
         }
+        let format = |number| formats.get(&number).copied().unwrap_or(Format::built_in(number));
+        let styles: Vec<Format> = styles.into_iter().map(format).collect();
         let (mut sheets, mut unread) = (Vec::new(), stream.len());
         for start in starts {
             let mut end = start;
-            sheets.push(Sheet::read(stream, &mut end, is_unicode)?);
+            sheets.push(Sheet::read(stream, &mut end, is_unicode, &styles)?);
             unread =
                 unread.checked_sub(end - start).ok_or_else(|| damaged("its sheets overlap"))?;
         }
@@ -101,10 +125,30 @@ impl Survey {
         places.dedup();
         places
     }
+
+    pub(super) fn take_state(&mut self, index: usize) -> SheetState {
+        let sheet = &mut self.sheets[index];
+        let stored = |formula: &Formula| StoredFormula {
+            block: Block::between(formula.place, formula.place),
+            is_zero: formula.result == Stored::Zero
+                && !self.is_from_calc
+                && (formula.asks_to_calculate || sheet.awaits_calculation),
+        };
+        let formulas: Vec<_> = sheet.formulas.iter().map(stored).collect();
+        let is_behind =
+            sheet.is_manual && (sheet.awaits_calculation || sheet.is_saved_uncalculated);
+        sheet.state.doubt(&formulas, is_behind);
+        std::mem::take(&mut sheet.state)
+    }
 }
 
 impl Sheet {
-    fn read(stream: &mut [u8], offset: &mut usize, is_unicode: bool) -> Result<Self, Error> {
+    fn read(
+        stream: &mut [u8],
+        offset: &mut usize,
+        is_unicode: bool,
+        styles: &[Format],
+    ) -> Result<Self, Error> {
         // A chart within the sheet has its own beginning and end, and cells of its own.
         let (mut sheet, mut depth, mut continued) = (Self::default(), 0_u64, None);
         loop {
@@ -117,8 +161,23 @@ impl Sheet {
                 _ if depth > 1 => {}
                 UNCALCED => sheet.awaits_calculation = true,
                 CALC_MODE => sheet.is_manual = matches!(record.body, [0, 0]),
+                CALC_SAVE_RECALC => sheet.is_saved_uncalculated = matches!(record.body, [0, 0]),
                 LABEL_SST => sheet.texts.push(record.cell()?),
-                FORMULA => sheet.formulas.push(Formula::take(record)?),
+                NUMBER | RK => sheet.note_format(record.cell()?, record.word(4)?, styles),
+                FORMULA => {
+                    sheet.note_format(record.cell()?, record.word(4)?, styles);
+                    sheet.formulas.push(Formula::take(record)?);
+                }
+                ROW => {
+                    let (row, height, flags) = (record.word(0)?, record.word(6)?, record.word(12)?);
+                    if flags & HIDDEN_ROW != 0 || height == 0 && flags & OWN_HEIGHT != 0 {
+                        sheet.state.hidden_rows.add(row.into()..=row.into());
+                    }
+                }
+                // The first column and the last, their width, their style and their flags.
+                COL_INFO if record.word(4)? == 0 || record.word(8)? & HIDDEN_COLUMN != 0 => {
+                    sheet.state.hidden_columns.add(record.word(0)?.into()..=record.word(2)?.into());
+                }
                 ARRAY | SHR_FMLA => record.strike_out(),
                 STRING => {
                     if let Some(formula) = sheet.formulas.last_mut() {
@@ -139,14 +198,22 @@ impl Sheet {
                     if last < first || last - first == u16::MAX {
                         return Err(damaged("a row of numbers ends before it starts"));
                     }
+                    let row = record.word(0)?.into();
+                    for (column, number) in (first..=last).zip(record.body[4..].chunks_exact(6)) {
+                        let style = u16::from_le_bytes([number[0], number[1]]);
+                        sheet.note_format((row, column.into()), style, styles);
+                    }
                 }
                 _ => {}
             }
         }
     }
 
-    pub(super) fn is_out_of_date(&self) -> bool {
-        self.awaits_calculation && self.is_manual && !self.formulas.is_empty()
+    fn note_format(&mut self, cell: (u32, u32), style: u16, styles: &[Format]) {
+        let format = styles.get(usize::from(style)).copied().unwrap_or_default();
+        if format.percent || format.digits > 1 || format.time.is_some() {
+            self.formats.insert(cell.into(), format);
+        }
     }
 }
 

@@ -1,68 +1,107 @@
-//! Reads a sheet of an xlsx workbook, a cell at a time.
+//! Reads the sheets of an xlsx workbook, a cell at a time.
 
+mod formulas;
+mod hidden;
 mod parts;
 mod plain;
 mod survey;
-mod uncomputed;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::io::Cursor;
 
-use calamine::{Data, DataRef, Reader, Style, Xlsx};
+use calamine::{Data, DataRef, Reader, Sheet, Style, Xlsx};
 
+use super::Book;
 use super::archive::Archive;
-use super::cell::{Format, Speller};
+use super::cell::Speller;
 use super::choice::Choice;
-use super::place::{Block, Place};
+use super::number_format::Format;
+use super::place::Place;
 use super::records::Records;
 use super::refusal::{damaged, unreadable};
-use super::{Unpacked, out_of_date_warning};
+use super::state::SheetState;
 use crate::Error;
+use crate::value::Side;
+use parts::Parts;
 use survey::Survey;
 
 /// A sheet with more cells than this may be read the fast way.
 const SAMPLE_CELLS: usize = 4096;
 
-type Book<'a> = Xlsx<Cursor<&'a [u8]>>;
+type Calamine<'a> = Xlsx<Cursor<Cow<'a, [u8]>>>;
 
-pub(super) fn unpack(mut archive: Archive, sheet: Option<&str>) -> Result<Unpacked, Error> {
-    let mut survey = Survey::default();
-    archive.verify(|part, xml| survey.see(part, xml))?;
-    let mut book = Book::new(archive.whole()).map_err(damaged)?;
-    let choice = Choice::new(book.sheets_metadata(), sheet)?;
-    let part = parts::of_sheet(&mut archive, &choice.name)?;
-    let sheet = survey.take_sheet(part, &mut archive)?;
-    if sheet.is_misread {
-        return Err(unreadable("an xlsx workbook with cells in an unusual form"));
-    }
+pub(super) struct XlsxBook<'a> {
+    archive: Archive<'a>,
+    parts: Parts,
+    survey: Survey,
+    book: Calamine<'a>,
+}
 
-    let (mut records, has_blanks) =
-        match read_plainly(&mut book, &mut archive, (&choice.name, part), &sheet.merges) {
-            Some(read) => read,
-            None => read(&mut book, &choice.name, &BTreeSet::new(), &sheet.merges)?,
-        };
-    if sheet.has_formulas && (has_blanks || survey.asks_to_calculate) {
-        let places = uncomputed::find(&mut book, &choice.name, &sheet, survey.asks_to_calculate)?;
-        if !places.is_empty() {
-            records = read(&mut book, &choice.name, &places, &sheet.merges)?.0;
+impl<'a> XlsxBook<'a> {
+    pub(super) fn open(mut archive: Archive<'a>) -> Result<Self, Error> {
+        let mut survey = Survey::default();
+        archive.verify(|part, xml| survey.see(part, xml))?;
+        let parts = Parts::of(&mut archive)?;
+        if !parts.are_usual() {
+            let renamed = parts.renamed(&mut archive)?;
+            return Self::open(archive.reopened(renamed)?);
         }
+        let book = Calamine::new(archive.whole()).map_err(damaged)?;
+        Ok(Self { archive, parts, survey, book })
     }
-    let mut unpacked = records.finish(&choice)?;
-    unpacked.notes.extend((sheet.has_formulas && survey.is_out_of_date).then(out_of_date_warning));
-    Ok(unpacked)
+}
+
+impl Book for XlsxBook<'_> {
+    fn sheets(&self) -> &[Sheet] {
+        self.book.sheets_metadata()
+    }
+
+    fn read(
+        &mut self,
+        choice: &Choice,
+        decimal: Option<Side>,
+    ) -> Result<(Records, SheetState), Error> {
+        let (Self { archive, parts, survey, book }, name) = (self, choice.name.as_str());
+        let part_name = parts.of_sheet(name)?;
+        let part = archive.index_of(part_name)?;
+        let mut sheet = survey.take_sheet(part, archive)?;
+        if sheet.is_misread {
+            return Err(unreadable("an xlsx workbook with cells in an unusual form"));
+        }
+        let empty = || Records::new(sheet.merges.clone(), decimal);
+        let (mut records, has_blanks) = match read_plainly(book, archive, (name, part), empty()) {
+            Some(read) => read,
+            None => read(book, name, &BTreeSet::new(), empty())?,
+        };
+        if sheet.has_formulas && (has_blanks || survey.asks_to_calculate) {
+            let places = formulas::uncomputed(book, name, &sheet, survey.asks_to_calculate)?;
+            if !places.is_empty() {
+                records = read(book, name, &places, empty())?.0;
+            }
+        }
+        if sheet.has_formulas && (survey.is_out_of_date || survey.asks_to_calculate) {
+            let formulas = formulas::all(book, name, &sheet)?;
+            sheet.state.doubt(&formulas, survey.is_out_of_date);
+        }
+        if sheet.hides_rows {
+            hidden::add_rows(archive, part_name, &mut sheet.state)?;
+        }
+        Ok((records, sheet.state))
+    }
 }
 
 /// The sheet's cells, and whether any of them has no value.
 fn read(
-    book: &mut Book,
+    book: &mut Calamine,
     sheet: &str,
     uncomputed: &BTreeSet<Place>,
-    merges: &[Block],
+    records: Records,
 ) -> Result<(Records, bool), Error> {
     let from_1904 = book.has_1904_epoch();
     let mut cells = book.worksheet_cells_reader(sheet).map_err(damaged)?;
     let (mut sink, mut uncomputed) =
-        (Sink::new(cells.styles(), from_1904, merges), uncomputed.iter().copied().peekable());
+        (Sink::new(cells.styles(), from_1904, records), uncomputed.iter().copied().peekable());
     while let Some((cell, style)) = cells.next_cell_with_style_id().map_err(damaged)? {
         let place = Place::from(cell.get_position());
         // The cells of an array formula need not be in the file.
@@ -80,10 +119,10 @@ fn read(
 
 /// The same, if the sheet is large and [`plain`]. Any fault is left for [`read`] to tell.
 fn read_plainly(
-    book: &mut Book,
+    book: &mut Calamine,
     archive: &mut Archive,
     (sheet, part): (&str, usize),
-    merges: &[Block],
+    records: Records,
 ) -> Option<(Records, bool)> {
     let from_1904 = book.has_1904_epoch();
     let (mut cells, mut sample, mut bytes) =
@@ -96,7 +135,7 @@ fn read_plainly(
         (bytes < 1 << 20).then_some(())?;
         sample.push((Place::from(cell.get_position()), value));
     }
-    let mut sink = Sink::new(cells.styles(), from_1904, merges);
+    let mut sink = Sink::new(cells.styles(), from_1904, records);
     plain::read(archive, part, (&sample, from_1904), &mut |(place, value, style)| {
         sink.put(place, &value, style).ok()
     })?;
@@ -112,14 +151,9 @@ struct Sink {
 }
 
 impl Sink {
-    fn new(styles: &[Style], from_1904: bool, merges: &[Block]) -> Self {
+    fn new(styles: &[Style], from_1904: bool, records: Records) -> Self {
         let formats = styles.iter().map(format).collect();
-        Self {
-            records: Records::new(merges.into()),
-            has_blanks: false,
-            speller: Speller::new(from_1904),
-            formats,
-        }
+        Self { records, has_blanks: false, speller: Speller::new(from_1904), formats }
     }
 
     fn put(&mut self, place: Place, value: &DataRef<'_>, style: usize) -> Result<(), Error> {
@@ -129,7 +163,8 @@ impl Sink {
             DataRef::String(text) => self.records.put_text(place, text)?,
             value => {
                 let format = self.formats.get(style).copied().unwrap_or_default();
-                self.records.put(place, self.speller.spell(&Data::from(value.clone()), format))?;
+                self.records
+                    .put_stored(place, self.speller.spell(&Data::from(value.clone()), format))?;
             }
         }
         Ok(())
@@ -185,15 +220,19 @@ mod tests {
             (true, "_x0041_", false),
         ] {
             let bytes = workbook(is_streamed, last);
-            let mut archive = Archive::open(&bytes, &crate::Options::default()).unwrap();
-            let mut book = Book::new(archive.whole()).unwrap();
-            let choice = Choice::new(book.sheets_metadata(), None).unwrap();
-            let part = parts::of_sheet(&mut archive, &choice.name).unwrap();
+            let archive = Archive::open(bytes.into(), &crate::Options::default()).unwrap();
+            let XlsxBook { mut archive, mut book, parts, .. } = XlsxBook::open(archive).unwrap();
+            let choice = Choice::among(book.sheets_metadata(), None).unwrap().remove(0);
+            let part = archive.index_of(parts.of_sheet(&choice.name).unwrap()).unwrap();
             let text = |(records, has_blanks): (Records, bool)| {
-                (records.finish(&choice).unwrap().csv, has_blanks)
+                (records.finish(&choice, SheetState::default(), false).unwrap().csv, has_blanks)
             };
-            let fast = read_plainly(&mut book, &mut archive, (&choice.name, part), &[]).map(text);
-            let plain = read(&mut book, &choice.name, &BTreeSet::new(), &[]).map(text).unwrap();
+            let fast =
+                read_plainly(&mut book, &mut archive, (&choice.name, part), Records::default())
+                    .map(text);
+            let plain = read(&mut book, &choice.name, &BTreeSet::new(), Records::default())
+                .map(text)
+                .unwrap();
             assert_eq!(fast, is_plain.then_some(plain), "{last}");
         }
     }

@@ -5,10 +5,12 @@ use foldhash::HashMap;
 use memchr::memmem;
 use quick_xml::events::{BytesStart, Event};
 
+use super::hidden;
 use crate::Error;
 use crate::read::workbook::archive::Archive;
 use crate::read::workbook::place::Block;
 use crate::read::workbook::refusal::damaged;
+use crate::read::workbook::state::SheetState;
 use crate::read::workbook::xml::{attribute, flag};
 
 /// calamine takes a cell for an empty one if its value is in a CDATA section, or is followed by its
@@ -19,7 +21,7 @@ const MISREAD: [&str; 3] = ["<v><![CDATA[", "</v><f", "</is><v"];
 pub(super) struct Survey {
     /// Whether the formulas are to be calculated when the workbook is opened.
     pub(super) asks_to_calculate: bool,
-    /// Whether cells were changed while automatic calculation was off.
+    /// Whether automatic calculation was off, and cells were changed or may have been.
     pub(super) is_out_of_date: bool,
     /// By their index in the archive. Any part may be a sheet.
     parts: HashMap<usize, Sheet>,
@@ -32,6 +34,9 @@ pub(super) struct Sheet {
     pub(super) arrays: Vec<Block>,
     pub(super) has_formulas: bool,
     pub(super) is_misread: bool,
+    pub(super) hides_rows: bool,
+    /// Its hidden columns.
+    pub(super) state: SheetState,
     /// A block whose name is wrong, which matters only if this sheet is read.
     misnamed: Option<String>,
 }
@@ -51,9 +56,19 @@ impl Survey {
             let block = sheet.block(&tag)?;
             sheet.arrays.extend(block);
         }
+        for tag in hidden::SIGNS.into_iter().flat_map(|sign| tags_with(xml, sign, &["row", "col"]))
+        {
+            match tag.local_name().as_ref() {
+                _ if !hidden::hides(&tag)? => {}
+                "row" => sheet.hides_rows = true,
+                _ => hidden::add_columns(&tag, &mut sheet.state)?,
+            }
+        }
         for tag in tags_with(xml, "alcPr", &["calcPr", "sheetCalcPr"]) {
             self.asks_to_calculate |= flag(&tag, "fullCalcOnLoad")? == Some(true);
-            self.is_out_of_date |= flag(&tag, "calcCompleted")? == Some(false)
+            // Only Excel says whether the calculation is complete.
+            let is_complete = flag(&tag, "calcCompleted")?.or(flag(&tag, "calcOnSave")?);
+            self.is_out_of_date |= is_complete == Some(false)
                 && attribute(&tag, "calcMode")?.as_deref() == Some("manual");
         }
         Ok(())

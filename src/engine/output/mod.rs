@@ -1,12 +1,15 @@
 //! The columns of the standings.
 
+mod input_rank;
+
+use super::checks::hidden;
 use super::settings::RankOptions;
 use crate::Error;
 use crate::base::message::{message, option};
-use crate::base::note::Note;
 use crate::base::remedy::Remedy;
 use crate::base::text::excerpt;
 use crate::formula::{Binder, Expr, Formula, FormulaText, Names, Target, items};
+use input_rank::InputRank;
 
 /// What a column of the standings holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,52 +40,71 @@ pub(super) fn output(
     keys: &[(String, Target)],
 ) -> Result<Output, Error> {
     let rank_name = rules.rank_name.as_deref().unwrap_or("rank");
-    let shown = excerpt(rank_name);
-    let others = binder.names.columns().iter().filter(|(name, _)| name.trim() != rank_name);
+    let schema = &binder.reader.schema;
+    let input_rank = InputRank::find(&binder.names, rank_name, schema);
+    let printed = |(name, target): &(String, Target)| match &input_rank {
+        Some(input_rank) if input_rank.target == *target => (input_rank.new_name.clone(), *target),
+        _ => (name.clone(), *target),
+    };
+    let hidden_columns = rules.checks(&hidden::CHECK).then_some(&schema.workbook.hidden_columns);
+    let is_hidden = |target: Target| match (target, hidden_columns) {
+        (Target::Input(column), Some(hidden)) => hidden.contains(&column),
+        _ => false,
+    };
+    let is_replaced = |target: Target| {
+        let is_a_key = keys.iter().any(|key| key.1 == target);
+        !is_a_key && input_rank.as_ref().is_some_and(|own| own.target == target && own.holds_places)
+    };
+    let others = binder.names.columns().iter().map(printed);
+    let others = others.filter(|(name, _)| name.trim() != rank_name);
     if let Some(select) = &rules.select {
         let mut with_rank = Names::new(&[], binder.names.header_line());
         with_rank.push(rank_name, RANK);
-        others.for_each(|(name, target)| with_rank.push(name, *target));
-        return selected(binder, &with_rank, FormulaText::new("select", select), rules);
+        others.for_each(|(name, target)| with_rank.push(&name, target));
+        let is_passed = |target| is_hidden(target) || is_replaced(target);
+        return selected(binder, &with_rank, FormulaText::new("select", select), rules, &is_passed);
     }
     if rules.derived.iter().any(|(name, _)| name == rank_name) {
-        let clash = format!(" makes a column {shown}, as the rank is called: ");
+        let clash = format!(" makes a column {}, as the rank is called: ", excerpt(rank_name));
         return Err(Error::rules(
             message![option("let"), clash, Remedy::RenameRank].in_column(rank_name),
         ));
     }
     let program = &binder.program;
-    let is_theirs = |column: &&(String, Target)| {
+    let is_theirs = |column: &(String, Target)| {
         matches!(column.1, Target::Derived(at) if program.is_of_the_ranked(&program.derived[at]))
             && !keys.contains(column)
     };
-    let kept: Vec<_> = if program.has_competitors {
-        keys.iter().chain(others.filter(is_theirs)).collect()
+    let columns: Vec<_> = if program.has_competitors {
+        keys.iter().map(printed).chain(others.filter(is_theirs)).collect()
     } else {
         others.collect()
     };
-    let kept = kept.into_iter().map(|(name, target)| (name.clone(), Content::Column(*target)));
-    let columns = [(rank_name.into(), Content::Rank)].into_iter().chain(kept).collect();
-    if binder.names.exactly(rank_name).is_some()
-        && rules.explain.is_none()
-        && !program.has_competitors
-    {
-        let left_out = format!("the input's column {shown} is left out: ");
-        binder
-            .warnings
-            .push(Note::new(message![left_out, Remedy::KeepInputRank].in_column(rank_name)));
+    let (hidden, shown): (Vec<_>, Vec<_>) =
+        columns.into_iter().partition(|column| is_hidden(column.1));
+    if rules.explain.is_none() {
+        let input_rank =
+            input_rank.as_ref().filter(|own| shown.iter().any(|column| column.1 == own.target));
+        binder.warnings.extend(input_rank.map(|own| own.note(rank_name, !is_replaced(own.target))));
+        let hidden: Vec<&str> = hidden.iter().map(|column| column.0.as_str()).collect();
+        binder.warnings.extend(hidden::columns_note(&hidden));
     }
+    let kept = shown.into_iter().filter(|column| !is_replaced(column.1));
+    let kept = kept.map(|(name, target)| (name, Content::Column(target)));
+    let columns = [(rank_name.into(), Content::Rank)].into_iter().chain(kept).collect();
     Ok(Output { columns, spreads: Vec::new() })
 }
 
 /// No column has this number, so it can stand for the rank.
 const RANK: Target = Target::Derived(usize::MAX);
 
+/// A range passes over the columns between its ends that are `is_passed`.
 fn selected(
     binder: &mut Binder<'_>,
     names: &Names,
     source: FormulaText<'_>,
     rules: &RankOptions,
+    is_passed: &dyn Fn(Target) -> bool,
 ) -> Result<Output, Error> {
     let mut output = Output::default();
     for item in items(source, names)? {
@@ -96,7 +118,10 @@ fn selected(
             continue;
         }
         let found = names.listed(&source.text[span.clone()]).map_err(|why| why.at(source, span))?;
-        for (name, target) in found {
+        for (at, (name, target)) in found.iter().enumerate() {
+            if at > 0 && at + 1 < found.len() && is_passed(*target) {
+                continue;
+            }
             let content = match *target {
                 RANK => Content::Rank,
                 target => Content::Column(of_the_ranked(binder, name, target)?),

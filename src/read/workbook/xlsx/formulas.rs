@@ -1,12 +1,11 @@
-//! Finds the formulas that no spreadsheet program has worked out. A library that writes workbooks
-//! stores no value for them, or stores 0 for every one and asks for them to be calculated.
+//! Finds a sheet's formulas, and those among them that were never calculated.
 
 use std::collections::BTreeSet;
 
 use calamine::DataRef;
 use foldhash::HashMap;
 
-use super::Book;
+use super::Calamine;
 use super::survey::Sheet;
 use crate::Error;
 use crate::base::message::message;
@@ -14,14 +13,41 @@ use crate::base::remedy::Remedy;
 use crate::read::workbook::place::{Block, Place};
 use crate::read::workbook::refusal::SPARE_CELLS;
 use crate::read::workbook::refusal::damaged;
+use crate::read::workbook::state::StoredFormula;
 
-pub(super) fn find(
-    book: &mut Book,
+pub(super) fn all(
+    book: &mut Calamine,
+    name: &str,
+    sheet: &Sheet,
+) -> Result<Vec<StoredFormula>, Error> {
+    let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
+    let (arrays, mut formulas) = (arrays(sheet), Vec::new());
+    while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(damaged)? {
+        if cell.formula.is_some() {
+            let place = Place::from(cell.pos);
+            let block = arrays.get(&place).copied().unwrap_or(Block::between(place, place));
+            // The first cell of an array does not speak for the others.
+            formulas
+                .push(StoredFormula { block, is_zero: block.area() == 1 && is_zero(&cell.value) });
+        }
+    }
+    Ok(formulas)
+}
+
+/// The blocks of the array formulas, by their first cells.
+fn arrays(sheet: &Sheet) -> HashMap<Place, Block> {
+    sheet.arrays.iter().map(|&block| (block.first, block)).collect()
+}
+
+/// A library that writes workbooks stores no value for its formulas, or stores 0 for every one and
+/// asks for them to be calculated.
+pub(super) fn uncomputed(
+    book: &mut Calamine,
     name: &str,
     sheet: &Sheet,
     asks_to_calculate: bool,
 ) -> Result<BTreeSet<Place>, Error> {
-    let arrays: HashMap<Place, Block> = sheet.arrays.iter().map(|&it| (it.first, it)).collect();
+    let arrays = arrays(sheet);
     let mut cells = book.worksheet_cells_reader(name).map_err(damaged)?;
     let (mut blanks, mut zeros) = (BTreeSet::new(), asks_to_calculate.then(BTreeSet::new));
     let mut spare = SPARE_CELLS;
