@@ -1,5 +1,7 @@
 //! Going through one file's rows in order, and judging each suspect by the rows around it.
 
+use std::collections::BTreeMap;
+
 use super::CHECK;
 use super::suspects::Suspect;
 use super::tally::{Figure, Tally, add};
@@ -26,10 +28,26 @@ pub(super) struct Ledger {
     pub(super) first: Option<Suspect>,
     pub(super) last: Option<Suspect>,
     trailing: Vec<Suspect>,
-    /// Once a competitor has had no name, to lack one says little.
-    has_nameless_competitors: bool,
+    /// By column and label, which is empty for no name: how its rows have turned out.
+    records: BTreeMap<(usize, String), Record>,
     /// By measure: the greatest common divisor of the first rows' numbers.
     pub(super) steps: Vec<u64>,
+}
+
+/// How the rows with one label have turned out.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    summaries: usize,
+    competitors: usize,
+    /// Whether some were left out for good, and not just in a [rehearsal](Ledger::learn_from).
+    were_left_out: bool,
+}
+
+impl Record {
+    /// Whether the word is a category, as `average` may be. Its rows then agree only by chance.
+    fn is_a_category(self) -> bool {
+        self.competitors >= 2 && self.competitors > self.summaries
+    }
 }
 
 /// Whether the row has numbers, and `agrees` holds for each.
@@ -93,7 +111,7 @@ impl Ledger {
             first: None,
             last: None,
             trailing: Vec::new(),
-            has_nameless_competitors: false,
+            records: BTreeMap::new(),
             steps: Vec::new(),
         }
     }
@@ -136,6 +154,25 @@ impl Ledger {
         self.stretches().any(|tallies| sums_up(row, label, &tallies))
     }
 
+    fn record(&self, row: &Suspect) -> Record {
+        self.records
+            .get(&(row.cell.column, row.cell.text.to_lowercase()))
+            .copied()
+            .unwrap_or_default()
+    }
+
+    fn record_mut(&mut self, row: &Suspect) -> &mut Record {
+        self.records.entry((row.cell.column, row.cell.text.to_lowercase())).or_default()
+    }
+
+    /// Takes over what a copy of this ledger found out about the labels of the rows that are to come.
+    pub(super) fn learn_from(&mut self, rehearsal: Self) {
+        for (label, record) in rehearsal.records {
+            let own = self.records.entry(label).or_default();
+            *own = Record { were_left_out: own.were_left_out, ..record };
+        }
+    }
+
     /// Says whether the row is a summary. Max and Min can be that only if they `are_a_pair`.
     pub(super) fn judge(
         &mut self,
@@ -150,9 +187,18 @@ impl Ledger {
             {
                 false
             }
+            Some(label)
+                if label.certainty < Certainty::Phrase && self.record(row).is_a_category() =>
+            {
+                false
+            }
             Some(label) if self.is_at_the_top() => label.certainty > Certainty::Partial,
             Some(label) => self.is_summed_up_by(row, label),
         };
+        let record = self.record_mut(row);
+        *if is_summary { &mut record.summaries } else { &mut record.competitors } += 1;
+        record.were_left_out |= is_summary;
+        let record = *record;
         if is_summary {
             let has_maxima = row.label.is_some_and(|label| label.kind == SummaryKind::Maxima);
             self.trusted.extend(
@@ -162,8 +208,15 @@ impl Ledger {
             self.follows_a_summary = !self.is_at_the_top();
             return Ok(true);
         }
-        let is_label = row.certainty() >= Some(Certainty::Word);
-        if row.certainty() == Some(Certainty::Phrase) || is_label && self.follows_a_summary {
+        let is_total = row.label.is_some_and(|label| label.kind == SummaryKind::Total);
+        let is_label =
+            row.certainty() >= Some(Certainty::Word) && (is_total || !record.is_a_category());
+        let is_the_odd_one = row.certainty() == Some(Certainty::Word)
+            && (record.were_left_out || record.summaries > 0 && !record.is_a_category());
+        if row.certainty() == Some(Certainty::Phrase)
+            || is_label && self.follows_a_summary
+            || is_the_odd_one
+        {
             self.follows_a_summary = true;
             return if row.is_dealt_with { Ok(true) } else { Err(disagreement(row, rules)) };
         }
@@ -171,7 +224,6 @@ impl Ledger {
         if is_label && row.is_dealt_with {
             return Ok(true);
         }
-        self.has_nameless_competitors |= row.label.is_none();
         if row.certainty() == Some(Certainty::FirstName) {
             self.last_bound_the_others(row);
         }
@@ -198,7 +250,7 @@ impl Ledger {
 
     fn is_nameless_summary(&self, row: &Suspect) -> bool {
         let label = |kind| SummaryLabel { kind, certainty: Certainty::Word };
-        match self.has_nameless_competitors {
+        match self.record(row).competitors > 0 {
             true => {
                 sums_up(row, label(SummaryKind::Total), &self.whole()) && self.whole()[0].count > 3
             }

@@ -171,30 +171,51 @@ impl SummaryRows<'_> {
         })
     }
 
-    /// Goes through a batch whose turn has come.
+    /// Goes through the batch's rows in order, and gives those that are summaries. A rehearsal passes
+    /// over what would be refused.
+    fn walk(
+        &self,
+        scanner: &mut BatchScanner<'_>,
+        found: &[(usize, Suspect)],
+        progress: &mut Progress,
+        is_rehearsal: bool,
+    ) -> Result<Vec<usize>, Error> {
+        let (start, mut next, mut summaries) = (scanner.batch.start, 0, Vec::new());
+        for (at, (row, suspect)) in found.iter().enumerate() {
+            progress.add(self.stretch(scanner, std::mem::replace(&mut next, row + 1)..*row), start);
+            let are_a_pair = suspect.certainty() == Some(Certainty::FirstName)
+                && self.has_a_partner(scanner, found, at, &progress.ledger);
+            let verdict = progress.ledger.judge(suspect, are_a_pair, self.rules);
+            if verdict.or_else(|error| if is_rehearsal { Ok(false) } else { Err(error) })?
+                && !suspect.is_dealt_with
+            {
+                summaries.push(*row);
+                progress.left_out.get_or_insert_with(|| (suspect.clone(), 0)).1 += 1;
+            }
+        }
+        progress.add(self.stretch(scanner, next..self.rows(scanner)), start);
+        Ok(summaries)
+    }
+
+    /// Goes through a batch whose turn has come. A rehearsal first shows which labels are mere categories.
     fn judge_in_turn(&self, scanner: &mut BatchScanner<'_>) -> Result<Progress, Error> {
-        let (start, mut progress, mut next) = (scanner.batch.start, self.progress.get().clone(), 0);
+        let (start, mut progress) = (scanner.batch.start, self.progress.get().clone());
         progress.turn_to(scanner.batch.origin(0).line, self.rules, &self.measures)?;
         let found = suspects(scanner, &self.measures, self.name_column);
         let suspect = |(row, column, label)| {
             let suspect = self.suspect(scanner, row, column, label);
             (row, Suspect { cell: suspect.cell.clone().placed(start), ..suspect })
         };
-
         let mut found: Vec<(usize, Suspect)> = found.into_iter().map(suspect).collect();
         found.retain(|(_, suspect)| suspect.figures.iter().any(Option::is_some));
-        for (at, (row, suspect)) in found.iter().enumerate() {
-            progress.add(self.stretch(scanner, std::mem::replace(&mut next, row + 1)..*row), start);
-            let are_a_pair = suspect.certainty() == Some(Certainty::FirstName)
-                && self.has_a_partner(scanner, &found, at, &progress.ledger);
-            if progress.ledger.judge(suspect, are_a_pair, self.rules)? && !suspect.is_dealt_with {
-                let sides = self.measures.sides;
-                (sides * row..sides * (row + 1))
-                    .for_each(|row| scanner.classifier.set(row, RowStatus::LeftOut));
-                progress.left_out.get_or_insert_with(|| (suspect.clone(), 0)).1 += 1;
-            }
+        let mut rehearsal = progress.clone();
+        self.walk(scanner, &found, &mut rehearsal, true)?;
+        progress.ledger.learn_from(rehearsal.ledger);
+        let sides = self.measures.sides;
+        for row in self.walk(scanner, &found, &mut progress, false)? {
+            (sides * row..sides * (row + 1))
+                .for_each(|row| scanner.classifier.set(row, RowStatus::LeftOut));
         }
-        progress.add(self.stretch(scanner, next..self.rows(scanner)), start);
         Ok(progress)
     }
 }

@@ -10,7 +10,7 @@ use crate::base::remedy::Remedy;
 use crate::engine::checks::cells::{Sighted, comparison};
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
-use crate::table::{Batch, Certainty, SummaryLabel, names_competitors, summary_label};
+use crate::table::{Batch, Certainty, SummaryKind, SummaryLabel, names_competitors, summary_label};
 use crate::value::Number;
 
 /// A row with its numbers.
@@ -112,7 +112,9 @@ fn label_at(
         // A spreadsheet's subtotal has its group's name, and leaves the other names out.
         Certainty::Partial
             if others().take_while(|&other| !rules.program.read_columns[other]).any(|other| {
-                is_empty(other) && (other > column || names_competitors(&names[other]))
+                is_empty(other)
+                    && (other > column && label.kind == SummaryKind::Total
+                        || names_competitors(&names[other]))
             }) =>
         {
             Certainty::Phrase
