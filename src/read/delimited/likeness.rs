@@ -82,10 +82,6 @@ impl Candidate<'_> {
     /// Whether it has marks, and nothing sets it apart from the rows below.
     pub(super) fn may_be_data(&self) -> bool {
         let sorts = self.sorts();
-        let is_mark = |(column, sort): (usize, &Sort)| {
-            sort.is_value()
-                || *sort == Sort::Missing && self.sorts_below(column).any(Sort::is_value)
-        };
         let stands_out = |(column, &sort): (usize, &Sort)| {
             let mut values = self.sorts_below(column).filter(|it| it.is_value()).peekable();
             let is_alike = |below| below == sort || (sort, below) == (Sort::Amount, Sort::Year);
@@ -97,9 +93,9 @@ impl Candidate<'_> {
         // Problems, judges and holes are numbered so, and pandas starts at 0.
         let numbers: Vec<u32> = self.cells.iter().filter_map(|it| it.trim().parse().ok()).collect();
         let counts_up =
-            |from| numbers.len() >= 3 && numbers.iter().copied().eq((from..).take(numbers.len()));
+            |from| numbers.len() >= 2 && numbers.iter().copied().eq((from..).take(numbers.len()));
         let is_numbered = (counts_up(0) || counts_up(1)) && !self.above.iter().any(is_all_text);
-        sorts.iter().enumerate().any(is_mark)
+        sorts.iter().any(|sort| sort.is_value())
             && !sorts.iter().enumerate().any(stands_out)
             && !is_numbered
             && !self

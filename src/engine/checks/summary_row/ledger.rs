@@ -30,6 +30,8 @@ pub(super) struct Ledger {
     trailing: Vec<Suspect>,
     /// By column and label, which is empty for no name: how its rows have turned out.
     records: BTreeMap<(usize, String), Record>,
+    /// Whether the rows are gone through only to count how their labels turn out.
+    pub(super) is_rehearsal: bool,
     /// By measure: the greatest common divisor of the first rows' numbers.
     pub(super) steps: Vec<u64>,
 }
@@ -112,6 +114,7 @@ impl Ledger {
             last: None,
             trailing: Vec::new(),
             records: BTreeMap::new(),
+            is_rehearsal: false,
             steps: Vec::new(),
         }
     }
@@ -167,10 +170,7 @@ impl Ledger {
 
     /// Takes over what a copy of this ledger found out about the labels of the rows that are to come.
     pub(super) fn learn_from(&mut self, rehearsal: Self) {
-        for (label, record) in rehearsal.records {
-            let own = self.records.entry(label).or_default();
-            *own = Record { were_left_out: own.were_left_out, ..record };
-        }
+        self.records = rehearsal.records;
     }
 
     /// Says whether the row is a summary. Max and Min can be that only if they `are_a_pair`.
@@ -193,11 +193,20 @@ impl Ledger {
                 false
             }
             Some(label) if self.is_at_the_top() => label.certainty > Certainty::Partial,
+            // Below the others, a lone word such as Maximum must name their very best.
+            Some(SummaryLabel { kind: SummaryKind::Maxima, certainty })
+                if certainty < Certainty::Phrase =>
+            {
+                self.is_summed_up_by(row, SummaryLabel { kind: SummaryKind::Highest, certainty })
+            }
             Some(label) => self.is_summed_up_by(row, label),
         };
-        let record = self.record_mut(row);
-        *if is_summary { &mut record.summaries } else { &mut record.competitors } += 1;
-        record.were_left_out |= is_summary;
+        let (is_rehearsal, record) = (self.is_rehearsal, self.record_mut(row));
+        match (is_rehearsal, is_summary) {
+            (true, true) => record.summaries += 1,
+            (true, false) => record.competitors += 1,
+            (false, _) => record.were_left_out |= is_summary,
+        }
         let record = *record;
         if is_summary {
             let has_maxima = row.label.is_some_and(|label| label.kind == SummaryKind::Maxima);

@@ -178,7 +178,6 @@ impl SummaryRows<'_> {
         scanner: &mut BatchScanner<'_>,
         found: &[(usize, Suspect)],
         progress: &mut Progress,
-        is_rehearsal: bool,
     ) -> Result<Vec<usize>, Error> {
         let (start, mut next, mut summaries) = (scanner.batch.start, 0, Vec::new());
         for (at, (row, suspect)) in found.iter().enumerate() {
@@ -186,8 +185,9 @@ impl SummaryRows<'_> {
             let are_a_pair = suspect.certainty() == Some(Certainty::FirstName)
                 && self.has_a_partner(scanner, found, at, &progress.ledger);
             let verdict = progress.ledger.judge(suspect, are_a_pair, self.rules);
-            if verdict.or_else(|error| if is_rehearsal { Ok(false) } else { Err(error) })?
-                && !suspect.is_dealt_with
+            if verdict.or_else(
+                |error| if progress.ledger.is_rehearsal { Ok(false) } else { Err(error) },
+            )? && !suspect.is_dealt_with
             {
                 summaries.push(*row);
                 progress.left_out.get_or_insert_with(|| (suspect.clone(), 0)).1 += 1;
@@ -209,10 +209,11 @@ impl SummaryRows<'_> {
         let mut found: Vec<(usize, Suspect)> = found.into_iter().map(suspect).collect();
         found.retain(|(_, suspect)| suspect.figures.iter().any(Option::is_some));
         let mut rehearsal = progress.clone();
-        self.walk(scanner, &found, &mut rehearsal, true)?;
+        rehearsal.ledger.is_rehearsal = true;
+        self.walk(scanner, &found, &mut rehearsal)?;
         progress.ledger.learn_from(rehearsal.ledger);
         let sides = self.measures.sides;
-        for row in self.walk(scanner, &found, &mut progress, false)? {
+        for row in self.walk(scanner, &found, &mut progress)? {
             (sides * row..sides * (row + 1))
                 .for_each(|row| scanner.classifier.set(row, RowStatus::LeftOut));
         }
