@@ -259,6 +259,14 @@ impl Rules {
         &self.writing
     }
 
+    /// For generated sheets, which are not meant to look like anybody's.
+    #[cfg(test)]
+    pub(super) fn allowing_all() -> Self {
+        let mut rules = Self::new();
+        rules.ranking.allowed = CHECKS.iter().map(|check| check.name()).collect();
+        rules
+    }
+
     /// Fails unless the rules can be applied to a table with these columns.
     pub(super) fn fit(&self, schema: &Schema) -> Result<(), Error> {
         fit(&self.ranking, schema)?;

@@ -8,7 +8,9 @@ use super::{Rules, Standings, rank};
 use crate::Options;
 
 fn rules(options: &[(&str, &str)]) -> Rules {
-    options.iter().fold(Rules::new(), |rules, (name, value)| rules.option(name, value).unwrap())
+    options
+        .iter()
+        .fold(Rules::allowing_all(), |rules, (name, value)| rules.option(name, value).unwrap())
 }
 
 /// Blocks of a few rows, on three threads.

@@ -41,9 +41,11 @@ proptest! {
         let mut results = vec![(a.plus(&b), &x + &y), (a.minus(&b), &x - &y), (a.times(&b), &x * &y)];
         results.extend((!y.is_zero()).then(|| (a.over(&b), &x / &y)));
         for (found, wanted) in results {
-            let found = found.ok().map(|it| (it.to_i64(), it.big().into_raw()));
-            let wanted = Number::limited(wanted).ok().map(|it| (it.to_i64(), it.big().into_raw()));
-            prop_assert_eq!(found, wanted);
+            let short = Number::limited(wanted.clone()).ok();
+            match found {
+                Ok(found) => prop_assert_eq!((found.to_i64(), found.big().into_raw()), (short.and_then(|short| short.to_i64()), wanted.into_raw())),
+                Err(_) => prop_assert!(short.is_none()),
+            }
         }
     }
 
@@ -69,8 +71,29 @@ proptest! {
         prop_assert_eq!(BigRational::from(text.replace('.', "").parse::<BigInt>().unwrap()), (&big * ten_to(shown)).round());
         let ends = (ten_to(800).numer() % big.denom()).is_zero();
         prop_assert_eq!(number.exact_places(), ends.then_some(shown as u32));
-        prop_assert!(if ends { shown == 0 || !text.ends_with('0') } else { shown == 6 }, "{}", text);
+        let is_small = big.abs() < ten_to(-4);
+        let has_six = if is_small { (ten_to(5)..ten_to(6)).contains(&(big.abs() * ten_to(shown))) } else { shown == 6 };
+        prop_assert!(if ends { shown == 0 || !text.ends_with('0') } else { has_six }, "{}", text);
     }
+}
+
+#[test]
+fn a_long_fraction_is_compared_rounded_and_worked_with_exactly() {
+    let mut ratios: Vec<_> =
+        (0..400).map(|at| Number::ratio(at - 150, 1_000_000_007 + at)).collect();
+    let big: BigRational = ratios.iter().map(Number::big).sum();
+    let sum = Summary::SUM.of(&mut ratios, [0; 2]).unwrap().unwrap();
+    assert!(sum.as_long().is_some());
+    for places in [0, 7, 17, 25, 60] {
+        let floor = sum.rounded(Rounding::Floor, places).unwrap();
+        assert_eq!(floor.big(), (&big * ten_to(places)).floor() / ten_to(places));
+        assert!(floor < sum && sum < sum.rounded(Rounding::Ceiling, places).unwrap());
+        let rest = floor.minus(&sum).unwrap();
+        assert!(rest.is_negative() && rest.plus(&sum).unwrap() == floor);
+        assert_eq!(rest.to_f64(), (floor.big() - &big).to_f64().unwrap());
+    }
+    assert_eq!(sum.over(&sum.negated()).unwrap().to_i64(), Some(-1));
+    assert!(sum.minus(&sum).unwrap().is_zero());
 }
 
 #[test]

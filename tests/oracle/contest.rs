@@ -81,18 +81,24 @@ impl Contest {
         selected.extend(rules.spread.iter().map(|it| format!("across({it})")));
         option("select", &listed(&selected));
         option("to", &"csv");
+        // Invented sheets are not meant to look like anybody's.
+        tiebreak::rank::checks().iter().for_each(|check| option("allow", &check.name()));
         words
     }
 
-    /// What the binary prints. It must succeed.
-    pub(crate) fn standings(&self) -> Table {
+    /// What the binary prints. It must succeed, unless the rules happen to count the value of a group
+    /// once for each row.
+    pub(crate) fn standings(&self) -> Option<Table> {
         let folder = tempfile::tempdir().unwrap();
         for sheet in self.sheets.all() {
             std::fs::write(folder.path().join(sheet.file_name()), sheet.text()).unwrap();
         }
         let ran = Ran::from(tiebreak(self.arguments()).current_dir(&folder).output().unwrap());
+        if ran.status != Some(0) && ran.stderr.contains("write once per") {
+            return None;
+        }
         assert_eq!(ran.status, Some(0), "{}", ran.stderr);
-        table(&ran.stdout)
+        Some(table(&ran.stdout))
     }
 }
 

@@ -31,7 +31,7 @@ pub(crate) enum Formula {
     /// `x == opponent.x`, which compares two cells and so has rules of its own.
     Draw(Column),
     Operator(Box<Formula>, &'static str, Box<Formula>),
-    /// `not`, `missing`, `if`, `coalesce` or `nth`.
+    /// `not`, `missing`, `if`, `coalesce`, `nth` or `round`.
     Call(&'static str, Vec<Formula>),
     Summary(Function, Pick, Values, Scope),
     Among(Direction, usize, Values),

@@ -23,8 +23,15 @@ use dice::Dice;
 use rules::RowOrder::{Ignored, MayMatter};
 use sheets::Kind::{Matches, Series, Sheet};
 
-fn assert_agrees(contest: &Contest) {
-    assert_eq!(contest.standings(), standings::expected(contest), "binary, then oracle");
+/// A contest that is refused does not count towards the cases.
+fn assert_agrees(contest: &Contest) -> Result<(), TestCaseError> {
+    let found = contest.standings().ok_or_else(refused)?;
+    assert_eq!(found, standings::expected(contest), "binary, then oracle");
+    Ok(())
+}
+
+fn refused() -> TestCaseError {
+    TestCaseError::reject("the rules count a value once for each row")
 }
 
 fn group_stages() -> impl Strategy<Value = Contest> {
@@ -45,36 +52,36 @@ fn contests_that_ignore_row_order() -> impl Strategy<Value = Contest> {
 }
 
 proptest! {
-    #![proptest_config(support::seeded(100))]
+    #![proptest_config(ProptestConfig { max_global_rejects: 100, ..support::seeded(100) })]
 
     #[test]
     fn a_sheet_agrees_with_the_oracle(contest in contests(Sheet, false, MayMatter)) {
-        assert_agrees(&contest);
+        assert_agrees(&contest)?;
     }
 
     #[test]
     fn a_series_agrees_with_the_oracle(contest in contests(Series, false, MayMatter)) {
-        assert_agrees(&contest);
+        assert_agrees(&contest)?;
     }
 
     #[test]
     fn a_series_across_events_agrees_with_the_oracle(contest in contests(Series, true, MayMatter)) {
-        assert_agrees(&contest);
+        assert_agrees(&contest)?;
     }
 
     #[test]
     fn matches_agree_with_the_oracle(contest in contests(Matches, false, MayMatter)) {
-        assert_agrees(&contest);
+        assert_agrees(&contest)?;
     }
 
     #[test]
     fn matches_across_rounds_agree_with_the_oracle(contest in contests(Matches, true, MayMatter)) {
-        assert_agrees(&contest);
+        assert_agrees(&contest)?;
     }
 
     #[test]
     fn a_group_stage_agrees_with_the_oracle(contest in group_stages()) {
-        assert_agrees(&contest);
+        assert_agrees(&contest)?;
     }
 
     #[test]
@@ -82,9 +89,9 @@ proptest! {
         mut contest in contests_that_ignore_row_order(),
         order in bytes(60),
     ) {
-        let mut before = contest.standings();
+        let mut before = contest.standings().ok_or_else(refused)?;
         contest.sheets.shuffle(&mut Dice(&order));
-        let mut after = contest.standings();
+        let mut after = contest.standings().expect("the order of the rows earns no refusal");
         // Tied competitors, and groups, are listed in order of first appearance.
         before[1..].sort();
         after[1..].sort();

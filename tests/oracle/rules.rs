@@ -69,6 +69,17 @@ impl Rules {
     }
 }
 
+/// A deviation is rounded, so that every value is a fraction.
+fn summary(function: Function, pick: Pick, values: Values, scope: Scope) -> Formula {
+    let summary = Formula::Summary(function, pick, values, scope);
+    match function {
+        Function::Stdev | Function::Stdevp => {
+            Formula::Call("round", vec![summary, Formula::Number(9)])
+        }
+        _ => summary,
+    }
+}
+
 /// Each of its methods that takes a level gives a formula of just that level. `depth` bounds the
 /// nesting.
 struct Author<'a, 'b> {
@@ -253,7 +264,7 @@ impl Author<'_, '_> {
             0..2 => self.mark(),
             2 => {
                 let (function, pick) = self.function(false);
-                Formula::Summary(function, pick, Values::Range, Scope::Own)
+                summary(function, pick, Values::Range, Scope::Own)
             }
             3..5 if self.has_sides() => {
                 let level = if self.lopsided || self.dice.one_in(2) { Competitor } else { Row };
@@ -336,7 +347,7 @@ impl Author<'_, '_> {
             }
         };
         let values = Values::Many(value.into(), self.filter(of, depth));
-        Formula::Summary(function, pick, values, scope)
+        summary(function, pick, values, scope)
     }
 
     /// A competitor's value from its own rows.
@@ -349,7 +360,7 @@ impl Author<'_, '_> {
         let value = self.summary(Row, Scope::Per(per), depth - 1);
         let values = Values::Many(value.into(), self.filter(Row, 0));
         let (function, pick) = self.function(true);
-        Formula::Summary(function, pick, values, Scope::OncePer(column))
+        summary(function, pick, values, Scope::OncePer(column))
     }
 
     /// The columns of a `per`. There may be none.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use num_traits::{Signed, Zero};
+use num_traits::{Signed, ToPrimitive, Zero};
 
 use crate::formula::{Direction, Function, Pick};
 
@@ -78,11 +78,15 @@ impl Value {
     pub(crate) fn call(name: &str, parts: &[&Self]) -> Self {
         match (name, parts) {
             ("missing", [value]) => Self::Truth(!value.is_present()),
-            ("not" | "if" | "nth", [Self::Missing, ..]) => Self::Missing,
+            ("not" | "if" | "nth" | "round", [Self::Missing, ..]) => Self::Missing,
             ("not", [Self::Truth(truth)]) => Self::Truth(!truth),
             ("if", [Self::Truth(true), value, _])
             | ("if", [Self::Truth(false), _, value])
             | ("coalesce", [Self::Missing, value] | [value, _]) => (*value).clone(),
+            ("round", [Self::Number(number), Self::Number(places)]) => {
+                let scale = whole(10).pow(places.to_i32().unwrap());
+                Self::Number((number * &scale).round() / scale)
+            }
             ("nth", [n, values @ ..]) => {
                 let found = (1..).zip(values).find(|(at, _)| Self::whole(*at) == **n);
                 found.map_or(Self::Missing, |(_, value)| (*value).clone())
@@ -91,7 +95,8 @@ impl Value {
         }
     }
 
-    /// A number is its shortest exact decimal, or is rounded to 6 places if that never ends.
+    /// A number is its shortest exact decimal, or is rounded to 6 places if that never ends: to 6
+    /// significant digits if it is below 0.0001.
     pub(crate) fn printed(&self) -> String {
         match self {
             Self::Missing => String::new(),
@@ -100,7 +105,13 @@ impl Value {
             Self::Number(number) => {
                 let most = number.denom().bits() as usize;
                 let shifted = |places: usize| number * whole(10).pow(places as i32);
-                let places = if shifted(most).is_integer() { most } else { 6 };
+                let places = if shifted(most).is_integer() {
+                    most
+                } else if shifted(4).abs() < whole(1) {
+                    (6..).find(|&places| shifted(places).abs() >= whole(100_000)).unwrap()
+                } else {
+                    6
+                };
                 let digits = shifted(places).round().to_integer();
                 let sign = if digits.is_negative() { "-" } else { "" };
                 let digits = format!("{:0>1$}", digits.abs().to_string(), places + 1);
@@ -112,15 +123,13 @@ impl Value {
     }
 }
 
-/// The exact root where that is a fraction, and else the nearest with 15 significant digits.
+/// The exact root where that is a fraction, and else its first 30 places.
 fn square_root(square: &BigRational) -> BigRational {
     let root = BigRational::new(square.numer().sqrt(), square.denom().sqrt());
     if &root * &root == *square {
         return root;
     }
-    let digits = |places: i32| (square * whole(100).pow(places)).to_integer().sqrt();
-    let places = (0..).find(|&places| digits(places).to_string().len() >= 16).unwrap();
-    (whole(digits(places)) / whole(10)).round() / whole(10).pow(places - 1)
+    whole((square * whole(100).pow(30)).to_integer().sqrt()) / whole(10).pow(30)
 }
 
 /// `values` has one entry for each row that counts. With `skips`, missing ones do no harm.

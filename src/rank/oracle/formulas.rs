@@ -55,7 +55,12 @@ pub(super) fn decimal(number: &BigRational) -> String {
     let scaled = |places: usize| number * whole(10).pow(places as i32);
     let longest = number.denom().bits() as usize;
     let ends = scaled(longest).is_integer();
-    let places = (0..=longest).find(|&places| ends && scaled(places).is_integer()).unwrap_or(6);
+    let is_small = scaled(4).abs() < whole(1);
+    let places = match ends {
+        true => (0..).find(|&places| scaled(places).is_integer()),
+        false => (6..).find(|&places| !is_small || scaled(places).abs() >= whole(100_000)),
+    };
+    let places = places.unwrap();
     let steps = scaled(places).round().to_integer();
     let mut digits = format!("{:0>1$}", steps.abs().to_string(), places + 1);
     if places > 0 {

@@ -207,7 +207,7 @@ proptest! {
         (is_descending, is_grouped) in any::<(bool, bool)>(),
         block_bytes in 8..900usize,
     ) {
-        let rules = Rules::new().derive("key", key.0).derive("group", "lower(name)").filter(condition.0);
+        let rules = Rules::allowing_all().derive("key", key.0).derive("group", "lower(name)").filter(condition.0);
         let rules = rules.by(if is_descending { "key desc" } else { "key asc" }).then("finish desc, name, text(id)");
         let rules = if is_grouped { rules.per("group") } else { rules }.select("id, rank, key");
         let expected = expected(&runners, key, condition, [is_descending, is_grouped]);

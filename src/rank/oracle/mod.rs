@@ -92,7 +92,7 @@ impl Case {
             ("per", self.is_grouped.then(|| "g".into())),
             ("top", top),
         ];
-        let rules = Rules::new().derive("v", &format!("0 * id + {}", self.value));
+        let rules = Rules::allowing_all().derive("v", &format!("0 * id + {}", self.value));
         let rules = rules.derive("late", counted.as_deref().unwrap_or("rank()")).by(&by);
         let rules = rules.ties(self.ties).at_cutoff(self.at_cutoff).select("id, rank, v, late");
         let given = options.into_iter().filter_map(|(name, value)| Some((name, value?)));
