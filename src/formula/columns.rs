@@ -226,7 +226,22 @@ impl<'a> ColumnEvaluator<'a> {
         })
     }
 
+    /// Whether a string such as `NA`, which a vector has as missing, may be itself among the values.
+    fn keeps_strings(&self, values: &'a [Expr]) -> bool {
+        let is_kept =
+            |part: &Expr| matches!(*part, Expr::Column(column) if self.frame.keeps_strings(column));
+        let may_be_cell = |value: &&Expr| !matches!(value, Expr::Settle(_));
+        self.frame.batch.records().is_none()
+            && self
+                .frame
+                .program
+                .sources(values.iter().filter(may_be_cell))
+                .into_iter()
+                .any(is_kept)
+    }
+
     fn coalesce(&mut self, values: &'a [Expr]) -> Option<RationalVector> {
+        (!self.keeps_strings(values)).then_some(())?;
         let (first, rest) = values.split_first()?;
         let mut values = vec![self.vector(first)];
         self.branch(|it| values.extend(rest.iter().map(|value| it.vector(value))));
@@ -239,6 +254,7 @@ impl<'a> ColumnEvaluator<'a> {
     }
 
     fn count_present(&mut self, values: &'a [Expr]) -> Option<RationalVector> {
+        (!self.keeps_strings(values)).then_some(())?;
         let values: Vec<_> = values.iter().map(|it| self.vector(it)).collect::<Option<_>>()?;
         RationalVector::gathered(Kind::Number, self.rows(), |row| {
             values.iter().try_fold((0, 1), |(count, one), value| match value.known_state(row) {
@@ -394,7 +410,13 @@ impl<'a> ColumnEvaluator<'a> {
     #[inline]
     fn text(&self, expr: &'a Expr, row: usize) -> Option<Cow<'a, str>> {
         match expr {
-            Expr::Column(column) => Some(self.frame.batch.text(row, *column)),
+            Expr::Column(column) => {
+                let Frame { batch, reader, .. } = self.frame;
+                let in_zone = reader
+                    .has_typed_zones()
+                    .then(|| reader.shown_in_zone(&batch.cell(row, *column)));
+                Some(in_zone.flatten().map_or_else(|| batch.text(row, *column), Cow::Owned))
+            }
             Expr::Text(text) | Expr::Parameter(text) => Some(text.into()),
             Expr::Derived(at) => self.text(&self.frame.program.derived[*at].expr, row),
             Expr::ChangeText(change, text) => self.text(text, row).map(change.0),

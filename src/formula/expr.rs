@@ -51,7 +51,7 @@ impl Aggregate {
 }
 
 impl Operand {
-    fn values(&self) -> Vec<&Expr> {
+    pub(super) fn values(&self) -> Vec<&Expr> {
         match self {
             Self::Value(expr, _) => vec![expr],
             Self::Pick { among, .. } => among.iter().flat_map(Self::values).collect(),
@@ -77,6 +77,8 @@ pub(crate) enum Expr {
     Derived(usize),
     /// A cell that is one branch beside numbers or truths, and so is read if it can be.
     Settle(Box<Expr>),
+    /// A key that may be a cell of ordered categories, or infinity, as a number of the same order.
+    InOwnOrder(Box<Expr>),
     Negate(Box<Expr>),
 
     Arithmetic(Box<Expr>, Vec<(Operator, Expr)>),
@@ -113,6 +115,7 @@ impl Expr {
     pub(crate) fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Settle(it)
+            | Self::InOwnOrder(it)
             | Self::Negate(it)
             | Self::ChangeText(_, it)
             | Self::Not(it)
@@ -326,9 +329,9 @@ impl Program {
         !self.has_competitors || formula.level < Level::Row
     }
 
-    /// A countback or a head-to-head is none: its number is only a place.
+    /// A countback or a head-to-head is none, and nor is a category: its number is only a place.
     pub(crate) fn is_one_value(&self, key: &Formula) -> bool {
-        let Expr::Held(slot) = key.expr else { return true };
+        let Expr::Held(slot) = key.expr else { return !matches!(key.expr, Expr::InOwnOrder(_)) };
         !matches!(self.gatherings[slot].how, How::List { .. } | How::HeadToHead { .. })
     }
 
@@ -394,6 +397,11 @@ impl<'a> Frame<'a> {
         let id = self.batch.id(row);
         let is_added = self.gathered.first_added.is_some_and(|first| id >= first);
         (!is_added).then_some((id >> u8::from(self.program.has_sides)) as i64 + 1)
+    }
+
+    /// Whether a string such as `NA` is itself in the column, and no missing mark.
+    pub(super) fn keeps_strings(&self, column: usize) -> bool {
+        self.reader.keeps_strings(column, self.program.read_columns[column])
     }
 
     pub(super) fn place(&self, row: usize) -> Option<&'a Place<'a>> {

@@ -4,6 +4,7 @@
 //! answers for a whole batch at once, and declines the rows that it cannot be sure of.
 
 mod bind;
+mod choices;
 mod columns;
 mod evaluator;
 mod expr;

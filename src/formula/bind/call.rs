@@ -140,12 +140,12 @@ impl Binder<'_> {
             Rule::If => self.conditional(site, terms)?,
             Rule::Standing(standing) => self.standing(site, *standing, terms)?,
             Rule::Coalesce => {
-                terms.iter().for_each(|term| self.will_read(&term.expr));
+                terms.iter().for_each(|term| self.will_test(&term.expr));
                 let (values, gives) = self.branches(site, terms);
                 (Expr::Coalesce(values), gives)
             }
             Rule::CountPresent | Rule::Missing => {
-                terms.iter().for_each(|term| self.will_read(&term.expr));
+                terms.iter().for_each(|term| self.will_test(&term.expr));
                 let values: Vec<Expr> = terms.into_iter().map(|term| site.take(term)).collect();
                 match rule {
                     Rule::Missing => (Expr::IsMissing(only(values).into()), Type::Truth),

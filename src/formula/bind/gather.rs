@@ -297,7 +297,7 @@ impl Binder<'_> {
     fn reduce(&mut self, site: &mut Site<'_>, reduction: Reduction, scope: Scope) -> Bound {
         let Reduction { function, value, .. } = &reduction;
         if let Reducer::CountPresent = function {
-            self.will_read(&value.expr);
+            self.will_test(&value.expr);
         }
         let combine = match function {
             Reducer::Summary(summary) => Some(summary.combine),

@@ -124,7 +124,11 @@ impl Binder<'_> {
         }
         let is_descending =
             direction.map_or(decides && !is_a_rank, |direction| direction == Direction::Descending);
-        Ok(Key { formula, is_descending, is_directed: direction.is_some() })
+        Ok(Key {
+            formula: self.in_own_order(formula),
+            is_descending,
+            is_directed: direction.is_some(),
+        })
     }
 
     fn list(

@@ -6,6 +6,7 @@ mod gather;
 mod keys;
 mod meaning;
 mod percentages;
+mod typed_cells;
 mod usage;
 
 use std::ops::Range;
@@ -323,7 +324,8 @@ impl<'a> Binder<'a> {
             node @ (Node::Not(_) | Node::Logic(..)) => self.logic(&mut site, node),
             node => self.leaf(&mut site, node),
         };
-        let (expr, gives) = bound?;
+        let (mut expr, gives) = bound?;
+        self.share_zone(&mut expr);
         let term = self.folded(site, expr, gives);
         self.steadied(source, term)
     }

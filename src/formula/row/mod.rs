@@ -138,6 +138,9 @@ impl<'a> RowEvaluator<'a> {
             Expr::Column(at) => Ok(self.frame.batch.cell(self.row, *at)),
             Expr::Derived(at) => self.recall(*at),
             Expr::Settle(cell) => self.evaluate(cell).map(|value| self.settled(value)),
+            Expr::InOwnOrder(cell) => {
+                self.evaluate(cell).map(|value| self.frame.reader.as_key(value))
+            }
             Expr::ChangeText(change, text) => {
                 Ok(self.text(text)?.map(change.0).map_or_else(Value::Missing, Value::Text))
             }
@@ -221,7 +224,12 @@ impl<'a> RowEvaluator<'a> {
     fn absence(&self, value: &Value<'a>) -> Option<Absence> {
         match value {
             Value::Missing(absence) => Some(*absence),
-            Value::Cell(column, text) => self.frame.reader.read(*column, text).ok()?.err(),
+            Value::Cell(column, text) => {
+                let absence = self.frame.reader.read(*column, text).ok()?.err()?;
+                let is_kept = absence != Absence::EMPTY
+                    && column.is_some_and(|column| self.frame.keeps_strings(column));
+                (!is_kept).then_some(absence)
+            }
             Value::Text(text) => self.frame.reader.read(None, text).ok()?.err(),
             Value::Typed(column, cell) => self.frame.reader.read_typed(*column, cell.clone()).err(),
             Value::Scalar(_) => None,
@@ -233,7 +241,11 @@ impl<'a> RowEvaluator<'a> {
     }
 
     fn text(&mut self, expr: &'a Expr) -> Outcome<Reading<Cow<'a, str>>> {
-        Self::as_text(self.evaluate(expr)?)
+        let value = self.evaluate(expr)?;
+        match self.frame.reader.shown_in_zone(&value) {
+            Some(time) if matches!(value, Value::Typed(..)) => Ok(Ok(time.into())),
+            _ => Self::as_text(value),
+        }
     }
 
     fn as_text(value: Value<'a>) -> Outcome<Reading<Cow<'a, str>>> {

@@ -56,7 +56,10 @@ impl<'a> RowEvaluator<'a> {
         };
         let numbers = numbers_in(&text, has_commas.unwrap_or(Some(false)).ok_or_else(in_doubt)?);
         let none = self.absence(&Value::Text(text)).unwrap_or(Absence::NO_VALUE);
-        Ok(numbers.into_iter().nth(which.wrapping_sub(1)).map(Scalar::number).ok_or(none))
+        let number = numbers.into_iter().nth(which.wrapping_sub(1)).map(Scalar::number);
+        Ok(number
+            .map(|number| self.frame.reader.without_noise(&number).unwrap_or(number))
+            .ok_or(none))
     }
 
     fn count(&mut self, expr: &'a Expr) -> Outcome<Reading<usize>> {
