@@ -261,7 +261,7 @@ pub(super) fn amounts() -> BoxedStrategy<Amount> {
     ][..];
     let branch = move |inner: BoxedStrategy<Amount>| {
         let x = || inner.clone().prop_map(Box::new);
-        let values = prop::collection::vec(inner.clone(), 1..5);
+        let values = prop::collection::vec(inner.clone(), 2..5);
         let cases = prop::collection::vec((truths(inner.clone()), inner.clone()), 1..3);
         prop_oneof![
             1 => (select(&["-", "abs"][..]), x()).prop_map(|(name, x)| Amount::Unary(name, x)),
