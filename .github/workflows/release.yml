@@ -46,6 +46,9 @@ jobs:
           cp wheel/*.data/scripts/tiebreak* LICENSE README.md "$folder"
           chmod +x "$folder"/tiebreak*
           "$folder/tiebreak" rank examples/diving.csv --rules examples/diving.toml
+          if [ "$RUNNER_OS" = Linux ]; then
+            file "$folder/tiebreak" | grep 'statically linked'
+          fi
           if [ "$RUNNER_OS" = Windows ]; then
             python -m zipfile --create "dist/$folder.zip" "$folder"
           else

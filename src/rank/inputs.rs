@@ -5,7 +5,7 @@ use super::rules::Rules;
 use super::table;
 use crate::base::text::folded;
 use crate::engine::NamedTable;
-use crate::read::{ReadOptions, Sheet, every_sheet, has_sheets};
+use crate::read::{ReadOptions, Sheet, every_sheet, has_sheets, is_named_in};
 use crate::table::{Schema, Table, stem};
 use crate::{Error, Input, Options};
 
@@ -72,11 +72,12 @@ impl<'a> Inputs<'a> {
         let texts = rules.ranking.texts().chain(rules.joins.iter().map(|it| &it.on));
         let (texts, mut stacked) =
             (folded(&texts.cloned().collect::<Vec<_>>().join(" , ")), Vec::new());
+        let reading = ReadOptions { rules_text: texts.clone(), ..rules.reading.clone() };
         let is_several = self.stacked.len() > 1;
         for (number, input) in (1..).zip(self.stacked) {
             let name = input.name().map_or(format!("input {number}"), Into::into);
             let Given::Unread(input) = input else {
-                stacked.push(read(input, (stem(&name), name), &rules.reading, &texts, options)?);
+                stacked.push(read(input, (stem(&name), name), &reading, &texts, options)?);
                 continue;
             };
             match every_sheet(input, &rules.reading)
@@ -92,7 +93,7 @@ impl<'a> Inputs<'a> {
                     stacked.push(read(
                         Given::Unread(input),
                         (stem(&name), name),
-                        &ReadOptions { sheet, ..rules.reading.clone() },
+                        &ReadOptions { sheet, ..reading.clone() },
                         &texts,
                         options,
                     )?);
@@ -100,8 +101,7 @@ impl<'a> Inputs<'a> {
                 Ok((bytes, sheets)) => {
                     let (count, mut first_error) = (stacked.len(), None);
                     for sheet in sheets {
-                        let reading =
-                            ReadOptions { sheet: Some(sheet.clone()), ..rules.reading.clone() };
+                        let reading = ReadOptions { sheet: Some(sheet.clone()), ..reading.clone() };
                         match read(
                             Given::Unread(Input::bytes(&bytes)),
                             (sheet.clone(), format!("{name}#{sheet}")),
@@ -133,7 +133,13 @@ impl<'a> Inputs<'a> {
             read(
                 input,
                 names,
-                &ReadOptions { decimal, date_order, ..join.reading.clone() },
+                &ReadOptions {
+                    decimal,
+                    date_order,
+                    skips_hidden: reading.skips_hidden || join.reading.skips_hidden,
+                    rules_text: texts.clone(),
+                    ..join.reading.clone()
+                },
                 &folded(&join.on),
                 options,
             )
@@ -154,16 +160,13 @@ fn read(
     texts: &str,
     options: &Options,
 ) -> Result<NamedTable, Error> {
-    let is_named = |column: &String| {
-        let column = folded(column);
-        let is_whole = |(at, _): (usize, &str)| {
-            !texts[..at].ends_with(char::is_alphanumeric)
-                && !texts[at + column.len()..].starts_with(char::is_alphanumeric)
-        };
-        !column.is_empty() && texts.match_indices(&column).any(is_whole)
-    };
     let fits = |schema: &Schema| {
-        schema.names.iter().any(is_named).then_some(()).ok_or_else(|| Error::rules(""))
+        schema
+            .names
+            .iter()
+            .any(|name| is_named_in(texts, name))
+            .then_some(())
+            .ok_or_else(|| Error::rules(""))
     };
     let reading = &ReadOptions { takes_any_header: true, ..reading.clone() };
     let table = match input {

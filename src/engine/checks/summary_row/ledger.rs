@@ -22,6 +22,8 @@ pub(super) struct Ledger {
     blocks: Vec<Vec<Tally>>,
     /// Whether the latest row was a summary.
     follows_a_summary: bool,
+    /// Whether it had a label at all, so that a subtotal may count from here.
+    follows_a_label: bool,
     /// The rows that were left out on trust, as the rows below them were not known yet.
     trusted: Vec<Suspect>,
     /// The first and the last competitor, and the labelled rows below all the others.
@@ -109,6 +111,7 @@ impl Ledger {
         Self {
             blocks: vec![vec![Tally::EMPTY; measures]],
             follows_a_summary: false,
+            follows_a_label: false,
             trusted: Vec::new(),
             first: None,
             last: None,
@@ -141,7 +144,7 @@ impl Ledger {
         if tallies.iter().all(|tally| tally.count == 0) {
             return;
         }
-        if std::mem::take(&mut self.follows_a_summary) {
+        if std::mem::take(&mut self.follows_a_summary) | std::mem::take(&mut self.follows_a_label) {
             self.blocks.push(vec![Tally::EMPTY; tallies.len()]);
         }
         if self.blocks.len() > MOST_BLOCKS {
@@ -240,7 +243,7 @@ impl Ledger {
         self.add_rows(&Vec::from_iter(
             tallies.map(|figure| figure.map_or(Tally::EMPTY, |figure| Tally::of(figure.value))),
         ));
-        self.trailing = trailing;
+        (self.trailing, self.follows_a_label) = (trailing, is_label);
         if self.trailing.len() < MOST_BLOCKS && is_label {
             self.trailing.push(row.clone());
         }
