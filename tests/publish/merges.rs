@@ -24,7 +24,7 @@ fn merge(cells: &str) -> String {
 }
 
 fn in_order(book: Vec<u8>) -> Ran {
-    run("rank --by 'id asc' --select 'a, b'", book)
+    run("rank --allow duplicate --by 'id asc' --select 'a, b'", book)
 }
 
 #[test]

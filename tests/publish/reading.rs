@@ -32,12 +32,18 @@ fn xlsx_gives_stored_values_with_percentages_and_leading_zeros() {
 }
 
 #[test]
-fn xls_and_ods_say_that_they_have_no_formats() {
+fn xls_and_ods_give_the_same_as_xlsx() {
     for name in ["school.xls", "school.ods"] {
-        let ran = rank(name, "--by total --select 'rank, id, total, attendance'");
-        let rows = "1,103,15.649,1\n2,7,15.3,0.85\n2,12,15.3,0.575\n4,4,3.304,0.07\n";
-        assert_eq!(ran.stdout, format!("rank,id,total,attendance\n{rows}"));
-        assert_says(&ran, &["85% reads as 0.85"]);
+        assert_eq!(rank(name, "--by total").stdout, MARKS, "{name}");
+    }
+}
+
+#[test]
+fn what_libreoffice_hides_is_known_in_each_format() {
+    for name in ["hidden.xlsx", "hidden.xls", "hidden.ods"] {
+        assert_refused(&rank(name, "--by share"), &["line 3", "hidden"]);
+        let rows = "rank,name,share,took\n1,Ada,85%,30:00:00\n2,Cy,0%,21:00:00\n";
+        assert_eq!(rank(name, "--by share --skip-hidden").stdout, rows, "{name}");
     }
 }
 
@@ -59,7 +65,7 @@ fn times_and_dates_read_alike_in_both_date_systems() {
 #[test]
 fn a_merged_cell_counts_in_each_of_its_rows() {
     for name in SCHOOLS {
-        let ran = rank(name, "--sheet Classes --by score --per class");
+        let ran = rank(name, "--sheet Classes --by score --per class --allow placeholder");
         let rows = "1,7A,\"Bo \"\"the Bold\"\"\nSecond line\",75,north\n2,7A,Ada,61,north\n\
                     1,7B,Dev,90,\n2,7B,Cléo,58,north\n1,,Eli,40,\n";
         assert_eq!(ran.stdout, format!("rank,class,name,score,room\n{rows}"), "{name}");
@@ -68,11 +74,12 @@ fn a_merged_cell_counts_in_each_of_its_rows() {
 }
 
 #[test]
-fn the_first_sheet_that_is_not_hidden_is_read() {
+fn the_sheet_that_is_read_is_told_with_the_others() {
     for name in SCHOOLS {
         let others = r#"read the sheet "Marks"; --sheet picks another: "Lookup" (hidden), "Race""#;
         assert_says(&rank(name, "--by exam"), &[others]);
-        assert_says(&rank(name, "--by lap"), &[others]);
+        assert_says(&rank(name, "--by height"), &[others]);
+        assert_says(&rank(name, "--by 'lap asc'"), &[r#"read the sheet "Race""#]);
         let hidden = rank(name, "--by points --sheet ' lookup'");
         assert_eq!(hidden.stdout, "rank,grade,points\n1,A,4\n");
         assert!(!hidden.stderr.contains("--sheet"), "{hidden:?}");
@@ -102,8 +109,8 @@ fn an_error_cell_is_refused_with_its_row_where_it_is_used() {
 #[test]
 fn a_formula_without_a_value_is_no_empty_mark() {
     let name = "school-openpyxl.xlsx";
-    assert_refused(&rank(name, "--by total"), &["line 4", "NOT CALCULATED"]);
-    assert_says(&rank(name, "--by exam"), &["never calculated (E4 and 3 more)"]);
+    assert_refused(&rank(name, "--by total"), &["line 4", "never calculated"]);
+    assert_says(&rank(name, "--by exam"), &[r#"the column "total" was never calculated"#]);
     assert_eq!(rank(name, "--let 'total = coursework + exam' --by total").stdout, MARKS);
 }
 
@@ -117,7 +124,7 @@ fn a_placeholder_zero_is_no_mark() {
         sheet.write_formula(2, 0, "=1+1").unwrap().set_formula_result(2, 0, result);
         run("rank --by score", book.save_to_buffer().unwrap())
     };
-    assert_refused(&with_result("0"), &["line 2", "NOT CALCULATED"]);
+    assert_refused(&with_result("0"), &["line 2", "never calculated"]);
     assert_eq!(with_result("2").stdout, "rank,score\n1,2\n2,0\n");
 }
 

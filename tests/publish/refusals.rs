@@ -189,9 +189,9 @@ fn ods_repeats_are_measured_before_they_are_made() {
 #[test]
 fn a_bare_formula_is_no_empty_mark() {
     let ran = by_score(xlsx_with("<c><f>1+1</f></c>"));
-    assert_refused(&ran, &["line 2", "NOT CALCULATED"]);
+    assert_refused(&ran, &["line 2", "never calculated"]);
     let ran = by_score(ods_with(1, 1, r#"table:formula="of:=1+1""#, ""));
-    assert_refused(&ran, &["line 2", "NOT CALCULATED"]);
+    assert_refused(&ran, &["line 2", "never calculated"]);
 }
 
 proptest! {

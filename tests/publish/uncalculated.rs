@@ -2,9 +2,9 @@
 
 use rust_xlsxwriter::Workbook;
 
+use crate::assert_refused;
 use crate::built::{Record, edited, inline, xls, xlsx};
 use crate::support::{Ran, run};
-use crate::{assert_refused, assert_says};
 
 const ONE_PLUS_ONE: &[u8] = b"\x1E\x01\0\x1E\x01\0\x03";
 const EMPTY_TEXT: [u8; 8] = *b"\x03\0\0\0\0\0\xFF\xFF";
@@ -29,12 +29,12 @@ fn a_request_to_calculate_is_known_in_each_spelling() {
         "<x:calcPr fullCalcOnLoad=' True '/>",
         r#"<calcPr fullCalcOnLoad="&#49;"/>"#,
     ] {
-        assert_refused(&with_settings(ZERO, request, ""), &["line 2", "NOT CALCULATED"]);
+        assert_refused(&with_settings(ZERO, request, ""), &["line 2", "never calculated"]);
     }
     let request = r#"<sheetCalcPr fullCalcOnLoad="true"/>"#;
-    assert_refused(&with_settings(ZERO, "", request), &["NOT CALCULATED"]);
+    assert_refused(&with_settings(ZERO, "", request), &["never calculated"]);
     let as_text = r#"<c t="str"><f>1+1</f><v>0</v></c>"#;
-    assert_refused(&with_settings(as_text, "", request), &["NOT CALCULATED"]);
+    assert_refused(&with_settings(as_text, "", request), &["never calculated"]);
 }
 
 #[test]
@@ -52,14 +52,14 @@ fn every_cell_of_an_array_formula_counts() {
     let sheet = book.add_worksheet();
     sheet.write_row(0, 0, ["first", "score"]).unwrap();
     sheet.write_array_formula(1, 0, 2, 1, "={1,2;3,4}").unwrap();
-    assert_refused(&by_score(book.save_to_buffer().unwrap()), &["line 2", "NOT CALCULATED"]);
+    assert_refused(&by_score(book.save_to_buffer().unwrap()), &["line 2", "never calculated"]);
 
     let with_rest = |cells: &str, rest: &str| {
         let header = ["first", "score"].map(inline).concat();
         let array = format!(r#"<c><f t="array" ref="{cells}">X1:Y2</f><v/></c>"#);
         by_score(xlsx(&format!("<row>{header}</row><row>{array}{rest}</row>"), ""))
     };
-    assert_refused(&with_rest("A2:B3", ""), &["line 2", "NOT CALCULATED"]);
+    assert_refused(&with_rest("A2:B3", ""), &["line 2", "never calculated"]);
     assert_refused(&with_rest("A2:XFD99999", ""), &["A2 fills over a million cells"]);
     let ran = with_rest("A2:B2", "<c><v>7</v></c>");
     assert_eq!(ran.stdout, "rank,first,score\n1,#FORMULA NOT CALCULATED,7\n");
@@ -69,8 +69,8 @@ fn every_cell_of_an_array_formula_counts() {
 fn a_placeholder_zero_is_no_mark_in_xls() {
     let zero = |flags| Record::formula(1, [0; 8], flags, ONE_PLUS_ONE);
     let pending = Record::new(0x005E, &[0]);
-    assert_refused(&by_score(xls(&[], &[zero(2)])), &["line 2", "NOT CALCULATED"]);
-    assert_refused(&by_score(xls(&[], &[pending, zero(0)])), &["line 2", "NOT CALCULATED"]);
+    assert_refused(&by_score(xls(&[], &[zero(2)])), &["line 2", "never calculated"]);
+    assert_refused(&by_score(xls(&[], &[pending, zero(0)])), &["line 2", "never calculated"]);
 
     assert_eq!(by_score(xls(&[], &[zero(0)])).stdout, "rank,score\n1,0\n");
     let two = Record::formula(2, 2_f64.to_le_bytes(), 2, ONE_PLUS_ONE);
@@ -84,19 +84,21 @@ fn placeholder_text_is_no_missing_mark_in_xls() {
     let with = |result, tokens| {
         by_score(xls(&[], &[Record::number(1, 0, 3.0), Record::formula(2, result, 0, tokens)]))
     };
-    assert_refused(&with(EMPTY_TEXT, ONE_PLUS_ONE), &["line 3", "NOT CALCULATED"]);
+    assert_refused(&with(EMPTY_TEXT, ONE_PLUS_ONE), &["line 3", "never calculated"]);
     let text_that_never_follows = *b"\0\0\0\0\0\0\xFF\xFF";
-    assert_refused(&with(text_that_never_follows, ONE_PLUS_ONE), &["line 3", "NOT CALCULATED"]);
+    assert_refused(&with(text_that_never_follows, ONE_PLUS_ONE), &["line 3", "never calculated"]);
     assert_eq!(with(EMPTY_TEXT, b"\x17\0\0").stdout, "rank,score\n1,3\n");
 }
 
 #[test]
-fn results_that_are_out_of_date_get_a_warning() {
+fn results_that_are_out_of_date_are_refused() {
     let (manual, behind) = (r#"calcMode="manual""#, r#"calcCompleted="0""#);
     let says = |cell, settings: &[&str]| {
         with_settings(cell, &format!("<calcPr {}/>", settings.join(" ")), "")
     };
-    assert_says(&says(ZERO, &[manual, behind]), &["warning", "out of date"]);
+    assert_refused(&says(ZERO, &[manual, behind]), &["out of date"]);
+    assert_refused(&says(ZERO, &[manual, r#"calcOnSave="0""#]), &["out of date"]);
+    assert_eq!(says(ZERO, &[manual, r#"calcOnSave="0" calcCompleted="1""#]).stderr, "");
     assert_eq!(says(ZERO, &[manual]).stderr, "");
     assert_eq!(says(ZERO, &[behind]).stderr, "");
     assert_eq!(says("<c><v>1</v></c>", &[manual, behind]).stderr, "");
@@ -105,6 +107,18 @@ fn results_that_are_out_of_date_get_a_warning() {
         let two = Record::formula(1, 2_f64.to_le_bytes(), 0, ONE_PLUS_ONE);
         by_score(xls(&[], &[Record::new(0x005E, &[0]), Record::new(0x000D, &[mode]), two]))
     };
-    assert_says(&in_mode(0), &["warning", "out of date"]);
-    assert!(!in_mode(1).stderr.contains("warning"));
+    assert_refused(&in_mode(0), &["out of date"]);
+    assert_eq!(in_mode(1).stderr, "");
+}
+
+#[test]
+fn a_column_of_placeholder_zeros_is_refused_beside_one_with_results() {
+    let mut book = Workbook::new();
+    let sheet = book.add_worksheet();
+    sheet.write_row(0, 0, ["given", "score"]).unwrap();
+    sheet.write_formula(1, 0, "=1+1").unwrap().set_formula_result(1, 0, "2");
+    sheet.write_formula(1, 1, "=2+2").unwrap();
+    let bytes = book.save_to_buffer().unwrap();
+    assert_eq!(run("rank --by given --select given", &bytes).stdout, "given\n2\n");
+    assert_refused(&by_score(bytes), &["line 2", "out of date"]);
 }

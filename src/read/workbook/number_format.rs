@@ -50,8 +50,12 @@ struct Section {
     /// In lower case, without literal text, colours or locales.
     symbols: String,
     is_elapsed: bool,
-    /// Its condition picks one number, or none above 0.
     is_an_exception: bool,
+}
+
+/// Whether a section's condition picks one number, or none above 0.
+pub(super) fn is_an_exception(condition: &str) -> bool {
+    condition.starts_with('=') || matches!(condition, "<0" | "<=0")
 }
 
 /// There is at least one.
@@ -66,8 +70,7 @@ fn sections(code: &str) -> Vec<Section> {
             '[' => {
                 let inside: String = rest.by_ref().take_while(|&closing| closing != ']').collect();
                 section.is_elapsed |= matches!(&*inside, "h" | "hh" | "m" | "mm" | "s" | "ss");
-                section.is_an_exception |=
-                    inside.starts_with('=') || matches!(&*inside, "<0" | "<=0");
+                section.is_an_exception |= is_an_exception(&inside);
             }
             '\\' | '_' | '*' => _ = rest.next(),
             _ => section.symbols.push(symbol),

@@ -5,6 +5,7 @@ use std::io::BufRead;
 use calamine::{CellErrorType, Data};
 use quick_xml::events::{BytesStart, Event};
 
+use super::styles::Styles;
 use crate::Error;
 use crate::read::workbook::number_format::Format;
 use crate::read::workbook::place::Place;
@@ -49,12 +50,14 @@ pub(super) struct CellTag {
     stored: Option<Data>,
     is_text: bool,
     is_error: bool,
-    is_percentage: bool,
+    pub(super) is_percentage: bool,
+    /// Whether its style shows a percentage, if it has one of its own.
+    pub(super) has_percent_style: Option<bool>,
     pub(super) has_formula: bool,
 }
 
 impl CellTag {
-    pub(super) fn new(tag: &BytesStart) -> Result<Self, Error> {
+    pub(super) fn new(tag: &BytesStart, styles: &Styles) -> Result<Self, Error> {
         let mut cell = Self { repeats: 1, span: (1, 1), matrix: (1, 1), ..Self::default() };
         let (mut first, mut named) = (None, None);
         // A cell may have values of several types. These are by `ValueType`.
@@ -69,6 +72,7 @@ impl CellTag {
                 "number-columns-spanned" => cell.span.1 = count(&value).unwrap_or(1),
                 "number-matrix-rows-spanned" => cell.matrix.0 = count(&value).unwrap_or(1),
                 "number-matrix-columns-spanned" => cell.matrix.1 = count(&value).unwrap_or(1),
+                "style-name" => cell.has_percent_style = Some(styles.shows_percentage(&value)),
                 "formula" => cell.has_formula = true,
                 // LibreOffice gives a second type, in a namespace of its own.
                 "value-type" if value == "error" => cell.is_error = true,

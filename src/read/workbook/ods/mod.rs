@@ -2,12 +2,12 @@
 //! text to its cell, reads some errors as 0, and lays out a cell that is repeated a billion times.
 
 mod cell;
+mod styles;
 mod table;
 
 use std::io::{BufRead, Read};
 
 use calamine::{Sheet, SheetType, SheetVisible};
-use foldhash::HashSet;
 use quick_xml::events::Event;
 
 use super::Book;
@@ -16,9 +16,10 @@ use super::choice::{Choice, EVERY_SHEET};
 use super::records::Records;
 use super::refusal::{damaged, locked, no_workbook};
 use super::state::SheetState;
-use super::xml::{Xml, attribute, flag};
+use super::xml::{Xml, attribute};
 use crate::Error;
 use crate::value::Side;
+use styles::Styles;
 use table::Table;
 
 const MEDIA_TYPE: &[u8] = b"application/vnd.oasis.opendocument.spreadsheet";
@@ -62,7 +63,11 @@ impl OdsBook {
         if is_locked {
             return Err(locked());
         }
-        let book = read_content(Xml::enter(archive.part("content.xml")?)?, sheet)?;
+        let mut styles = Styles::default();
+        if archive.has("styles.xml") {
+            styles.read(&mut Xml::enter(archive.part("styles.xml")?)?)?;
+        }
+        let book = read_content(Xml::enter(archive.part("content.xml")?)?, styles, sheet)?;
         Ok(Self { is_calculation_off: is_calculation_off(&mut archive)?, ..book })
     }
 }
@@ -81,26 +86,30 @@ fn is_calculation_off(archive: &mut Archive) -> Result<bool, Error> {
     Ok(is_off)
 }
 
-fn read_content(mut xml: Xml<impl BufRead>, wanted: Option<&str>) -> Result<OdsBook, Error> {
-    let (mut sheets, mut tables, mut hidden) = (Vec::new(), Vec::new(), HashSet::default());
+fn read_content(
+    mut xml: Xml<impl BufRead>,
+    mut styles: Styles,
+    wanted: Option<&str>,
+) -> Result<OdsBook, Error> {
+    let (mut sheets, mut tables) = (Vec::new(), Vec::new());
     let mut depth = 1_u64;
     while depth > 0 {
         match xml.next()? {
             Event::Start(tag) => match tag.local_name().as_ref() {
                 "body" | "spreadsheet" => depth += 1,
-                "automatic-styles" => hidden = hidden_styles(&mut xml)?,
+                "automatic-styles" => styles.read(&mut xml)?,
                 "table" => {
                     let name = attribute(&tag, "name")?;
                     let name = name.unwrap_or_else(|| format!("Sheet{}", sheets.len() + 1));
                     let style = attribute(&tag, "style-name")?;
-                    let is_shown = !style.is_some_and(|style| hidden.contains(&style));
+                    let is_shown = !style.is_some_and(|style| styles.hides_sheet(&style));
                     let may_be_chosen = match wanted {
                         Some(EVERY_SHEET) => false,
                         Some(wanted) => Choice::is_alike(&name, wanted),
                         None => sheets.is_empty() || is_shown,
                     };
                     tables.push(match may_be_chosen {
-                        true => xml.attempt(Table::read)?,
+                        true => xml.attempt(|xml| Table::read(xml, &styles))?,
                         false => xml.skip().map(|()| Ok(Table::default()))?,
                     });
                     let visible =
@@ -115,20 +124,4 @@ fn read_content(mut xml: Xml<impl BufRead>, wanted: Option<&str>) -> Result<OdsB
         }
     }
     Ok(OdsBook { sheets, tables, is_calculation_off: false })
-}
-
-/// The names of the styles that hide a sheet.
-fn hidden_styles(xml: &mut Xml<impl BufRead>) -> Result<HashSet<String>, Error> {
-    let (mut hidden, mut style) = (HashSet::default(), None);
-    xml.visit(|tag| {
-        match tag.local_name().as_ref() {
-            "style" => style = attribute(tag, "name")?,
-            "table-properties" if flag(tag, "display")? == Some(false) => {
-                hidden.extend(style.take());
-            }
-            _ => {}
-        }
-        Ok(())
-    })?;
-    Ok(hidden)
 }

@@ -1,10 +1,12 @@
 //! The rows of an ods sheet, which are measured before their repeats are made.
 
 use std::io::BufRead;
+use std::ops::RangeInclusive;
 
 use quick_xml::events::{BytesStart, Event};
 
 use super::cell::{Cell, CellTag, Content, count};
+use super::styles::Styles;
 use crate::Error;
 use crate::read::workbook::cell::Speller;
 use crate::read::workbook::place::{Block, Place};
@@ -25,6 +27,8 @@ pub(super) struct Table {
     merges: Vec<Block>,
     formulas: Vec<Block>,
     state: SheetState,
+    /// The columns whose cells show percentages unless they have a style of their own, in order.
+    percent_columns: Vec<RangeInclusive<u64>>,
     /// The cells that the file spells out, and that earn it room.
     written: u64,
     /// The cells and merges that it asks for, and the weight of repeated text.
@@ -33,7 +37,7 @@ pub(super) struct Table {
 
 impl Table {
     /// Reads to the end of the table that `xml` has just opened.
-    pub(super) fn read(xml: &mut Xml<impl BufRead>) -> Result<Self, Error> {
+    pub(super) fn read(xml: &mut Xml<impl BufRead>, styles: &Styles) -> Result<Self, Error> {
         let (mut table, mut row, mut column) = (Self::default(), 0_u64, 0_u64);
         // For the table and each group that is open within it: whether it is folded away.
         let mut groups = vec![false];
@@ -45,14 +49,18 @@ impl Table {
                         if is_folded || is_hidden(&tag)? {
                             table.state.hidden_rows.add(row..=row.saturating_add(rows - 1));
                         }
-                        table.read_row(xml, row, rows)?;
+                        table.read_row(xml, styles, row, rows)?;
                         row = row.saturating_add(rows);
                     }
                     "table-column" => {
                         let columns = repeats(&tag, "number-columns-repeated").unwrap_or(1);
+                        let run = column..=column.saturating_add(columns - 1);
                         if is_folded || is_hidden(&tag)? {
-                            let last = column.saturating_add(columns - 1);
-                            table.state.hidden_columns.add(column..=last);
+                            table.state.hidden_columns.add(run.clone());
+                        }
+                        let style = attribute(&tag, "default-cell-style-name")?;
+                        if style.is_some_and(|style| styles.shows_percentage(&style)) {
+                            table.percent_columns.push(run);
                         }
                         xml.skip()?;
                         column = column.saturating_add(columns);
@@ -75,13 +83,19 @@ impl Table {
         Ok(table)
     }
 
-    fn read_row(&mut self, xml: &mut Xml<impl BufRead>, row: u64, rows: u64) -> Result<(), Error> {
+    fn read_row(
+        &mut self,
+        xml: &mut Xml<impl BufRead>,
+        styles: &Styles,
+        row: u64,
+        rows: u64,
+    ) -> Result<(), Error> {
         let (mut place, mut spans, before) =
             (Place { row, column: 0 }, Vec::new(), self.filled.len());
         loop {
-            let tag = match xml.next()? {
+            let mut tag = match xml.next()? {
                 Event::Start(tag) => match tag.local_name().as_ref() {
-                    "table-cell" | "covered-table-cell" => CellTag::new(&tag)?,
+                    "table-cell" | "covered-table-cell" => CellTag::new(&tag, styles)?,
                     _ => {
                         xml.skip()?;
                         continue;
@@ -90,6 +104,8 @@ impl Table {
                 Event::End(_) => break,
                 _ => continue,
             };
+            tag.is_percentage |=
+                tag.has_percent_style.unwrap_or_else(|| self.is_percent_column(place));
             let (block, span) = (Block::sized(place, rows, tag.repeats), tag.span);
             place.column = place.column.saturating_add(tag.repeats);
             if span != (1, 1) && block.first.within_limits().is_ok() {
@@ -115,6 +131,11 @@ impl Table {
             }
         }
         Ok(())
+    }
+
+    fn is_percent_column(&self, place: Place) -> bool {
+        let at = self.percent_columns.partition_point(|run| *run.end() < place.column);
+        self.percent_columns.get(at).is_some_and(|run| run.contains(&place.column))
     }
 
     fn admit(&mut self, block: Block, cell: Cell) -> Result<(), Error> {
