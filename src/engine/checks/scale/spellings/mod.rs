@@ -1,0 +1,18 @@
+//! Marks of one column that are spelled on different scales.
+
+mod guesses;
+mod marks;
+mod maxima;
+
+use crate::Error;
+use crate::engine::rules::BoundRules;
+use crate::engine::stage::RowStage;
+use crate::table::{CellReader, FormatChecks};
+
+pub(super) fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
+    Some(Box::new(marks::Marks::new(rules)))
+}
+
+pub(super) fn look(formats: &FormatChecks, reader: &CellReader) -> Result<(), Error> {
+    formats.guesses().iter().try_for_each(|guess| guesses::check(guess, formats, reader))
+}
