@@ -8,7 +8,7 @@ use super::maxima::{self, Maximum};
 use crate::Error;
 use crate::base::message::{Message, line, message, quote};
 use crate::engine::checked_rows::CheckedRows;
-use crate::engine::checks::cells::value_at;
+use crate::engine::checks::cells::{event_columns, value_at};
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
@@ -66,7 +66,7 @@ enum Kept {
 struct Slot {
     column: usize,
     kept: Kept,
-    /// Its cells in the columns of `--per` and `--across`; empty for a mark that stands for any group.
+    /// Its cells in the columns of `--per` and of events; empty for a mark that stands for any group.
     group: Vec<String>,
 }
 
@@ -148,7 +148,7 @@ impl<'r> Marks<'r> {
                 .filter(is_scored)
                 .map(|at| (at, false.into()))
                 .collect(),
-            group_columns: rules.inputs_of(rules.per_formulas.iter().chain(&rules.event)),
+            group_columns: [rules.inputs_of(&rules.per_formulas), event_columns(rules)].concat(),
             chosen_among: maxima::chosen_among(rules),
             found: SoFar::default(),
         }
