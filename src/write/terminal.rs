@@ -8,7 +8,7 @@ use super::discard::parenthesized;
 use super::writer::{Look, Writer, styles, write_pages};
 use crate::base::note::Note;
 use crate::base::text::printable;
-use crate::table::{Page, Report};
+use crate::table::{CellReader, Page, Report};
 use crate::value::{Style, Value, is_numeral};
 
 /// A cell wider than this pushes the rest of its own row along, and no other.
@@ -18,7 +18,8 @@ const BOLD: &str = "\x1b[1m";
 const DIM: &str = "\x1b[2m";
 const RESET: &str = "\x1b[0m";
 
-struct ColumnLayout {
+struct ColumnLayout<'r> {
+    reader: &'r CellReader,
     column: usize,
     style: Style,
     width: usize,
@@ -26,7 +27,7 @@ struct ColumnLayout {
     numbers: i64,
 }
 
-impl ColumnLayout {
+impl ColumnLayout<'_> {
     fn text(&self, page: &mut dyn Page<'_>, row: usize) -> String {
         let text = self.plain_text(page, row);
         let is_marked = page.is_discarded(self.column, row) && !text.trim().is_empty();
@@ -36,7 +37,7 @@ impl ColumnLayout {
     fn plain_text(&self, page: &mut dyn Page<'_>, row: usize) -> String {
         match page.value(self.column, row) {
             Value::Text(text) | Value::Cell(_, text) => printable(text.trim_matches(' ')).into(),
-            other => other.shown(self.style),
+            other => self.reader.shown_in_zone(&other).unwrap_or_else(|| other.shown(self.style)),
         }
     }
 }
@@ -83,9 +84,10 @@ impl Writer for Terminal {
     }
 }
 
-fn measured(report: &dyn Report, names: &[String]) -> Vec<ColumnLayout> {
+fn measured<'r>(report: &'r dyn Report, names: &[String]) -> Vec<ColumnLayout<'r>> {
     let columns = styles(report, report.decimal_mark()).into_iter().zip(names).enumerate();
     let layout = |(column, (style, name)): (usize, (Style, &String))| ColumnLayout {
+        reader: report.reader(),
         column,
         style,
         width: name.width().min(WIDEST),

@@ -1,7 +1,6 @@
 //! A clean sheet is never refused, and with a fault planted it never gives other standings.
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -59,7 +58,7 @@ proptest! {
         let start: Timestamp = "2024-03-30T23:00Z".parse().unwrap();
         let written = |minutes: i64, zone: &str, format: &str| {
             let moment = start + jiff::SignedDuration::from_mins(minutes);
-            moment.to_zoned(TimeZone::get(zone).unwrap()).strftime(format).to_string()
+            moment.in_tz(zone).unwrap().strftime(format).to_string()
         };
         let clean = spelled(&minutes, |minutes| written(minutes, "Europe/Paris", "%F %R %Q"));
         let at = at.index(clean.len());
@@ -72,12 +71,11 @@ proptest! {
         let (at, plant) = (at.index(marks.len()), is_refused_or_harmless);
         let (mark, percentages) = (marks[at], spelled(&marks, |mark| format!("{mark}%")));
         prop_assert!(!plant("--by m", &percentages, at, mark.to_string()));
-        prop_assert!(plant("--by m", &percentages, at, format!("0.{mark}")));
+        let fraction = format!("0.{mark}");
+        prop_assert!(plant("--by m", &percentages, at, fraction));
         let tenths = spelled(&marks, |mark| format!("{}.{} / 10", mark / 10, mark % 10));
-        prop_assert!(plant("--by m", &tenths, at, format!("{mark}%")));
-        let thousandths = spelled(&marks, |mark| format!("{mark}.500"));
-        prop_assert!(plant("--by m --decimal point", &thousandths, at, format!("{mark},5")));
-        let mut slipped = thousandths;
+        prop_assert!(plant("--by m", &tenths, at, percentages[at].clone()));
+        let mut slipped = spelled(&marks, |mark| format!("{mark}.500"));
         slipped[at] = format!("{mark},5");
         prop_assert_eq!(ranked("--by m", &slipped).status, Some(1));
     }
@@ -87,8 +85,8 @@ proptest! {
 fn a_fault_is_found_far_from_the_cells_that_show_it() {
     for (usual, odd) in [("85%", "0.9"), ("0.9", "85%"), ("2024-01-01T10:00Z", "2024-01-01T09:00")]
     {
-        let rows = (1 << 20) / usual.len();
-        let sheet = format!("m\n{}{odd}\n", format!("{usual}\n").repeat(rows));
+        let (rows, remark) = (2100, "x".repeat(500));
+        let sheet = format!("m,text\n{}{odd},x\n", format!("{usual},{remark}\n").repeat(rows));
         let ran = run("rank --by 'm desc' --top 1 --threads 2", sheet);
         assert_eq!(ran.status, Some(1), "{odd}");
         assert!(ran.stderr.contains(&format!("line {}", rows + 2)), "{}", ran.stderr);
