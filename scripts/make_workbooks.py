@@ -207,7 +207,7 @@ def with_hidden_cells() -> Workbook:
     sheet = add_sheet(book, "Marks", rows)
     sheet.column_dimensions.group("B", "C", hidden=True)
     sheet.row_dimensions[3].hidden = True
-    format_columns(sheet, D='[=0]"-";0%', E="[h]:mm")
+    format_columns(sheet, D='[=0]"-";0%', E='[=0]"-";[h]:mm')
     return book
 
 

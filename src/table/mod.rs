@@ -62,4 +62,4 @@ pub(crate) use typed::ArrowChunk;
 pub(crate) use typed::{Chunk, Columns, NO_ROW, Picks, Texts, TypedColumn};
 pub(crate) use unreadable::{UNCALCULATED, Unreadable, near_miss};
 pub(crate) use word_sieve::cells_with_labels;
-pub(crate) use workbook_facts::{MergedLines, WorkbookFacts};
+pub(crate) use workbook_facts::{MergedLines, TextCell, WorkbookFacts};

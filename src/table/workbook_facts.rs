@@ -15,6 +15,9 @@ pub(crate) struct WorkbookFacts {
     pub(crate) out_of_date: BTreeMap<usize, Vec<u64>>,
     /// By column, the filled cells that are merged down several rows.
     pub(crate) merges: BTreeMap<usize, Vec<MergedLines>>,
+    /// By column, the text cells such as 1.234, unless the options name a decimal mark. A stack has
+    /// only those of its first file.
+    pub(crate) maybe_thousands: BTreeMap<usize, Vec<TextCell>>,
     /// The columns on which another file is joined. No formula need name them.
     pub(crate) join_keys: Vec<usize>,
     /// Whether a stored number such as 1.234 was spelled so that a decimal comma would misread it.
@@ -25,6 +28,12 @@ pub(crate) struct WorkbookFacts {
 pub(crate) struct MergedLines {
     pub(crate) first: u64,
     pub(crate) last: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct TextCell {
+    pub(crate) line: u64,
+    pub(crate) text: String,
 }
 
 impl WorkbookFacts {
@@ -84,9 +93,13 @@ impl WorkbookFacts {
         });
     }
 
-    /// Forgets the hidden rows and the formulas of the other lines.
+    /// Forgets all but the merges of the other lines.
     pub(crate) fn keep_lines(&mut self, is_kept: impl Fn(u64) -> bool) {
         self.hidden_lines.retain(|&line| is_kept(line));
+        self.maybe_thousands.retain(|_, cells| {
+            cells.retain(|cell| is_kept(cell.line));
+            !cells.is_empty()
+        });
         for formulas in [&mut self.uncalculated, &mut self.out_of_date] {
             formulas.retain(|_, lines| {
                 lines.retain(|&line| is_kept(line));
@@ -98,6 +111,7 @@ impl WorkbookFacts {
     /// The facts of a table that has these lines, and this many columns.
     pub(crate) fn within(mut self, lines: RangeInclusive<u64>, width: usize) -> Self {
         self.hidden_columns.split_off(&width);
+        self.maybe_thousands.split_off(&width);
         self.uncalculated.split_off(&width);
         self.out_of_date.split_off(&width);
         self.keep_lines(|line| lines.contains(&line));

@@ -17,7 +17,7 @@ use crate::Error;
 use crate::base::message::{Message, message, option, option_with};
 use crate::base::note::Note;
 use crate::base::text::counted;
-use crate::table::{LONGEST_CELL, MergedLines, UNCALCULATED, WorkbookFacts};
+use crate::table::{LONGEST_CELL, MergedLines, TextCell, UNCALCULATED, WorkbookFacts};
 use crate::value::Side;
 
 /// A gap costs one comma, so this many are granted, and 64 more for each filled cell.
@@ -81,6 +81,8 @@ impl Records {
     pub(super) fn put_text(&mut self, place: Place, text: &str) -> Result<(), Error> {
         if self.put_if_shown(place, text)? && self.decimal.is_none() && may_be_thousands(text) {
             self.maybe_thousands.count(place);
+            let cell = TextCell { line: place.line(), text: text.trim().into() };
+            self.facts.maybe_thousands.entry(place.column as usize).or_default().push(cell);
         }
         Ok(())
     }

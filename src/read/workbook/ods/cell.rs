@@ -50,9 +50,9 @@ pub(super) struct CellTag {
     stored: Option<Data>,
     is_text: bool,
     is_error: bool,
-    pub(super) is_percentage: bool,
-    /// Whether its style shows a percentage, if it has one of its own.
-    pub(super) has_percent_style: Option<bool>,
+    is_percentage: bool,
+    /// That of its style, if it has one.
+    pub(super) format: Option<Format>,
     pub(super) has_formula: bool,
 }
 
@@ -72,7 +72,7 @@ impl CellTag {
                 "number-columns-spanned" => cell.span.1 = count(&value).unwrap_or(1),
                 "number-matrix-rows-spanned" => cell.matrix.0 = count(&value).unwrap_or(1),
                 "number-matrix-columns-spanned" => cell.matrix.1 = count(&value).unwrap_or(1),
-                "style-name" => cell.has_percent_style = Some(styles.shows_percentage(&value)),
+                "style-name" => cell.format = Some(styles.format(&value)),
                 "formula" => cell.has_formula = true,
                 // LibreOffice gives a second type, in a namespace of its own.
                 "value-type" if value == "error" => cell.is_error = true,
@@ -105,8 +105,9 @@ impl CellTag {
         place: Place,
     ) -> Result<Option<Cell>, Error> {
         let Shown { text, paragraphs, counted_spaces } = Shown::read(xml, place)?;
-        let format =
-            Format { percent: self.is_percentage, digits: padded_digits(&text), time: None };
+        let mut format = self.format.unwrap_or_default();
+        format.percent |= self.is_percentage;
+        format.digits = padded_digits(&text);
         let error = |text| Data::Error(CellErrorType::Other(text));
         let value = match self.stored {
             Some(Data::String(stored)) if !stored.is_empty() => Data::String(stored),

@@ -1,11 +1,11 @@
-//! The styles that hide a sheet, and those that show a percentage.
+//! The styles that hide a sheet, and those that show a number as a percentage or a time.
 
 use std::io::BufRead;
 
 use foldhash::{HashMap, HashSet};
 
 use crate::Error;
-use crate::read::workbook::number_format::is_an_exception;
+use crate::read::workbook::number_format::{Format, TimeFormat, is_an_exception};
 use crate::read::workbook::xml::{Xml, attribute, flag};
 
 /// A style's parents are followed this far.
@@ -16,7 +16,6 @@ pub(super) struct Styles {
     hidden_sheets: HashSet<String>,
     cells: HashMap<String, CellStyle>,
     formats: HashMap<String, NumberStyle>,
-    has_percentages: bool,
 }
 
 struct CellStyle {
@@ -26,7 +25,7 @@ struct CellStyle {
 
 #[derive(Default)]
 struct NumberStyle {
-    is_percentage: bool,
+    meaning: Format,
     shows_a_number: bool,
     /// The styles that it hands ordinary positive numbers to, under some condition.
     sections: Vec<String>,
@@ -50,17 +49,17 @@ impl Styles {
                 }
                 (kind, _) if kind.ends_with("-style") => {
                     (name, is_format) = (attribute(tag, "name")?.unwrap_or_default(), true);
-                    let is_percentage = kind == "percentage-style";
-                    self.has_percentages |= is_percentage;
-                    self.formats.insert(
-                        name.clone(),
-                        NumberStyle { is_percentage, ..NumberStyle::default() },
-                    );
+                    let time = (kind == "time-style").then_some(TimeFormat::Elapsed);
+                    let meaning = Format { percent: kind == "percentage-style", digits: 0, time };
+                    self.formats
+                        .insert(name.clone(), NumberStyle { meaning, ..NumberStyle::default() });
                 }
                 ("table-properties", None) if flag(tag, "display")? == Some(false) => {
                     self.hidden_sheets.insert(name.clone());
                 }
-                ("number", Some(format)) => format.shows_a_number = true,
+                ("number" | "hours" | "minutes" | "seconds", Some(format)) => {
+                    format.shows_a_number = true
+                }
                 ("map", Some(format)) => {
                     let condition = attribute(tag, "condition")?.unwrap_or_default();
                     if !is_an_exception(condition.trim_start_matches("value()")) {
@@ -78,15 +77,17 @@ impl Styles {
     }
 
     /// LibreOffice gives a cell the type of a plain number if its format starts with another section.
-    pub(super) fn shows_percentage(&self, style: &str) -> bool {
-        let styles = std::iter::successors(
-            self.cells.get(style).filter(|_| self.has_percentages),
-            |style| self.cells.get(style.parent.as_ref()?),
-        );
+    pub(super) fn format(&self, style: &str) -> Format {
+        let styles = std::iter::successors(self.cells.get(style), |style| {
+            self.cells.get(style.parent.as_ref()?)
+        });
         let format =
             styles.take(MOST_PARENTS).find_map(|style| self.formats.get(style.format.as_ref()?));
         let sections = format.iter().flat_map(|format| &format.sections);
         let mut sections = sections.filter_map(|name| self.formats.get(name)).chain(format);
-        sections.find(|section| section.shows_a_number).is_some_and(|section| section.is_percentage)
+        sections
+            .find(|section| section.shows_a_number)
+            .map(|section| section.meaning)
+            .unwrap_or_default()
     }
 }

@@ -9,6 +9,7 @@ use super::cell::{Cell, CellTag, Content, count};
 use super::styles::Styles;
 use crate::Error;
 use crate::read::workbook::cell::Speller;
+use crate::read::workbook::number_format::Format;
 use crate::read::workbook::place::{Block, Place};
 use crate::read::workbook::records::Records;
 use crate::read::workbook::refusal::SPARE_CELLS;
@@ -27,8 +28,8 @@ pub(super) struct Table {
     merges: Vec<Block>,
     formulas: Vec<Block>,
     state: SheetState,
-    /// The columns whose cells show percentages unless they have a style of their own, in order.
-    percent_columns: Vec<RangeInclusive<u64>>,
+    /// In order: the format of the cells of some columns, unless they have a style of their own.
+    column_formats: Vec<(RangeInclusive<u64>, Format)>,
     /// The cells that the file spells out, and that earn it room.
     written: u64,
     /// The cells and merges that it asks for, and the weight of repeated text.
@@ -59,9 +60,9 @@ impl Table {
                             table.state.hidden_columns.add(run.clone());
                         }
                         let style = attribute(&tag, "default-cell-style-name")?;
-                        if style.is_some_and(|style| styles.shows_percentage(&style)) {
-                            table.percent_columns.push(run);
-                        }
+                        table
+                            .column_formats
+                            .extend(style.map(|style| (run, styles.format(&style))));
                         xml.skip()?;
                         column = column.saturating_add(columns);
                     }
@@ -104,8 +105,7 @@ impl Table {
                 Event::End(_) => break,
                 _ => continue,
             };
-            tag.is_percentage |=
-                tag.has_percent_style.unwrap_or_else(|| self.is_percent_column(place));
+            tag.format = tag.format.or_else(|| self.column_format(place.column));
             let (block, span) = (Block::sized(place, rows, tag.repeats), tag.span);
             place.column = place.column.saturating_add(tag.repeats);
             if span != (1, 1) && block.first.within_limits().is_ok() {
@@ -133,9 +133,10 @@ impl Table {
         Ok(())
     }
 
-    fn is_percent_column(&self, place: Place) -> bool {
-        let at = self.percent_columns.partition_point(|run| *run.end() < place.column);
-        self.percent_columns.get(at).is_some_and(|run| run.contains(&place.column))
+    fn column_format(&self, column: u64) -> Option<Format> {
+        let at = self.column_formats.partition_point(|(run, _)| *run.end() < column);
+        let (run, format) = self.column_formats.get(at)?;
+        run.contains(&column).then_some(*format)
     }
 
     fn admit(&mut self, block: Block, cell: Cell) -> Result<(), Error> {
