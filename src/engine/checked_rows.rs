@@ -3,7 +3,7 @@
 
 use super::rules::BoundRules;
 use super::scanner::BatchScanner;
-use crate::formula::Expr;
+use crate::formula::{Evaluator, Expr, Formula, How};
 
 pub(super) struct CheckedRows {
     /// By input column: whether a condition compares its values.
@@ -26,6 +26,25 @@ impl CheckedRows {
 
     /// Every row of the batch must have its status.
     pub(super) fn has(&self, scanner: &BatchScanner<'_>, row: usize, column: usize) -> bool {
-        self.decides[column] || scanner.status(row).is_ranked()
+        self.decides[column] || scanner.status(row).is_ranked() && !is_of_an_unranked(scanner, row)
     }
+}
+
+/// With `--each`, rows are checked before any competitor is unranked, so the row itself is asked.
+fn is_of_an_unranked(scanner: &BatchScanner<'_>, row: usize) -> bool {
+    let picks = |condition| {
+        let mut values = Evaluator::new(scanner.values.frame, scanner.kernel);
+        values.row.at(row).condition(condition).is_ok_and(|holds| holds == Ok(true))
+    };
+    unranked_by_row(scanner.rules).is_some_and(picks)
+}
+
+fn unranked_by_row(rules: &BoundRules) -> Option<&Formula> {
+    let mut condition = rules.unranked.as_ref().filter(|_| rules.program.has_competitors)?;
+    if let Expr::Held(slot) = condition.expr
+        && let How::Steady(of_a_row) = &rules.program.gatherings[slot].how
+    {
+        condition = of_a_row;
+    }
+    (!condition.gathers).then_some(condition)
 }
