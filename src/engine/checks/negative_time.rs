@@ -1,7 +1,7 @@
 //! `negative-time`: a finish before its start, as after midnight, wherever in a formula the subtraction is.
 //!
 //! A time may well be less than a personal best or a deadline. So what is taken away must be named like a
-//! start, or else both must be times of day that are over half a day apart.
+//! start, or the result like a time, or else both must be times of day that are over half a day apart.
 
 use super::suspects::{
     Operation, Suspect, TrySuspects, name_of, operations, passed_on, reached, terms, try_gathered,
@@ -33,17 +33,27 @@ struct Naming {
 
 impl Naming {
     /// There is none if a negative result is to be expected, as of `start - finish`.
-    fn of(rules: &BoundRules, left: &Expr, right: &Expr) -> Option<Self> {
+    fn of(
+        rules: &BoundRules,
+        operation: &Operation<'_>,
+        left: &Expr,
+        right: &Expr,
+    ) -> Option<Self> {
         let [left, right] = [left, right].map(|operand| {
             let parts = reached(operand, |part| passed_on(rules, part));
             Vec::from_iter(parts.into_iter().filter_map(|part| name_of(rules, part)))
         });
         let has = |names: &[&str], test: fn(&str) -> bool| names.iter().any(|name| test(name));
+        let mut derived = rules.program.derived.iter().zip(&rules.program.derived_names);
+        let gives_a_time = !has(&left, is_named_like_a_time)
+            && derived.any(|(formula, name)| {
+                std::ptr::eq(&formula.expr, operation.expr) && is_named_like_a_time(name)
+            });
         let are_initials = matches!((&left[..], &right[..]), (["f" | "e"], ["s"]));
         let is_a_start =
             |names| has(names, is_named_like_a_start) && !has(names, is_named_like_a_finish);
         (!is_a_start(&left)).then(|| Self {
-            takes_a_start: is_a_start(&right) || are_initials,
+            takes_a_start: is_a_start(&right) || are_initials || gives_a_time,
             are_times: has(&left, is_named_like_a_time) && has(&right, is_named_like_a_time),
         })
     }
@@ -108,7 +118,7 @@ fn suspects(rules: &BoundRules) -> Vec<Suspect> {
         for (at, (_, right)) in
             steps.iter().enumerate().filter(|(_, step)| step.0 == Operator::Subtract)
         {
-            let Some(naming) = Naming::of(rules, first, right) else { continue };
+            let Some(naming) = Naming::of(rules, operation, first, right) else { continue };
             let is_a_cell = |operand| matches!(rules.program.unnamed(operand), Expr::Column(_));
             let may_be_of_the_day = at == 0
                 && is_a_cell(first)

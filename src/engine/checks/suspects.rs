@@ -127,6 +127,26 @@ pub(super) fn name_of<'r>(rules: &'r BoundRules, expr: &Expr) -> Option<&'r str>
     }
 }
 
+/// A part of an operation, as a formula of its own. Messages show the whole formula.
+pub(super) fn operand(rules: &BoundRules, operation: &Operation<'_>, expr: Expr) -> Formula {
+    let is_gathered = |part: &&Expr| match part {
+        Expr::Held(slot) => {
+            !matches!(&rules.program.gatherings[*slot].how, How::Copy(value) if !value.gathers)
+        }
+        _ => false,
+    };
+    let gathers = rules.program.own_parts(&expr).iter().any(is_gathered);
+    Formula { expr, gathers, ..operation.formula.clone() }
+}
+
+/// Whether a formula has a value for each row or for each competitor. Rows are gone only if no key needs it.
+pub(super) fn level_of(world: &World<'_>, formula: &Formula) -> Option<Level> {
+    if world.rules.program.has_competitors && formula.level < Level::Row {
+        return Some(Level::Competitor);
+    }
+    matches!(world.tables.rows, Rows::Kept(_)).then_some(Level::Row)
+}
+
 /// Says what is wrong with an operation on these two values, if anything is.
 type Test = Box<dyn Fn(&Scalar, &Scalar) -> Option<Message> + Sync>;
 
@@ -150,11 +170,7 @@ impl Suspect {
         tests_numbers: bool,
         test: impl Fn(&Scalar, &Scalar) -> Option<Message> + Sync + 'static,
     ) -> Self {
-        let is_gathered = |part: &&Expr| matches!(part, Expr::Held(slot) if !matches!(&rules.program.gatherings[*slot].how, How::Copy(value) if !value.gathers));
-        let formula = |expr: Expr| {
-            let gathers = rules.program.own_parts(&expr).iter().any(is_gathered);
-            Formula { expr, gathers, ..operation.formula.clone() }
-        };
+        let formula = |expr| operand(rules, operation, expr);
         let guards = operation.guards.iter().map(|guard| guard.0.clone());
         Self {
             formulas: operands.into_iter().chain(guards).map(formula).collect(),
@@ -254,12 +270,7 @@ pub(super) fn try_gathered(
 ) -> Result<(), Error> {
     let rules = world.rules;
     for suspect in suspects.iter().filter(|suspect| suspect.gathers()) {
-        let is_of_competitors =
-            rules.program.has_competitors && suspect.formulas[0].level < Level::Row;
-        let over = if is_of_competitors { Level::Competitor } else { Level::Row };
-        if over == Level::Row && matches!(world.tables.rows, Rows::Gone(_)) {
-            continue;
-        }
+        let Some(over) = level_of(world, &suspect.formulas[0]) else { continue };
         let late = rules
             .filters
             .iter()

@@ -85,7 +85,9 @@ impl Binder<'_> {
         if let Rule::Summarise(summary) = rule {
             let is_a_sum = matches!(summary.combine, Combine::Sum | Combine::Mean);
             let values: Vec<_> = arguments[summary.counts..].iter().flat_map(unwrapped).collect();
-            self.refuse_column_numbers(site.source, &values, is_a_sum);
+            let are_all_columns =
+                values.iter().all(|value| self.names_a_column(site.source, value));
+            self.refuse_column_numbers(site.source, &values, is_a_sum || are_all_columns);
         } else {
             self.refuse_column_numbers(site.source, &Vec::from_iter(arguments.first()), false);
         }

@@ -72,7 +72,7 @@ impl Binder<'_> {
     }
 
     /// Whether it is a number as it stands, and also a column's name.
-    fn names_a_column(&self, source: FormulaText<'_>, syntax: &Syntax) -> bool {
+    pub(super) fn names_a_column(&self, source: FormulaText<'_>, syntax: &Syntax) -> bool {
         matches!(syntax.node, Node::Number(_))
             && self.names.exactly(&source.text[syntax.span.clone()]).is_some()
     }
@@ -84,15 +84,10 @@ impl Binder<'_> {
         operands: &[&Syntax],
         is_a_sum: bool,
     ) {
-        let is_number = |operand: &&Syntax| matches!(operand.node, Node::Number(_));
-        let are_all_numbers = operands.len() > 1 && operands.iter().all(is_number);
         let is_year = |operand: &Syntax| matches!(&operand.node, Node::Number(number) if number.to_i64().is_some_and(|whole| YEARS.contains(&whole)));
         let is_column = |operand: &&Syntax| self.names_a_column(source, operand);
-        let are_all_columns = are_all_numbers && operands.iter().all(is_column);
         let mut suspects = operands.iter().copied().filter(is_column);
-        if let Some(number) = suspects
-            .find(|number| is_a_sum || is_year(number) || are_all_columns && operands.len() > 2)
-        {
+        if let Some(number) = suspects.find(|number| is_a_sum || is_year(number)) {
             self.refuse_column_number(source, number);
         }
     }

@@ -1,5 +1,6 @@
 //! `unit`: a percentage used as a fraction, minutes added to a time, or a score that became a date.
 
+mod bounds;
 mod dates;
 mod minutes;
 mod percentages;
@@ -13,6 +14,8 @@ pub(crate) static CHECK: Check = Check {
     looks: &[
         Look::Rules(percentages::of_the_rules),
         Look::Rows(percentages::stage),
+        Look::Rows(bounds::stage),
+        Look::Gathered(bounds::of_gathered),
         Look::Rows(dates::stage),
         Look::Rows(|rules| TrySuspects::stage(&CHECK, minutes::suspects(rules))),
         Look::Gathered(|world| try_gathered(&CHECK, &minutes::suspects(world.rules), world)),
