@@ -6,17 +6,15 @@ mod conventions;
 mod join;
 mod layout;
 mod sides;
-mod spellings;
 mod stack;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(super) use layout::Layout;
 pub(crate) use layout::NamedTable;
 pub(super) use sides::Sides;
 
-use super::checks::{self, InputFile};
+use super::checks::{self, InputFile, spelling};
 use super::rules::BoundRules;
 
 use crate::base::note::Note;
@@ -81,13 +79,7 @@ pub(super) fn assemble(
         (table, byes) = sides.split(table, layout, bound, options)?;
     }
     if layout.lines_before.len() > 1 {
-        let keys = bound
-            .inputs_of(bound.per_formulas.iter().chain(&bound.each_formulas).chain(&bound.event));
-        notes.extend(
-            BTreeSet::from_iter(keys)
-                .into_iter()
-                .filter_map(|at| spellings::other_spelling(&table, at)),
-        );
+        spelling::look_at_stack(&table, bound)?;
     }
     let mut joins = Vec::new();
     for (at, file) in joined.into_iter().enumerate() {

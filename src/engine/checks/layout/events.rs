@@ -56,14 +56,16 @@ pub(super) fn look(world: &mut World<'_>) -> Result<(), Error> {
         |event| vec![event],
     );
     let (events, names) = world.named_groups(Level::Row, &columns)?;
+    let groups = world.named_groups(Level::Row, &rules.per_formulas)?.0;
     let (mut latest, mut steps) = (HashMap::<u32, usize>::default(), HashSet::default());
     let added = rules.gathered.first_added.unwrap_or(usize::MAX);
     for row in (0..events.of.len().min(added)).filter(|&row| events.of[row] != NO_GROUP) {
         let Some(before) = latest.insert(competitors.of_row[row], row) else { continue };
         let step = [events.of[before], events.of[row]];
         let is_against_the_order = competitors.turn(before as u32) > competitors.turn(row as u32);
-        steps.insert(step);
-        if is_against_the_order || step[0] != step[1] && steps.contains(&[step[1], step[0]]) {
+        steps.insert((groups.of[row], step));
+        let reverse = (groups.of[row], [step[1], step[0]]);
+        if is_against_the_order || step[0] != step[1] && steps.contains(&reverse) {
             let [earlier, later] = step.map(|event| shown(names.name(event)));
             let cause = format!(
                 " comes after {} for this competitor, and before it for another, but {} needs one order: put the rows in the order of the events",

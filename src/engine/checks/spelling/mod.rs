@@ -6,11 +6,13 @@ mod joins;
 mod likeness;
 mod meetings;
 mod names;
+mod typed;
 mod values;
 
 pub(in crate::engine) use joins::{Partners, partners};
 pub(in crate::engine) use meetings::{Meetings, event_marks};
 pub(in crate::engine) use names::{Merger, Names};
+pub(in crate::engine) use typed::look_at_stack;
 
 use super::{Check, Look};
 
