@@ -39,8 +39,8 @@ fn sheets_that_could_be_misread_are_not() {
 }
 
 #[test]
-fn warnings_come_when_they_are_due_and_only_then() {
-    assert_cases_hold(include_str!("warnings.toml"));
+fn checks_act_when_they_are_due_and_only_then() {
+    assert_cases_hold(include_str!("checks.toml"));
 }
 
 #[test]
