@@ -19,7 +19,10 @@ pub(crate) struct FormatExample {
 impl FormatExample {
     /// With just what it shows of the decimal mark and of the order of day and month.
     pub(crate) fn only_conventions(self) -> Self {
-        Self { forms: self.forms & (Forms::PROVING | Forms::TAKEN_AS), ..self }
+        Self {
+            forms: self.forms & (Forms::PROVING | Forms::TAKEN_AS | Forms::TWO_READINGS),
+            ..self
+        }
     }
 
     /// How it was read, if it has two readings that no option decides between.

@@ -140,6 +140,11 @@ impl LocaleSample {
             && only(proven(self.forms().1, Question::Decimal)) == Some(Side::COMMA)
     }
 
+    /// Whether any cell can be read only with a decimal comma.
+    pub(crate) fn has_decimal_comma(&self) -> bool {
+        self.forms().1.contains(Forms::proving(Question::Decimal, Side::COMMA))
+    }
+
     /// Whether any cell can hold a comma. Most sheets with three decimals need no more proof.
     fn has_commas(&self) -> bool {
         let sign = if self.separator == Separator::COMMA { b'"' } else { b',' };

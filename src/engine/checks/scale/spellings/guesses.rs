@@ -67,6 +67,34 @@ pub(super) fn check(
     Ok(())
 }
 
+/// A workbook's text `1.234` is read as its stored numbers are, which text such as `7,5` speaks against.
+pub(super) fn check_workbook_texts(
+    formats: &FormatChecks,
+    reader: &CellReader,
+) -> Result<(), Error> {
+    // Each of several files is checked by itself.
+    let Some(sample) = reader.schema.locale.as_ref().filter(|sample| !sample.is_of_several_files())
+    else {
+        return Ok(());
+    };
+    let is_read = |column: usize| formats.first_with(column, Forms::TWO_READINGS).is_some();
+    let mut columns = reader.schema.workbook.maybe_thousands.iter();
+    let first =
+        columns.find_map(|(&column, cells)| is_read(column).then_some((column, cells.first()?)));
+    let has_comma =
+        || formats.shows(Question::Decimal, Side::COMMA, reader) || sample.has_decimal_comma();
+    let Some((column, cell)) = first.filter(|_| has_comma()) else { return Ok(()) };
+    let doubt = " could have decimals or thousands, as other text has a decimal comma: ";
+    let words = message![
+        reader.column_named(column),
+        ": the text ",
+        quote(&cell.text),
+        doubt,
+        Question::Decimal.remedy()
+    ];
+    Err(super::super::CHECK.refusal(cell.line, words))
+}
+
 /// The greatest number with one reading, if even that is far below those that were read as thousands.
 fn far_smaller_than_thousands(
     guess: &FormatExample,

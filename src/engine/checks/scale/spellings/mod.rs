@@ -14,5 +14,6 @@ pub(super) fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
 }
 
 pub(super) fn look(formats: &FormatChecks, reader: &CellReader) -> Result<(), Error> {
+    guesses::check_workbook_texts(formats, reader)?;
     formats.guesses().iter().try_for_each(|guess| guesses::check(guess, formats, reader))
 }
