@@ -31,6 +31,7 @@ pub(crate) struct ArrowChunk {
     pub(super) zone: Option<Arc<str>>,
     /// How many values its dictionary has.
     categories: Option<usize>,
+    is_ordered: bool,
 }
 
 impl ArrowChunk {
@@ -53,6 +54,7 @@ impl ArrowChunk {
                 None
             },
             categories: dictionary.map(|_| values.len()),
+            is_ordered: field.dict_is_ordered() == Some(true),
             array: AssertUnwindSafe(array),
             field,
         }
@@ -109,7 +111,7 @@ impl ArrowChunk {
             self.field.metadata().get("_PL_ENUM_VALUES2").and_then(|note| enum_values(note));
         let name = |at| self.values.cell(at, 0).shown(Style::PLAIN);
         let listed = || (0..count).map(name).collect();
-        noted.or_else(|| self.field.dict_is_ordered()?.then(listed))
+        noted.or_else(|| self.is_ordered.then(listed))
     }
 
     pub(super) fn unreadable_type(&self) -> Option<String> {
