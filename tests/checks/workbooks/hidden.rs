@@ -24,8 +24,8 @@ fn a_hidden_column_is_printed_only_if_it_is_named() {
     assert_prints(book.rank("--by mark --top 1 --select name..phone"), "name,phone\nBo,556\n");
     let all = "rank,name,phone,mark,state\n1,Bo,556,80,out\n";
     assert_prints(book.rank("--by mark --top 1 --allow hidden"), all);
-    for format in ["html", "json", "markdown", "table"] {
-        let ran = book.rank(&format!("--by mark --to {format}"));
+    for output in ["--to html", "--to json", "--to markdown", "--explain 'mark > 0'"] {
+        let ran = book.rank(&format!("--by mark {output}"));
         assert!(ran.stdout.contains("Ada") && !ran.stdout.contains("556"), "{ran:?}");
     }
 }
