@@ -1,35 +1,23 @@
 //! `hidden`: hidden rows and columns of a workbook.
 //!
-//! Whoever hid a column did not mean to publish it. A hidden row may be someone who withdrew, or
-//! only a filter that was left on.
+//! A hidden row may be someone who withdrew, or only a filter that was left on. Hidden columns are
+//! dealt with in `output/hidden_columns.rs`.
 
 use super::{Check, InputFile, Look};
 use crate::Error;
 use crate::base::message::{Message, message, option};
 use crate::base::note::Note;
-use crate::base::text::excerpt;
 use crate::engine::classifier::RowStatus;
+use crate::engine::output::hidden_columns::CHECK_NAME;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage};
 
 pub(crate) static CHECK: Check = Check {
-    name: "hidden",
+    name: CHECK_NAME,
     help: "Hidden rows and columns of a workbook",
     looks: &[Look::Input(in_joined_file), Look::Rows(HiddenRows::stage)],
 };
-
-/// Tells of the hidden columns that the standings leave out.
-pub(in crate::engine) fn columns_note(names: &[&str]) -> Option<Note> {
-    let names: Vec<&str> = names.iter().copied().filter(|name| !name.trim().is_empty()).collect();
-    let (first, others) = names.split_first()?;
-    let opening = match others.len() {
-        0 => format!("the hidden column {} is", excerpt(first)),
-        more => format!("the hidden column {} and {more} more are", excerpt(first)),
-    };
-    let text = message![opening, " printed only if named in ", option("select")];
-    Some(CHECK.note(text.in_column(first)))
-}
 
 fn refusal(line: u64, row_of: &str) -> Error {
     let cause =

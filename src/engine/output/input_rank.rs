@@ -10,6 +10,10 @@ use crate::base::text::excerpt;
 use crate::formula::{Names, Target};
 use crate::table::{Schema, is_missing_word, status_in};
 
+/// An excerpt of earlier standings may start as far down as this, however short it is. A rating
+/// does not.
+const LOWEST_FIRST_PLACE: u64 = 100;
+
 pub(super) struct InputRank {
     pub(super) target: Target,
     /// `rank_2`, or the next such name that is free.
@@ -36,8 +40,8 @@ impl InputRank {
     }
 }
 
-/// Whether the column has nothing but places and marks for none, and some place is within the number
-/// of rows. The first mebibyte decides.
+/// Whether the column has nothing but places and marks for none, and the best could be among its
+/// rows. The first mebibyte decides.
 fn holds_places(schema: &Schema, column: usize) -> bool {
     let Some(sample) = &schema.locale else { return true };
     let (mut rows, mut best, mut has_others) = (0, None::<u64>, false);
@@ -50,7 +54,7 @@ fn holds_places(schema: &Schema, column: usize) -> bool {
         }
         if has_others { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    !has_others && best.is_none_or(|best| best <= rows || !is_whole)
+    !has_others && best.is_none_or(|best| best <= LOWEST_FIRST_PLACE.max(rows) || !is_whole)
 }
 
 fn stands_for_no_place(cell: &str) -> bool {

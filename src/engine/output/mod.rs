@@ -1,14 +1,15 @@
 //! The columns of the standings.
 
+pub(super) mod hidden_columns;
 mod input_rank;
 
-use super::checks::hidden;
 use super::settings::RankOptions;
 use crate::Error;
 use crate::base::message::{message, option};
 use crate::base::remedy::Remedy;
 use crate::base::text::excerpt;
 use crate::formula::{Binder, Expr, Formula, FormulaText, Names, Target, items};
+use hidden_columns::HiddenColumns;
 use input_rank::InputRank;
 
 /// What a column of the standings holds.
@@ -46,11 +47,7 @@ pub(super) fn output(
         Some(input_rank) if input_rank.target == *target => (input_rank.new_name.clone(), *target),
         _ => (name.clone(), *target),
     };
-    let hidden_columns = rules.checks(&hidden::CHECK).then_some(&schema.workbook.hidden_columns);
-    let is_hidden = |target: Target| match (target, hidden_columns) {
-        (Target::Input(column), Some(hidden)) => hidden.contains(&column),
-        _ => false,
-    };
+    let hidden_columns = HiddenColumns::of(schema, rules);
     let is_replaced = |target: Target| {
         let is_a_key = keys.iter().any(|key| key.1 == target);
         !is_a_key && input_rank.as_ref().is_some_and(|own| own.target == target && own.holds_places)
@@ -61,7 +58,7 @@ pub(super) fn output(
         let mut with_rank = Names::new(&[], binder.names.header_line());
         with_rank.push(rank_name, RANK);
         others.for_each(|(name, target)| with_rank.push(&name, target));
-        let is_passed = |target| is_hidden(target) || is_replaced(target);
+        let is_passed = |target| hidden_columns.contains(target) || is_replaced(target);
         return selected(binder, &with_rank, FormulaText::new("select", select), rules, &is_passed);
     }
     if rules.derived.iter().any(|(name, _)| name == rank_name) {
@@ -81,13 +78,12 @@ pub(super) fn output(
         others.collect()
     };
     let (hidden, shown): (Vec<_>, Vec<_>) =
-        columns.into_iter().partition(|column| is_hidden(column.1));
+        columns.into_iter().partition(|column| hidden_columns.contains(column.1));
     if rules.explain.is_none() {
         let input_rank =
             input_rank.as_ref().filter(|own| shown.iter().any(|column| column.1 == own.target));
         binder.warnings.extend(input_rank.map(|own| own.note(rank_name, !is_replaced(own.target))));
-        let hidden: Vec<&str> = hidden.iter().map(|column| column.0.as_str()).collect();
-        binder.warnings.extend(hidden::columns_note(&hidden));
+        binder.warnings.extend(hidden_columns::note(&hidden));
     }
     let kept = shown.into_iter().filter(|column| !is_replaced(column.1));
     let kept = kept.map(|(name, target)| (name, Content::Column(target)));
