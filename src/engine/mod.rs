@@ -40,7 +40,6 @@ mod text_codes;
 mod whole;
 mod word_values;
 
-pub(crate) use assemble::NamedTable;
 pub use checks::Check;
 pub(crate) use checks::{CHECKS, overwrite};
 pub(crate) use report::Ranked;

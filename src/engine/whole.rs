@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::assemble::{Assembled, Joins, Layout, NamedTable, Sides, assemble};
+use super::assemble::{Assembled, Joins, Layout, Sides, assemble};
 use super::checks::{self, InputFile};
 use super::competitors::{Competitors, FirstRows, require_few_enough};
 use super::gather::{Rows, Tables, add_lacking_rows, gather, hold_copies, needs_one_pass};
@@ -12,7 +12,7 @@ use super::plan::{Earlier, find_competitors, rank_rows};
 use super::report::Ranked;
 use super::rules::BoundRules;
 use super::settings::RankOptions;
-use crate::table::{Schema, Source, Table};
+use crate::table::{NamedTable, Schema, Source, Table};
 use crate::{Error, Options};
 
 fn bind(layout: &mut Layout, rules: &RankOptions) -> Result<(Option<Sides>, BoundRules), Error> {

@@ -4,8 +4,8 @@ use super::join::Join;
 use super::rules::Rules;
 use super::table;
 use crate::base::text::folded;
-use crate::engine::NamedTable;
 use crate::read::{ReadOptions, Sheet, every_sheet, has_sheets, is_named_in};
+use crate::table::NamedTable;
 use crate::table::{Schema, Table, stem};
 use crate::{Error, Input, Options};
 

@@ -15,6 +15,7 @@ mod labels;
 mod lines;
 mod locale;
 mod loose_reader;
+mod named;
 mod origin;
 mod part;
 mod records;
@@ -45,6 +46,7 @@ pub(crate) use labels::{
 };
 pub(crate) use lines::{FETCHED_LINES, Line};
 pub(crate) use locale::{Lead, LocaleSample};
+pub(crate) use named::NamedTable;
 pub(crate) use origin::Origin;
 pub(crate) use part::{Origins, Part};
 pub(crate) use records::{

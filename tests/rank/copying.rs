@@ -9,8 +9,10 @@ use tiebreak::{Kernel, Options};
 use crate::support::seeded;
 
 fn written(sheet: &[u8], rules: &Rules, kernel: Kernel) -> (String, Vec<String>) {
-    let (standings, mut out) =
-        (rank(sheet, rules, &Options::default().kernel(kernel)).unwrap(), Vec::new());
+    let (standings, mut out) = (
+        rank(sheet, &rules.clone().allow("layout"), &Options::default().kernel(kernel)).unwrap(),
+        Vec::new(),
+    );
     let notes = standings.write_to(&mut out).unwrap();
     (String::from_utf8(out).unwrap(), notes.iter().map(ToString::to_string).collect())
 }

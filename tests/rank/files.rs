@@ -182,7 +182,7 @@ fn a_late_cell_cannot_settle_an_ambiguity_but_can_contradict_a_reading() {
         1,
         &["line 2203", "1,234", "1.5", "--decimal"],
     );
-    let proven = format!("n;s\n{}z;1.234\n", filler("7,5"));
+    let proven = format!("n;s\n{}z;1.234\n", filler("987,5"));
     assert_eq!(run("rank --by s --top 1 --select n", proven).stdout, "n\nz\n");
 }
 

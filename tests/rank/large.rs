@@ -23,25 +23,24 @@ fn every_way() -> impl Iterator<Item = Options> {
 }
 
 #[test]
-fn warnings_are_the_same_on_any_threads_and_kernel() {
+fn notes_and_refusals_are_the_same_on_any_threads_and_kernel() {
     let padding = "x".repeat(300);
     let body = rows(9000, |at| match at {
         3000 => "name,note,time".into(),
-        5000 => "Subtotal,,0:30".into(),
         6000 | 8000 => format!("n{at},DSQ,0:20"),
-        7000 => format!("n{at},,+0:20"),
-        7500 => format!("n{at},,-0:20"),
-        7600 => "Max,,1:00".into(),
         _ => format!("n{at},{padding},{}", if at == 9 { "1:00" } else { "0:40" }),
     });
-    let sheet = format!("name,note,time\n{body}Max,,1:00\n");
+    let sheet = format!("name,note,time\n{body}Max,,1:00\nMin,,0:20\n");
+    let with_a_gap = sheet.replace(&format!("n7000,{padding},0:40"), "n7000,,+0:20");
     for options in every_way() {
-        for rules in [Rules::new(), Rules::new().top("1")] {
-            let standings = rank(&sheet, &rules.by("time asc"), &options).unwrap();
+        for rules in [Rules::new().by("time asc"), Rules::new().by("time asc").top("1")] {
+            let standings = rank(&sheet, &rules, &options).unwrap();
             let lines: Vec<_> =
                 standings.notes().iter().map(|it| it.location().line().unwrap()).collect();
-            assert_eq!(lines, [3002, 5002, 9002, 7002, 6002, 7502], "{:?}", standings.notes());
-            assert!(standings.notes()[4].text().contains("1 other row"));
+            assert_eq!(lines, [3002, 9002, 6002], "{:?}", standings.notes());
+            assert!(standings.notes()[2].text().contains("1 other row"));
+            let refusal = rank(&with_a_gap, &rules, &options).unwrap_err();
+            assert_eq!(refusal.location().line(), Some(7002), "{refusal}");
         }
     }
 }

@@ -108,11 +108,10 @@ fn a_front_end_words_options_in_its_own_terms() {
 
 #[test]
 fn strict_rules_give_the_warnings_as_the_notes_of_an_error() {
-    let (sheet, rules) =
-        ("n,s\na,1\nTotal,1\n", Rules::from_toml("by = 's'\nstrict = true").unwrap());
+    let rules = Rules::from_toml("by = 's'\ntop = 1\nat-cutoff = 'split'\nstrict = true").unwrap();
+    let sheet = "n,s\na,1\nb,1\n";
     let error = rank(sheet, &rules, &Options::default()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Data);
-    assert_eq!(error.notes()[0].location().line(), Some(3));
-    assert_eq!(error.notes()[0].remedy(), Some(&Remedy::LeaveRowOut("n != \"Total\"".into())));
-    assert_eq!(rank(sheet, &rules.strict(false), &Options::default()).unwrap().len(), 2);
+    assert_eq!(error.notes()[0].remedy(), Some(&Remedy::AddKey));
+    assert_eq!(rank(sheet, &rules.strict(false), &Options::default()).unwrap().len(), 1);
 }

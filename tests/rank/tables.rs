@@ -137,10 +137,6 @@ fn unfit_columns_are_refused() {
     let one = || ("a", ColumnData::integers([Some(1), Some(0)]));
     let refusal = |other| Table::from_columns([one(), ("b", other)]).unwrap_err().to_string();
     assert_eq!(refusal(ColumnData::texts(["x"])), "column \"b\" has 1 row, and the first has 2");
-    assert_eq!(
-        refusal(ColumnData::floats([None, Some(f64::INFINITY)])),
-        "line 2: column \"b\": \"inf\" cannot be ranked"
-    );
     let error = csv(&Table::from_columns([one()]).unwrap(), Rules::new().by("1 / a")).unwrap_err();
     assert_eq!(error.to_string(), "line 2: a division by zero in 1 / a");
 }

@@ -3,7 +3,6 @@
 
 use super::sides::Sides;
 use crate::base::message::message;
-use crate::base::note::Note;
 use crate::engine::rules::BoundRules;
 use crate::engine::settings::Shape;
 use crate::table::{
@@ -45,7 +44,7 @@ pub(super) fn adopt(
     uses: &[Use],
     (whole, rules): (&Schema, &BoundRules),
     options: &Options,
-) -> Result<Vec<Note>, Error> {
+) -> Result<(), Error> {
     let (own, shared) = (CellReader::new(&file.schema), CellReader::new(whole));
     let read: Vec<(usize, usize)> = columns
         .iter()
@@ -136,5 +135,5 @@ pub(super) fn adopt(
         *file = file.rewritten(file.schema.clone(), options, rewrite)?;
     }
     crate::engine::checks::on_formats(&checks, &own, rules)?;
-    Ok(Vec::new())
+    Ok(())
 }

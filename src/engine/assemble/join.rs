@@ -1,6 +1,6 @@
 //! `--join`: adds the other cells of a file's row with the same keys. No row is gained or lost.
 
-use super::layout::{Layout, NamedTable};
+use super::layout::Layout;
 use crate::base::location::Location;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
@@ -12,7 +12,7 @@ use crate::engine::checks::unmatched::{self, Joined};
 use crate::engine::key_table::{KeyTable, Keys, ShortCells, shown};
 use crate::engine::rules::BoundRules;
 use crate::formula::NO_GROUP;
-use crate::table::{Batch, Block, NO_ROW, Part, Picks, RowsDraft, Schema, Table};
+use crate::table::{Batch, Block, NO_ROW, NamedTable, Part, Picks, RowsDraft, Schema, Table};
 use crate::{Error, Kernel, Options};
 
 /// This many keys with no partner are kept, to be shown and to be compared with the file's.

@@ -10,23 +10,9 @@ use crate::base::message::{message, option};
 use crate::base::text::{excerpt, folded};
 use crate::engine::settings::{RankOptions, Shape};
 use crate::formula::{FormulaText, Names, Target, items};
-use crate::table::{Files, Lead, LocaleSample, MOST_COLUMNS, Sample, Schema, Table, WorkbookFacts};
-
-pub(crate) struct NamedTable {
-    pub(crate) table: Table,
-    /// What messages call it, and what `source()` gives.
-    pub(crate) name: String,
-    pub(crate) stem: String,
-}
-
-impl NamedTable {
-    /// Those of its own lines, as the next file's lines follow its last row.
-    fn workbook_facts(&self) -> WorkbookFacts {
-        let schema = &self.table.schema;
-        WorkbookFacts::clone(&schema.workbook)
-            .within(0..=self.table.last_line(), schema.names.len())
-    }
-}
+use crate::table::{
+    Files, Lead, LocaleSample, MOST_COLUMNS, NamedTable, Sample, Schema, Table, WorkbookFacts,
+};
 
 pub(crate) struct Layout {
     pub(crate) schema: Schema,

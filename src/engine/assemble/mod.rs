@@ -11,14 +11,13 @@ mod stack;
 use std::sync::Arc;
 
 pub(super) use layout::Layout;
-pub(crate) use layout::NamedTable;
 pub(super) use sides::Sides;
 
 use super::checks::{self, InputFile, spelling};
 use super::rules::BoundRules;
 
 use crate::base::note::Note;
-use crate::table::{LocaleSample, Table};
+use crate::table::{LocaleSample, NamedTable, Table};
 use crate::{Error, Options};
 use join::Join;
 
@@ -61,7 +60,9 @@ pub(super) fn assemble(
                 (&layout.schema, bound),
                 options,
             );
-            own.extend(adopted.map_err(|error| error.in_source(Some(&input.name)))?);
+            adopted.map_err(|error| {
+                error.placed(&|line| (&input.name, line)).in_source(Some(&input.name))
+            })?;
         }
         notes.extend(
             own.into_iter()

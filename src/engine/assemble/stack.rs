@@ -1,7 +1,7 @@
 //! Stacking files: their rows one after another, with each cell under the column of its name.
 
-use super::layout::{Layout, NamedTable};
-use crate::table::{Batch, RowsDraft, Schema, Table, TypedColumn};
+use super::layout::Layout;
+use crate::table::{Batch, NamedTable, RowsDraft, Schema, Table, TypedColumn};
 use crate::{Error, Options};
 
 pub(super) fn stack(

@@ -8,10 +8,9 @@ use super::CHECK;
 use crate::base::message::message;
 use crate::base::note::Note;
 use crate::base::text::{excerpt, folded, printable};
-use crate::engine::assemble::NamedTable;
 use crate::engine::rules::BoundRules;
 use crate::engine::settings::RankOptions;
-use crate::table::{Batch, CellReader, stem};
+use crate::table::{Batch, CellReader, NamedTable, stem};
 use crate::{Error, Options};
 
 /// What each row of a file gives, in order.
