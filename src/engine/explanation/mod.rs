@@ -14,6 +14,7 @@ use super::settings::{AtCutoff, TieStyle};
 use super::sorted_rows::{GroupRange, Selection, places};
 use crate::Error;
 use crate::base::text::counted;
+use crate::formula::Expr;
 use crate::formula::{Evaluator, Formula};
 use crate::value::{Absence, Kind, Scalar, Style};
 
@@ -184,6 +185,11 @@ impl Teller<'_> {
             });
             if let Some(working) = ranking.working_of(key, ids) {
                 return equal + &working;
+            }
+            // The numbers that stand for a category or for infinity mean nothing to a reader.
+            if matches!(key.formula.expr, Expr::InOwnOrder(_)) && own.is_some() && theirs.is_some()
+            {
+                return format!("{equal}{} decides", written(&key.formula));
             }
             let style = Style { places: key.formula.places, ..Style::PLAIN };
             let gap = match (&own, &theirs) {

@@ -2,6 +2,7 @@
 
 use crate::Kernel;
 use crate::base::text::{one_line, printable};
+use crate::engine::checks::hidden;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Evaluator, Formula, Target};
 use crate::value::{Absence, Scalar, Style, Value};
@@ -36,7 +37,10 @@ pub(in crate::engine) fn naming_cells(
         return rules.each.iter().filter_map(name).collect::<Vec<_>>().join(", ");
     }
     let is_group = |column| rules.per.iter().any(|it| it.1 == Target::Input(column));
-    let is_name = |&column: &usize| !rules.scored_columns[column] && !is_group(column);
+    let hidden_columns = &rules.reader.schema.workbook.hidden_columns;
+    let is_hidden = |column| hidden_columns.contains(&column) && rules.checks(&hidden::CHECK);
+    let is_name =
+        |&column: &usize| !rules.scored_columns[column] && !is_group(column) && !is_hidden(column);
     let cells = (0..batch.width()).filter(is_name).take(NAMING_CELLS);
     let cells: Vec<String> =
         cells.map(|it| clipped(&batch.text(row, it))).filter(|it| !it.is_empty()).collect();

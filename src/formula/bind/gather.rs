@@ -85,15 +85,13 @@ impl Binder<'_> {
             self.steady_flags(&mut formula.expr, &whole);
         }
         let (how, text) = (How::Steady(formula.clone()), formula.text.clone());
-        let expr = self.hold(Gathering {
-            how,
-            over: Level::Row,
-            filters: Vec::new(),
-            per: None,
-            once_per: None,
-            text,
-        });
+        let expr = self.hold_of_each_row(how, text);
         Formula { expr, level: Level::Competitor, gathers: true, depth: 0, ..formula }
+    }
+
+    fn hold_of_each_row(&mut self, how: How, text: String) -> Expr {
+        let (over, filters) = (Level::Row, Vec::new());
+        self.hold(Gathering { how, over, filters, per: None, once_per: None, text })
     }
 
     /// What is asked for twice is worked out once.
@@ -125,17 +123,7 @@ impl Binder<'_> {
             Term { expr, gives, span: site.span.clone(), reach: site.reach },
         )?;
         let (text, how) = (value.text.clone(), How::Copy(value));
-        Ok((
-            self.hold(Gathering {
-                how,
-                over: Level::Row,
-                filters: Vec::new(),
-                per: None,
-                once_per: None,
-                text,
-            }),
-            gives,
-        ))
+        Ok((self.hold_of_each_row(how, text), gives))
     }
 
     pub(super) fn takes_many_rows(
