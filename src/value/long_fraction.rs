@@ -16,6 +16,7 @@ use super::operator::Operator;
 use super::rounding::Rounding;
 
 /// The most that the numerator and the denominator may have together, before they are reduced.
+/// Past this, or past [`DEEPEST`], only the ball is kept, as of an irrational number.
 const MOST_BITS: u64 = 1 << 23;
 /// Working out the digits recurses through the operands that are long too.
 const DEEPEST: u32 = 400;
@@ -47,9 +48,6 @@ impl LongFraction {
             _ => operand.big().numer().bits() + operand.big().denom().bits(),
         };
         let bits = operands.iter().map(bits_of).sum();
-        if bits > MOST_BITS || depth > DEEPEST {
-            return Err(Unworkable::TooLarge);
-        }
         if operator == Operator::Multiply && operands.iter().any(Number::is_zero) {
             return Ok(Number::whole(0));
         }
@@ -60,6 +58,9 @@ impl LongFraction {
         };
         let ball = operands.iter().map(Number::ball).reduce(step).flatten();
         let ball = ball.ok_or(Unworkable::TooLarge)?;
+        if bits > MOST_BITS || depth > DEEPEST {
+            return Number::of_ball(ball, true).ok_or(Unworkable::TooLarge);
+        }
         Self { ball, operator, operands, bits, depth, terms: OnceLock::new() }.shortened()
     }
 

@@ -14,8 +14,7 @@ use super::settings::{AtCutoff, TieStyle};
 use super::sorted_rows::{GroupRange, Selection, places};
 use crate::Error;
 use crate::base::text::counted;
-use crate::formula::Expr;
-use crate::formula::{Evaluator, Formula};
+use crate::formula::{Evaluator, Expr, Formula};
 use crate::value::{Absence, Kind, Scalar, Style};
 
 /// What follows `line N` for a row that `--where` left out, if it is to be explained.

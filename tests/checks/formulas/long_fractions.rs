@@ -48,3 +48,17 @@ fn a_year_of_daily_returns() {
     let product: f64 = (0..365).map(|day| 1.0 + change(day)).product();
     assert_eq!(ran.stdout, format!("rank,fund,r\n1,a,{:.6}\n", product - 1.0), "{ran:?}");
 }
+
+#[test]
+fn a_fraction_that_is_too_long_to_work_out_is_still_answered() {
+    let sheet = format!("name,got,most\n{}", ratios("a").concat());
+    let squarings: String =
+        (0..12).map(|at| format!(" --let 'x{} = x{at} * x{at}'", at + 1)).collect();
+    let args = format!(
+        "rank --each name --let 'x0 = 1 + mean(got / most) / 1000'{squarings} --by x12 --select x12"
+    );
+    let sum: f64 = (0..1000)
+        .map(|at| f64::from(1 + at * 7919 % 100_000) / f64::from(1_000_003 + 2 * at))
+        .sum();
+    assert_eq!(run(&args, sheet).stdout, format!("x12\n{:.6}\n", (1.0 + sum / 1e6).powi(4096)));
+}
