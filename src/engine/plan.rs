@@ -7,7 +7,7 @@ use super::collector::{Collector, Findings};
 use super::details::Details;
 use super::ranking::Ranking;
 use super::report::Ranked;
-use super::rules::{BoundRules, Top};
+use super::rules::{BoundRules, Requirement, Top};
 use super::scan::scan;
 use super::stage::{RankedStage, RowStage, Stage};
 use super::stages::{
@@ -124,7 +124,9 @@ fn plan(rules: &BoundRules, options: Options, keeps_all_rows: bool) -> Vec<Stage
         stages.push(row(Formats::new(rules)));
     }
     stages.extend(filters().map(|it| row(Filter(it))));
-    let requirements = rules.requirements.iter().filter(|it| are_rows || it.condition.gathers);
+    let requirements = rules.requirements.iter().filter(|Requirement { condition, .. }| {
+        are_rows || condition.gathers && rules.program.is_of_the_ranked(condition)
+    });
     stages.extend(requirements.map(|it| row(Require(it))));
     stages.extend(rules.derives(Needs::Row).then(|| row(Derive)));
     stages.extend((!rules.per.is_empty()).then(|| row(Grouping::new(rules))));

@@ -130,7 +130,7 @@ impl BoundRules {
         let mut requirements = Vec::new();
         for (message, text) in &rules.requirements {
             let source = FormulaText::new("require", text);
-            let condition = binder.of_the_ranked(|it| it.gathers, |it| it.condition(source))?;
+            let condition = binder.condition(source)?;
             let condition = before_order(condition, source, source.whole())?;
             requirements.push(Requirement { message: message.clone(), condition });
         }

@@ -7,6 +7,7 @@ mod lists;
 mod order;
 mod passes;
 mod reduce;
+mod requirements;
 mod slots;
 mod spread;
 mod steady;
@@ -46,6 +47,7 @@ pub(super) fn needs_one_pass(rules: &BoundRules) -> bool {
         && !has_sides
         && !numbers_rows
         && rules.event.is_none()
+        && requirements::of_rows(rules).next().is_none()
         && rules.explain.is_none()
         && super::checks::absence::lowest_sum(rules).is_none()
         && gatherings
@@ -97,6 +99,7 @@ pub(super) fn gather(
     }
     let mut world = World::new(tables, rules, options);
     fill_all(&mut world, (0..rules.program.gatherings.len()).collect(), findings)?;
+    world.require_of_rows()?;
     super::checks::on_gathered(&mut world)?;
     let columns = world.spread(events)?;
     rules.gathered = finish(world, findings, &mut workings);

@@ -4,10 +4,10 @@ use crate::Error;
 use crate::base::message::{Message, message, option};
 use crate::base::text::{excerpt, one_line};
 use crate::engine::classifier::RowStatus;
-use crate::engine::rules::Requirement;
+use crate::engine::rules::{BoundRules, Requirement};
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::RowStage;
-use crate::formula::{Expr, Target, as_typed};
+use crate::formula::{Evaluator, Expr, Target, as_typed};
 use crate::value::Style;
 
 /// A refusal shows up to this many of the values that the condition reads.
@@ -27,7 +27,7 @@ impl RowStage for Require<'_> {
         row: usize,
     ) -> Result<Option<RowStatus>, Error> {
         match scanner.values.row.condition(&self.0.condition)? {
-            Ok(false) => Err(self.0.refusal(scanner, row)),
+            Ok(false) => Err(self.0.refusal(scanner.rules, &mut scanner.values, row)),
             _ => Ok(None),
         }
     }
@@ -35,10 +35,22 @@ impl RowStage for Require<'_> {
 
 impl Requirement {
     #[cold]
-    pub(in crate::engine) fn refusal(&self, scanner: &mut BatchScanner<'_>, row: usize) -> Error {
-        let (rules, condition) = (scanner.rules, one_line(&self.condition.text));
+    pub(in crate::engine) fn refusal(
+        &self,
+        rules: &BoundRules,
+        values: &mut Evaluator<'_>,
+        row: usize,
+    ) -> Error {
+        let condition = one_line(&self.condition.text);
         let is_of_competitors = rules.program.is_of_the_ranked(&self.condition);
-        let parts = rules.program.own_parts(&self.condition.expr);
+        let mut parts = rules.program.own_parts(&self.condition.expr);
+        // The columns after `per` say which group's value it is.
+        for part in parts.clone() {
+            if let Expr::Held(slot) = *part {
+                let per = rules.program.gatherings[slot].per.iter().flatten();
+                parts.extend(per.map(|column| &column.expr));
+            }
+        }
         let is_read = |target: Target| {
             parts.iter().any(|part| match (part, target) {
                 (Expr::Column(read), Target::Input(at))
@@ -47,7 +59,7 @@ impl Requirement {
             }) || is_of_competitors && rules.each.iter().any(|each| each.1 == target)
         };
         let shown = |(name, target): &(String, Target)| {
-            let value = scanner.values.value(*target, row).ok()?.shown(Style::PLAIN);
+            let value = values.value(*target, row).ok()?.shown(Style::PLAIN);
             let value =
                 if value.trim().is_empty() { "empty".into() } else { excerpt(value.trim()) };
             Some(format!("{} is {value}", as_typed(name.trim())))
@@ -59,6 +71,6 @@ impl Requirement {
             None => message![option("require"), format!(" {condition} is not met")],
         };
         let cells = (!cells.is_empty()).then(|| format!(" ({})", cells.join(", ")));
-        Error::data(scanner.batch.origin(row).line, message![cause, cells])
+        Error::data(values.frame.batch.origin(row).line, message![cause, cells])
     }
 }
