@@ -104,7 +104,7 @@ pub(in crate::engine) fn look(
     )?;
     let example =
         first.filter(|key| !key.is_empty()).map(|key| format!(", such as {}", excerpt(key)));
-    Ok(Some(Note::new(message![
+    Ok(Some(Note::warning(message![
         format!("nothing matches {} of this file", counted(joined.spare_rows.len(), "row")),
         example
     ])))
