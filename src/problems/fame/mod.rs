@@ -25,6 +25,8 @@ const SMALL_VOUCHER: u64 = 20;
 /// The vouchers' total and the hall of fame.
 pub struct Standings {
     vouchers: u64,
+    /// Words if every score was in words.
+    numerals: Numerals,
     hall: Runs<Account, Place>,
     long_accounts: LongAccounts,
 }
@@ -65,6 +67,8 @@ pub(super) fn scan(input: Input<'_>, options: &Options) -> Result<Scanned<Hall>,
         good,
         ranks,
         vouchers: 0,
+        has_words: false,
+        has_digits: false,
         cutoff: 0,
         accounts: Buckets::new(SCORES),
         long_accounts: Buckets::new(SCORES),
@@ -77,6 +81,9 @@ pub(super) struct Hall {
     good: u8,
     ranks: u64,
     vouchers: u64,
+    /// How the scores so far were written.
+    has_words: bool,
+    has_digits: bool,
     /// Enough rows have beaten every score below this.
     cutoff: u8,
     accounts: Buckets<Account>,
@@ -92,9 +99,12 @@ impl Rows for Hall {
     fn row(&mut self, fields: &mut Fields<'_>, _: u64) -> Result<(), Fault> {
         let account = fields.text("the account")?;
         let mut in_words = fields.clone();
-        let score = fields.up_to(TOP_SCORE, "the score").or_else(|fault| {
+        let in_digits = fields.up_to(TOP_SCORE, "the score");
+        self.has_digits |= in_digits.is_ok();
+        let score = in_digits.or_else(|fault| {
             let score = words::score(&mut in_words).ok_or(fault)?;
             *fields = in_words;
+            self.has_words = true;
             Ok::<_, Fault>(score)
         })?;
         if score >= self.good {
@@ -110,7 +120,9 @@ impl Rows for Hall {
 
     #[inline(always)]
     fn stretch<S: Simd, const CRLF: bool>(&mut self, simd: S, stretch: Stretch<'_>) -> Option<u64> {
-        kernel::take::<S, CRLF>(self, simd, stretch)
+        let rows = kernel::take::<S, CRLF>(self, simd, stretch)?;
+        self.has_digits |= rows > 0;
+        Some(rows)
     }
 
     fn start_at_cutoff(&mut self, scout: &Self) {
@@ -146,11 +158,14 @@ impl Standings {
         let students = |score| halls.iter().map(|hall| hall.accounts.len(score)).sum();
         let places: Vec<Place> = places(halls[0].ranks, 0, students).collect();
         let vouchers = halls.iter().map(|hall| hall.vouchers).sum();
+        let is_in_words =
+            halls.iter().any(|hall| hall.has_words) && !halls.iter().any(|hall| hall.has_digits);
         let (keys, long): (Vec<_>, Vec<_>) =
             halls.into_iter().map(|hall| (hall.accounts, hall.long_accounts)).unzip();
         let order = places.iter().map(|&place| (place.score.into(), place));
         Self {
             vouchers,
+            numerals: if is_in_words { Numerals::Words } else { Numerals::Digits },
             long_accounts: LongAccounts::new(
                 long,
                 SCORES,
@@ -178,13 +193,14 @@ impl Standings {
         })
     }
 
-    /// Writes what the judge expects, in large pieces, and flushes `out`.
+    /// Writes what the judge expects, in large pieces, and flushes `out`. If every score was in words,
+    /// so is the answer.
     ///
     /// # Errors
     ///
     /// Those of `out`.
     pub fn write_to(&self, mut out: impl Write) -> io::Result<()> {
-        self.write(&mut out, Numerals::Digits)
+        self.write(&mut out, self.numerals)
     }
 
     /// Like [`Self::write_to`], with the total, the ranks and the scores in English words.
