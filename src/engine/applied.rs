@@ -1,7 +1,7 @@
 //! The rules that decided the standings, put so that a reader of them can check the result.
 
 use super::settings::{AtCutoff, RankOptions, TieStyle};
-use crate::table::AppliedRule;
+use crate::table::{AppliedRule, RuleKind};
 
 /// `descending` tells the direction of each key.
 pub(super) fn applied_rules(
@@ -9,18 +9,20 @@ pub(super) fn applied_rules(
     joins: &[String],
     descending: impl Iterator<Item = bool> + Clone,
 ) -> Vec<AppliedRule> {
-    let mut applied: Vec<_> = joins
-        .iter()
-        .map(|text| AppliedRule { label: "Joined", text: text.clone(), meaning: None })
-        .collect();
-    for (label, entries) in [
-        ("Parameters", &rules.parameters),
-        ("Words count as", &rules.word_values),
-        ("Sides of a match", &rules.sides),
-        ("Calculated", &rules.derived),
-    ] {
-        let texts = entries.iter().map(|(name, text)| format!("{name} = {text}"));
-        applied.extend(texts.map(|text| AppliedRule { label, text, meaning: None }));
+    let rule =
+        |label, kind, text: &String| AppliedRule { label, kind, text: text.clone(), meaning: None };
+    let mut applied =
+        Vec::from_iter(joins.iter().map(|text| rule("Joined", RuleKind::Other, text)));
+    for (name, value) in &rules.parameters {
+        applied.push(rule("Parameters", RuleKind::Parameter(name.clone()), value));
+    }
+    for (word, number) in &rules.word_values {
+        applied.push(rule("Words count as", RuleKind::Other, &format!("{word} = {number}")));
+    }
+    for (label, formulas) in [("Sides of a match", &rules.sides), ("Calculated", &rules.derived)] {
+        let named = formulas.iter();
+        applied
+            .extend(named.map(|(name, text)| rule(label, RuleKind::Formula(name.clone()), text)));
     }
     let direction = match [true, false].map(|way| descending.clone().all(|it| it == way)) {
         [true, _] => "highest first",
@@ -29,24 +31,21 @@ pub(super) fn applied_rules(
     };
     let (ties, at_cutoff) =
         (Some(rules.ties.to_string()), rules.top.as_ref().map(|_| rules.at_cutoff.to_string()));
-    applied.extend(rules.filters.iter().map(|text| AppliedRule {
-        label: "Only rows where",
-        text: text.clone(),
-        meaning: None,
-    }));
+    applied
+        .extend(rules.filters.iter().map(|text| rule("Only rows where", RuleKind::Filter, text)));
     let texts = [
-        ("One competitor for each", &rules.each, None),
-        ("Events", &rules.across, None),
-        ("No place where", &rules.unranked, None),
-        ("Ranked within", &rules.per, None),
-        ("Ranked by", &rules.by, Some(direction)),
-        ("Ties", &ties, Some(tie_meaning(rules.ties))),
-        ("Ties listed by", &rules.then, None),
-        ("Places listed", &rules.top, None),
-        ("A tie at the cutoff", &at_cutoff, Some(cutoff_meaning(rules.at_cutoff))),
+        ("One competitor for each", RuleKind::Other, &rules.each, None),
+        ("Events", RuleKind::Other, &rules.across, None),
+        ("No place where", RuleKind::Filter, &rules.unranked, None),
+        ("Ranked within", RuleKind::Other, &rules.per, None),
+        ("Ranked by", RuleKind::Other, &rules.by, Some(direction)),
+        ("Ties", RuleKind::Other, &ties, Some(tie_meaning(rules.ties))),
+        ("Ties listed by", RuleKind::Other, &rules.then, None),
+        ("Places listed", RuleKind::Other, &rules.top, None),
+        ("A tie at the cutoff", RuleKind::Other, &at_cutoff, Some(cutoff_meaning(rules.at_cutoff))),
     ];
-    for (label, text, meaning) in texts {
-        applied.extend(text.clone().map(|text| AppliedRule { label, text, meaning }));
+    for (label, kind, text, meaning) in texts {
+        applied.extend(text.clone().map(|text| AppliedRule { label, kind, text, meaning }));
     }
     applied
 }

@@ -14,6 +14,7 @@ mod competitors;
 mod counters;
 mod cutoff;
 mod details;
+mod disclosure;
 mod explanation;
 mod float_codes;
 mod gather;

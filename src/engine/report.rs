@@ -1,5 +1,6 @@
 //! The finished ranking, as a [`Report`].
 
+use super::disclosure::is_published;
 use super::output::Content;
 use super::ranking::{Pages, RankedPage, Ranking, Scratch};
 use super::settings::TieStyle;
@@ -126,10 +127,9 @@ impl Report for Ranked {
     fn scores(&self, group: usize) -> Option<Scores> {
         let Ranking { rules, sorted, findings, .. } = &self.ranking;
         let (range, key) = (&sorted.groups[group], &rules.by[0].formula);
-        let last = range
-            .ranked
-            .checked_sub(1)
-            .filter(|_| !findings.is_pruned && rules.program.is_one_value(key))?;
+        let last = range.ranked.checked_sub(1).filter(|_| {
+            !findings.is_pruned && rules.program.is_one_value(key) && is_published(key, rules)
+        })?;
         let score = |position: u32| self.ranking.key(0, sorted.id(position));
         let last_in = range.listed.checked_sub(1).filter(|_| range.listed < range.ranked);
         Some(Scores {

@@ -53,7 +53,7 @@ pub(crate) use records::{
     CarefulSplitter, LONGEST_CELL, LONGEST_ROW, Layout, MOST_CELLS, MOST_COLUMNS, OddRows, Records,
     Separator, Splitter, SyntaxError, filled_width, push_cell, valid_start,
 };
-pub(crate) use report::{AppliedRule, Cursor, Group, Page, RankedLines, Report, Scores};
+pub(crate) use report::{AppliedRule, Cursor, Group, Page, RankedLines, Report, RuleKind, Scores};
 pub use report::{Cell, Column, Role, Row, Total, Value as CellValue};
 pub(crate) use sample::{SAMPLE_BYTES, Sample};
 pub(crate) use schema::{Dialect, Schema};

@@ -77,9 +77,21 @@ pub(crate) struct Scores {
 pub(crate) struct AppliedRule {
     /// What it decides, as `Ranked by`.
     pub(crate) label: &'static str,
+    pub(crate) kind: RuleKind,
     pub(crate) text: String,
     /// What the text means, where that is not plain.
     pub(crate) meaning: Option<&'static str>,
+}
+
+/// What a rule's text is, as far as that decides how much of it is published.
+pub(crate) enum RuleKind {
+    /// A condition that takes rows out of the ranking.
+    Filter,
+    /// The formula of the column of this name.
+    Formula(String),
+    /// The value of the parameter of this name.
+    Parameter(String),
+    Other,
 }
 
 impl dyn Report + '_ {

@@ -2,6 +2,7 @@
 
 mod chart;
 mod layout;
+mod redaction;
 mod search;
 mod table;
 
@@ -178,6 +179,7 @@ impl<W: Write> Document<'_, W> {
         let Some(chart) = Histogram::new(&ties, group.listed, best.kind) else {
             return Ok(());
         };
+        let key = redaction::redacted(&key, false);
         let shown = |score: &Scalar| score.shown(style);
         let (name, best, last) = (html(&key), shown(&best), shown(&last));
         let mut caption =
@@ -200,11 +202,12 @@ impl<W: Write> Document<'_, W> {
     }
 
     fn rules(&mut self) -> io::Result<()> {
-        let entry = |rule: &AppliedRule| {
+        let rules = self.report.rules();
+        let entry = |(rule, text): (&AppliedRule, String)| {
             let meaning = rule.meaning.map(|it| format!(" ({it})")).unwrap_or_default();
-            (rule.label.into(), format!("<code>{}</code>{meaning}", html(&rule.text)))
+            (rule.label.into(), format!("<code>{}</code>{meaning}", html(&text)))
         };
-        self.list("Rules", self.report.rules().iter().map(entry).collect())
+        self.list("Rules", rules.iter().zip(redaction::published(rules)).map(entry).collect())
     }
 
     /// The terms and their descriptions are HTML. Neighbours with one term share it.

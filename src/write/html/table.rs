@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::ops::Range;
 
 use super::layout::{ColumnLayout, Layout};
+use super::redaction::redacted;
 use crate::table::{Page, Report};
 use crate::write::discard;
 use crate::write::escape::html;
@@ -100,7 +101,8 @@ impl GroupTable<'_> {
             writeln!(out, "<li>= marks a tie.</li>")?;
         }
         let code = |key: usize| {
-            let words: Vec<_> = self.report.key_text(key).split_whitespace().collect();
+            let text = redacted(self.report.key_text(key), false);
+            let words: Vec<_> = text.split_whitespace().collect();
             format!("<code>{}</code>", html(&words.join(" ")))
         };
         for &key in &legend.keys {
