@@ -9,6 +9,7 @@ use tempfile::NamedTempFile;
 use crate::escape::file_name;
 use crate::failure::Failure;
 use crate::interrupt::{self, Deferred};
+use crate::memory::watch_draft;
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
@@ -39,12 +40,15 @@ fn to_stdout<T>(write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Resu
     Ok(value)
 }
 
+/// Whether the path stands for a file that is open already. Such a file is added to, and not replaced.
+pub fn is_an_open_file(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|start| path.starts_with(start))
+}
+
 /// Writes a temporary file beside `path`, and renames it once it is whole.
 fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) -> io::Result<T> {
     let earlier = fs::metadata(path).ok();
-    let descriptors = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
-    let is_descriptor = descriptors.iter().any(|start| path.starts_with(start));
-    if is_descriptor || earlier.as_ref().is_some_and(|facts| !facts.is_file()) {
+    if is_an_open_file(path) || earlier.as_ref().is_some_and(|facts| !facts.is_file()) {
         // An open file, a device or a named pipe must stay what it is. A directory fails to open.
         return write(&mut File::options().append(true).open(path)?);
     }
@@ -52,8 +56,7 @@ fn replace<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<T>) 
         // A rename would get past the file's write protection.
         File::options().write(true).open(path)?;
     }
-    let permissions = earlier.map(|facts| facts.permissions());
-    let mut draft = Draft { path: link_target(path)?, permissions, started: None };
+    let mut draft = Draft { path: link_target(path)?, earlier, started: None };
     let value = write(&mut draft)?;
     draft.finish()?;
     Ok(value)
@@ -75,7 +78,8 @@ fn link_target(path: &Path) -> io::Result<PathBuf> {
 /// only at the first write, when a writer's long preparations are over.
 struct Draft {
     path: PathBuf,
-    permissions: Option<fs::Permissions>,
+    /// The file that it replaces.
+    earlier: Option<fs::Metadata>,
     /// These are dropped in this order: the file is gone before a signal ends the process.
     started: Option<(NamedTempFile, Deferred)>,
 }
@@ -89,9 +93,11 @@ impl Draft {
                 let deferred = interrupt::defer();
                 let file = tempfile::Builder::new()
                     .prefix(".tiebreak-")
-                    .make_in(self.path.with_file_name(""), |name| File::create_new(name))?;
-                if let Some(permissions) = self.permissions.take() {
-                    file.as_file().set_permissions(permissions)?;
+                    .make_in(self.path.with_file_name(""), |name| {
+                        watch_draft(name, || create(name, self.earlier.is_some()))
+                    })?;
+                if let Some(earlier) = &self.earlier {
+                    give_same_access(file.as_file(), earlier)?;
                 }
                 (file, deferred)
             }
@@ -106,6 +112,34 @@ impl Draft {
         // The error holds the file, which must not outlive the guard.
         file.persist(&self.path).map(drop).map_err(|failure| failure.error)
     }
+}
+
+/// A file that `is_private` is its owner's alone, until it is given other access.
+#[cfg_attr(not(unix), allow(unused_variables))]
+fn create(path: &Path, is_private: bool) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if is_private { 0o600 } else { 0o666 });
+    options.write(true).create_new(true).open(path)
+}
+
+/// Gives the file the group and the mode of the `earlier` one, and its owner if that is allowed.
+#[cfg(unix)]
+fn give_same_access(file: &File, earlier: &fs::Metadata) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+
+    let (group, mut mode) = (Some(earlier.gid()), earlier.mode());
+    let kept = fchown(file, Some(earlier.uid()), group).or_else(|_| fchown(file, None, group));
+    if kept.is_err() && file.metadata()?.gid() != earlier.gid() {
+        // The user is not in that group. Their own must not get what was meant for it.
+        mode &= !0o070 | (mode & 0o007) << 3;
+    }
+    file.set_permissions(fs::Permissions::from_mode(mode))
+}
+
+#[cfg(not(unix))]
+fn give_same_access(file: &File, earlier: &fs::Metadata) -> io::Result<()> {
+    file.set_permissions(earlier.permissions())
 }
 
 impl Write for Draft {

@@ -1,5 +1,5 @@
 //! What the subcommands of `tiebreak` share: exit statuses, text that is safe on a terminal, input
-//! and output files, and Ctrl-C.
+//! and output files, Ctrl-C, and running out of memory.
 //!
 //! This crate is a part of the `tiebreak` command, and its interface may change in any release.
 
@@ -7,6 +7,7 @@ pub mod destination;
 pub mod escape;
 mod failure;
 pub mod interrupt;
+pub mod memory;
 mod source;
 
 pub use failure::{Failure, tell};

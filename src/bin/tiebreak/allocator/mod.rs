@@ -24,13 +24,13 @@ unsafe impl<const SIZE: usize> GlobalAlloc for RegionFirst<SIZE> {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        self.0.take(layout).unwrap_or_else(|| unsafe { MiMalloc.alloc(layout) })
+        self.0.take(layout).unwrap_or_else(|| granted(unsafe { MiMalloc.alloc(layout) }))
     }
 
     #[inline(never)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        self.0.take(layout).unwrap_or_else(|| unsafe { MiMalloc.alloc_zeroed(layout) })
+        self.0.take(layout).unwrap_or_else(|| granted(unsafe { MiMalloc.alloc_zeroed(layout) }))
     }
 
     #[inline(never)]
@@ -45,7 +45,7 @@ unsafe impl<const SIZE: usize> GlobalAlloc for RegionFirst<SIZE> {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         if !self.0.contains(block) {
             // SAFETY: what is not the region's is mimalloc's.
-            return unsafe { MiMalloc.realloc(block, layout, new_size) };
+            return granted(unsafe { MiMalloc.realloc(block, layout, new_size) });
         }
         if self.0.resize(block, layout.size(), new_size) {
             return block;
@@ -53,12 +53,19 @@ unsafe impl<const SIZE: usize> GlobalAlloc for RegionFirst<SIZE> {
         // SAFETY: the caller promises that the new layout is valid. The new block is the larger one.
         unsafe {
             let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
-            if !moved.is_null() {
-                moved.copy_from_nonoverlapping(block, layout.size());
-            }
+            moved.copy_from_nonoverlapping(block, layout.size());
             moved
         }
     }
+}
+
+/// Rust would abort for a block that is refused, with no clean-up and no exit status of ours.
+#[inline(always)]
+fn granted(block: *mut u8) -> *mut u8 {
+    if block.is_null() {
+        tiebreak_console::memory::end_for_lack_of_memory();
+    }
+    block
 }
 
 /// For a job that will touch some hundreds of KiB: clearing one huge page is quicker than their faults.

@@ -1,6 +1,7 @@
 //! `tiebreak rank`.
 
 mod arguments;
+mod overwriting;
 mod progress;
 mod wildcards;
 
@@ -79,7 +80,9 @@ impl Command {
         let Self::Rank(job) = self;
         let (rules, options) = (job.rules()?, job.tuning.options()?);
         let (stacked, joined) = (job.stacked(), job.joined(&rules));
-        stacked.iter().chain(&joined).try_for_each(|source| job.spare(source))?;
+        let rule_file = job.arguments.rule_file.clone().map(Source::at);
+        let sources = stacked.iter().chain(&joined).chain(&rule_file);
+        overwriting::spare_inputs(job.output(), sources, &rules)?;
         if stacked.iter().chain(&joined).filter(|it| it.path().is_none()).count() > 1 {
             return Err(Failure::trouble("standard input can be read only once"));
         }
@@ -102,6 +105,9 @@ impl Command {
         })?;
         // The end of the process frees them faster than dropping would.
         let standings = Box::leak(Box::new(standings));
+        if let Some(path) = job.output() {
+            overwriting::spare_other_work(path, standings, &rules)?;
+        }
         // A bar would be drawn over rows that go to the terminal, or to a pager on it.
         let progress = progress.filter(|_| job.output().is_some());
         let written = write_to(job.output(), |out| match progress {
@@ -225,45 +231,4 @@ impl Job {
             _ => Ok(rules),
         }
     }
-
-    fn spare(&self, source: &Source) -> Result<(), Failure> {
-        let Some(output) = self.output().filter(|path| path.is_file()) else {
-            return Ok(());
-        };
-        let is_output = |path: &Option<PathBuf>| {
-            let real = path.as_ref().and_then(|path| path.canonicalize().ok());
-            real.is_some() && real == output.canonicalize().ok()
-        };
-        if is_output(&source.file)
-            || is_output(&self.arguments.rule_file)
-            || is_redirected_from(source, output)
-        {
-            let name = file_name(output);
-            return Err(Failure::trouble(format_args!(
-                "-o would overwrite the input {name}: name another file"
-            )));
-        }
-        Ok(())
-    }
-}
-
-/// Whether the input is this very file, as it is after `< FILE` or through a hard link.
-#[cfg(unix)]
-fn is_redirected_from(source: &Source, path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-
-    let identity = |facts: io::Result<fs::Metadata>| facts.ok().map(|it| (it.dev(), it.ino()));
-    let input = match source.file.as_deref().filter(|it| *it != Path::new("-")) {
-        Some(file) => fs::metadata(file),
-        None => source.open_file().and_then(|file| file.metadata()),
-    };
-    identity(input).is_some_and(|input| Some(input) == identity(fs::metadata(path)))
-}
-
-#[cfg(windows)]
-fn is_redirected_from(source: &Source, path: &Path) -> bool {
-    use same_file::Handle;
-
-    let input = source.path().map_or_else(Handle::stdin, Handle::from_path);
-    input.is_ok_and(|input| Handle::from_path(path).is_ok_and(|output| input == output))
 }

@@ -1,15 +1,17 @@
 //! The result of ranking a sheet.
 
+mod replacing;
+
 use std::convert::Infallible;
 use std::fmt;
 use std::io::{self, Write};
 use std::sync::OnceLock;
 
-use super::rules::Rules;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
 use crate::base::text::counted;
 use crate::engine::{Ranked, run};
+use crate::rank::rules::Rules;
 use crate::table::{Column, Report, Row, Source, Total, stem};
 use crate::write::WriteOptions;
 use crate::{Error, Options};
