@@ -20,6 +20,8 @@ pub(super) struct BatchScanner<'a> {
     /// The rows that are [`RowStatus::Ranked`], and all the keys of each in turn.
     pub(super) judged_rows: Vec<usize>,
     pub(super) judged_keys: Vec<Value<'a>>,
+    /// The rows that have no rank only because their first key is missing.
+    pub(super) keyless_rows: Vec<usize>,
     /// By row; empty without `--per`.
     pub(super) groups: Vec<u32>,
     pub(super) counters: Counters,
@@ -42,6 +44,7 @@ impl<'a> BatchScanner<'a> {
             key_vectors: Vec::new(),
             judged_rows: Vec::new(),
             judged_keys: Vec::new(),
+            keyless_rows: Vec::new(),
             groups: Vec::new(),
             counters: Counters::default(),
             kernel,

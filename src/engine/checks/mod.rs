@@ -7,6 +7,7 @@ pub(super) mod absence;
 pub(super) mod cells;
 mod check;
 pub(super) mod duplicate;
+mod fields;
 pub(super) mod hidden;
 pub(super) mod layout;
 pub(super) mod merged;
@@ -15,11 +16,13 @@ pub(super) mod no_result;
 pub(super) mod noise;
 pub(crate) mod overwrite;
 pub(super) mod placeholder;
+mod results;
 pub(super) mod scale;
 pub(super) mod spelling;
 pub(super) mod stale;
 pub(super) mod status;
 pub(super) mod summary_row;
+mod survey;
 mod suspects;
 pub(super) mod time_zone;
 pub(super) mod unit;
@@ -74,6 +77,11 @@ macro_rules! each {
 }
 
 type Stages<'r> = Vec<Box<dyn RowStage + 'r>>;
+
+/// Whether a check has to go through the rows again once the competitors' values are known.
+pub(super) fn needs_table(rules: &BoundRules) -> bool {
+    absence::needs_table(rules) || no_result::needs_table(rules) || scale::needs_table(rules)
+}
 
 pub(super) fn on_rules(rules: &BoundRules) -> Result<(), Error> {
     each!(rules, Rules).try_for_each(|look| look(rules))

@@ -49,7 +49,7 @@ pub(super) fn needs_one_pass(rules: &BoundRules) -> bool {
         && rules.event.is_none()
         && requirements::of_rows(rules).next().is_none()
         && rules.explain.is_none()
-        && super::checks::absence::lowest_sum(rules).is_none()
+        && !super::checks::needs_table(rules)
         && gatherings
             .iter()
             .all(|it| it.over == Level::Row && rides_along(it) || stays_away_from_rows(it))

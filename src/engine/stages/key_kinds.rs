@@ -2,7 +2,6 @@
 
 use crate::Error;
 use crate::base::message::{line, message, quote};
-use crate::base::note::Note;
 use crate::base::remedy::Remedy;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
@@ -22,7 +21,6 @@ struct KindExample {
     kind: Kind,
     line: u64,
     text: String,
-    size: f64,
 }
 
 impl<'r> KeyKinds<'r> {
@@ -88,26 +86,6 @@ impl RowStage for KeyKinds<'_> {
                 .reduce(|a, b| (a.0.with(b.0).unwrap_or(a.0), false))
                 .unwrap_or((Kind::Number, true))
         };
-        // A spreadsheet drops the + of a gap that is typed into it. Races of other lengths are groups.
-        let first =
-            |kind| examples.iter().find(|it| it.key == 0 && it.kind == kind && it.size > 0.0);
-        let has_gaps =
-            collector.findings.notes.iter().any(|it| it.remedy() == Some(&Remedy::WriteFullTimes));
-        if let (Some(number), Some(time), 1, false) =
-            (first(Kind::Number), first(Kind::Duration), collector.group_count, has_gaps)
-            && 10.0 * number.size < time.size
-        {
-            let [number, time] =
-                [number, time].map(|it| message![quote(&it.text), " on ", line(it.line)]);
-            let doubt = " may be a gap to the winner, but counts as a full time in seconds beside ";
-            collector.findings.notes.push(Note::warning(message![
-                number,
-                doubt,
-                time,
-                ": ",
-                Remedy::WriteFullTimes
-            ]));
-        }
         collector.findings.key_kinds = (0..self.keys.len()).map(of).collect();
         Ok(())
     }
@@ -129,13 +107,7 @@ fn examples(scanner: &BatchScanner<'_>) -> Vec<KindExample> {
             judged.filter(|(_, value)| !std::mem::replace(&mut seen[value.kind as usize], true));
         for (row, value) in firsts.chain(first_plain.as_ref().map(|(row, value)| (*row, value))) {
             let (line, text) = (scanner.batch.offset(row).line, value.shown(Style::PLAIN));
-            examples.push(KindExample {
-                key,
-                kind: value.kind,
-                line,
-                text,
-                size: value.amount.to_f64(),
-            });
+            examples.push(KindExample { key, kind: value.kind, line, text });
         }
     }
     examples.sort_by_key(|example| example.line);

@@ -43,6 +43,7 @@ impl RowStage for ReadKeys {
             match evaluator.scalar(&key.formula)? {
                 Err(absence) if at == 0 => {
                     scanner.counters.keyless.add(absence, 1);
+                    scanner.keyless_rows.push(row);
                     return Ok(Some(RowStatus::Unranked));
                 }
                 reading => scanner.judged_keys.push(reading.into()),

@@ -56,7 +56,11 @@ impl Requirement {
                 (Expr::Column(read), Target::Input(at))
                 | (Expr::Derived(read), Target::Derived(at)) => *read == at,
                 _ => false,
-            }) || is_of_competitors && rules.each.iter().any(|each| each.1 == target)
+            }) || match (is_of_competitors, target) {
+                (true, _) => rules.each.iter().any(|each| each.1 == target),
+                (false, Target::Input(at)) => rules.inputs_of(&rules.event).contains(&at),
+                (false, Target::Derived(_)) => false,
+            }
         };
         let shown = |(name, target): &(String, Target)| {
             let value = values.value(*target, row).ok()?.shown(Style::PLAIN);

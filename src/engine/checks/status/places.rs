@@ -54,8 +54,9 @@ impl RowStage for NoPlaces<'_> {
         row: usize,
     ) -> Result<Option<RowStatus>, Error> {
         let Some(column) = self.column_against(scanner, row) else { return Ok(None) };
-        // A row with no key gets no place anyway.
+        // A row with no key gets no place anyway, though with a cutoff it might be asked about.
         let is_keyless = self.rules.program.gatherings.is_empty()
+            && self.rules.top.is_none()
             && matches!(scanner.values.row.scalar(&self.rules.by[0].formula), Ok(Err(_)));
         scanner.unplaced.extend((!is_keyless).then_some((row, column)));
         Ok((!is_keyless).then_some(RowStatus::Unranked))

@@ -1,0 +1,239 @@
+//! A competitor with fewer results than another, where the lowest sum of its rows wins.
+
+use foldhash::HashSet;
+
+use super::CHECK;
+use super::one_row::{advice, skipped_mark};
+use super::sums::{RowSum, are_incidents, counted, is_a_failure, row_sums};
+use crate::Error;
+use crate::base::message::{Message, message, option};
+use crate::base::text::{counted as plural, excerpt, one_line};
+use crate::engine::checks::fields::event_columns;
+use crate::engine::checks::results::{Role, columns_in};
+use crate::engine::checks::survey::{Guards, first_keys, formula_of};
+use crate::engine::gather::{Member, Through, World, readings};
+use crate::engine::key_table::shown;
+use crate::formula::{Evaluator, Expr, Formula, Level, NO_GROUP};
+use crate::value::{Absence, Kind};
+
+/// What the rows of one competitor, or of one group after `per`, give to a sum.
+#[derive(Clone, Default)]
+struct Share {
+    values: usize,
+    /// How many of them count.
+    counted: usize,
+    skipped: Option<SkippedRow>,
+}
+
+#[derive(Clone, Copy)]
+struct SkippedRow {
+    row: u32,
+    absence: Absence,
+}
+
+/// What a row gives to a sum.
+#[derive(Clone, Copy, PartialEq)]
+enum Entry {
+    Missing(Absence),
+    Zero,
+    Duration,
+    Number,
+}
+
+pub(super) fn look(world: &mut World<'_>) -> Result<(), Error> {
+    let sums = row_sums(world.rules);
+    let of_rows = sums.iter().filter(|sum| sum.gathering.over == Level::Row);
+    { of_rows }.try_for_each(|sum| look_at(sum, world))
+}
+
+fn look_at(sum: &RowSum<'_>, world: &mut World<'_>) -> Result<(), Error> {
+    let (rules, RowSum { gathering, reduction, .. }) = (world.rules, sum);
+    let through = Through { filters: &gathering.filters, ..Through::all(Level::Row) };
+    let entries = world.list(through, &reduction.value, entries)?;
+    let owners = world.groups(Level::Row, gathering.per.as_deref())?;
+    let shares = shares(sum, &entries, &owners.of, owners.count, world)?;
+    let has_entry = |wanted| entries.iter().any(|entry| entry.1 == wanted);
+    let has_incidents = are_incidents(&reduction.value.expr, rules);
+    let is_named = |column| matches!(Role::of(column, rules), Role::Time | Role::Place);
+    let are_results = !has_incidents
+        && (has_entry(Entry::Duration)
+            || columns_in([&reduction.value.expr], rules).into_iter().any(is_named));
+    // A list of incidents has no row for whoever had none, and so no 0.
+    let may_miss_events = gathering.per.is_none()
+        && (are_results || !rules.program.has_sides && (!has_incidents || has_entry(Entry::Zero)));
+
+    let fields = fields(sum, owners.count, world)?;
+    let mut fullest = vec![None::<usize>; shares.len()];
+    for (owner, &field) in fields.iter().enumerate().filter(|pair| *pair.1 != NO_GROUP) {
+        let known = fullest[field as usize].get_or_insert(owner);
+        if shares[owner].counted > shares[*known].counted {
+            *known = owner;
+        }
+    }
+    let mut attended = None;
+    for (owner, (share, &field)) in shares.iter().zip(&fields).enumerate() {
+        let Some(full) = fullest.get(field as usize).copied().flatten() else { continue };
+        if share.counted == shares[full].counted {
+            continue;
+        }
+        let comparison = |world: &World<'_>| comparison(sum, [owner, full], &shares, world);
+        let matters = |mark: &SkippedRow| !has_incidents || is_a_failure(mark.absence, rules);
+        if let Some(SkippedRow { row, absence }) = share.skipped.filter(matters) {
+            let is_added = world.gathered.first_added.is_some_and(|first| row as usize >= first);
+            let cause = message![
+                if is_added { "a missed event".into() } else { skipped_mark(absence, rules) },
+                " is skipped, so ",
+                comparison(world)?,
+                ", and ",
+                advice(if is_added { Absence::NO_VALUE } else { absence }, rules)
+            ];
+            return Err(CHECK.refusal((!is_added).then(|| world.line(Level::Row, row)), cause));
+        }
+        if !may_miss_events {
+            continue;
+        }
+        if !are_results && attended.is_none() {
+            attended = Some(events_attended(world)?);
+        }
+        if attended.as_ref().is_none_or(|events| events.get(owner) < events.get(full)) {
+            let cause = message![
+                comparison(world)?,
+                format!(", and the lowest {} wins, ", one_line(&rules.by[0].formula.text)),
+                "so staying away pays: ",
+                remedy_for_lacking(sum)
+            ];
+            return Err(CHECK.refusal(world.line(Level::Competitor, owner as u32), cause));
+        }
+    }
+    Ok(())
+}
+
+fn remedy_for_lacking(sum: &RowSum<'_>) -> Message {
+    let filters = !sum.gathering.filters.is_empty();
+    message![
+        filters.then_some("score the rows that its where leaves out. "),
+        option("across"),
+        " with the column of events adds the rows that are lacking, for coalesce() to score, ",
+        "and otherwise gives no place"
+    ]
+}
+
+fn entries<'b>(
+    values: &mut Evaluator<'b>,
+    formula: &'b Formula,
+    members: &[Member],
+) -> Result<Vec<Entry>, Error> {
+    let readings = readings(values, formula, members)?.into_iter();
+    let entries = readings.map(|reading| match reading {
+        Err(absence) => Entry::Missing(absence),
+        Ok(value) if value.amount.is_zero() => Entry::Zero,
+        Ok(value) if value.kind == Kind::Duration => Entry::Duration,
+        Ok(_) => Entry::Number,
+    });
+    Ok(entries.collect())
+}
+
+/// `owners` has the number of each row's competitor or group, of which there are `count`.
+fn shares(
+    RowSum { reduction, summary, .. }: &RowSum<'_>,
+    entries: &[(u32, Entry)],
+    owners: &[u32],
+    count: usize,
+    world: &World<'_>,
+) -> Result<Vec<Share>, Error> {
+    let once = reduction.once_per.as_ref().map(|columns| world.named_groups(Level::Row, columns));
+    let (once, mut seen) = (once.transpose()?, HashSet::default());
+    let mut shares = vec![Share::default(); count];
+    for &(row, entry) in entries {
+        let owner = owners[row as usize];
+        if once.as_ref().is_some_and(|once| !seen.insert((owner, once.0.of[row as usize]))) {
+            continue;
+        }
+        let share = &mut shares[owner as usize];
+        match entry {
+            Entry::Missing(absence) => _ = share.skipped.get_or_insert(SkippedRow { row, absence }),
+            _ => share.values += 1,
+        }
+    }
+    let arguments = reduction.picks.iter().map(|pick| &pick.1).chain(&reduction.counts);
+    let mut numbers = vec![Vec::new(); count];
+    for argument in arguments {
+        let mut by_owner = vec![0; count];
+        for (row, number) in world.list(Through::all(Level::Row), argument, readings)? {
+            let number = number.ok().and_then(|number| number.as_count());
+            by_owner[owners[row as usize] as usize] = number.unwrap_or(0);
+        }
+        numbers.iter_mut().zip(by_owner).for_each(|(own, number)| own.push(number));
+    }
+    for (share, numbers) in shares.iter_mut().zip(numbers) {
+        let (picks, counts) = numbers.split_at(reduction.picks.len());
+        share.counted = counted(summary, share.values, picks, counts);
+    }
+    Ok(shares)
+}
+
+/// For each of `count` owners: the number of those that it is ranked with, or [`NO_GROUP`] if it gets
+/// no place.
+fn fields(sum: &RowSum<'_>, count: usize, world: &World<'_>) -> Result<Vec<u32>, Error> {
+    if sum.gathering.per.is_some() {
+        return Ok(vec![0; count]);
+    }
+    let keys = first_keys(world, Guards::of(&sum.influence, world.rules).0)?;
+    let groups = world.named_groups(Level::Competitor, &world.rules.per_formulas)?.0;
+    let field = |(key, &group): (&Option<_>, &u32)| if key.is_some() { group } else { NO_GROUP };
+    Ok(keys.iter().zip(groups.of.iter()).map(field).collect())
+}
+
+/// By competitor: in how many events it has rows. It is empty if there are no events, or if the rows are
+/// a log, with now more and now fewer for an event.
+fn events_attended(world: &World<'_>) -> Result<Vec<usize>, Error> {
+    let (rules, competitors) = (world.rules, world.tables.competitors);
+    let mut columns = event_columns(rules);
+    if columns.is_empty() && rules.program.files.len() > 1 {
+        columns.push(formula_of(&Expr::Source, rules));
+    }
+    if columns.is_empty() {
+        return Ok(Vec::new());
+    }
+    let (events, rows) = (world.named_groups(Level::Row, &columns)?.0, competitors.rows());
+    let (mut attended, mut rows_an_event) = (Vec::new(), None);
+    for competitor in 0..competitors.len() {
+        let mut own =
+            Vec::from_iter(rows.get(competitor).iter().map(|&row| events.of[row as usize]));
+        own.sort_unstable();
+        let runs = own.chunk_by(|a, b| a == b);
+        if runs.clone().any(|run| *rows_an_event.get_or_insert(run.len()) != run.len()) {
+            return Ok(Vec::new());
+        }
+        attended.push(runs.count());
+    }
+    Ok(attended)
+}
+
+/// `"Bo" has 1 value in sum(p) where "Ada" has 2`.
+fn comparison(
+    sum: &RowSum<'_>,
+    owners: [usize; 2],
+    shares: &[Share],
+    world: &World<'_>,
+) -> Result<String, Error> {
+    let name = |owner: usize| match &sum.gathering.per {
+        Some(columns) => {
+            Ok(excerpt(shown(world.named_groups(Level::Row, columns)?.1.name(owner as u32))))
+        }
+        None => {
+            let (groups, names) =
+                world.named_groups(Level::Competitor, &world.rules.each_formulas)?;
+            Ok::<_, Error>(excerpt(shown(names.name(groups.of[owner]))))
+        }
+    };
+    let [short, full] = owners;
+    Ok(format!(
+        "{} has {} in {} where {} has {}",
+        name(short)?,
+        plural(shares[short].counted, "value"),
+        one_line(&sum.gathering.text),
+        name(full)?,
+        shares[full].counted
+    ))
+}

@@ -1,0 +1,39 @@
+//! Running out of memory.
+
+use std::fs;
+use std::process::Command;
+
+use crate::support::Ran;
+
+/// Limits are raised until one is enough, so that memory runs out at many points of the run.
+#[test]
+fn it_is_a_message_and_status_2_and_leaves_the_files_as_they_were() {
+    let folder = tempfile::tempdir().unwrap();
+    let note = "x".repeat(1000);
+    let rows = (0..30_000).map(|at| format!("n{at},{},{note}\n", at % 977));
+    let sheet = format!("name,mark,text\n{}", String::from_iter(rows));
+    fs::write(folder.path().join("in.csv"), sheet).unwrap();
+    fs::write(folder.path().join("out.json"), "earlier").unwrap();
+    let program = env!("CARGO_BIN_EXE_tiebreak");
+    let with_limit = |mebibytes: u32, args: &str| {
+        let script = format!("ulimit -v {} && exec \"$0\" {args}", mebibytes << 10);
+        let mut shell = Command::new("sh");
+        Ran::from(shell.args(["-c", &script, program]).current_dir(&folder).output().unwrap())
+    };
+    // Below some limit the system cannot even load the program.
+    let limits = (16..2048).step_by(12);
+    let limits = limits.skip_while(|&limit| with_limit(limit, "--version").status != Some(0));
+    let mut failures = 0;
+    for limit in limits {
+        let ran = with_limit(limit, "rank in.csv --by mark --threads 4 -o out.json");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "{limit} MiB: {ran:?}");
+        if ran.status == Some(0) {
+            assert!(failures > 0, "{limit} MiB were enough at once");
+            return;
+        }
+        assert!(ran.status == Some(2) && ran.stderr.contains("out of memory"), "{limit}: {ran:?}");
+        assert_eq!(fs::read_to_string(folder.path().join("out.json")).unwrap(), "earlier");
+        failures += 1;
+    }
+    panic!("no limit was enough");
+}
