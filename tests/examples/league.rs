@@ -64,8 +64,6 @@ fn a_match_that_is_still_to_be_played_is_no_draw() {
 }
 
 #[test]
-fn a_match_with_one_score_counts_for_neither_team() {
-    let league = Written::example("league");
-    let league = league.with("matches.csv", "A,B,1, B,Corvale,2,0 Corvale,A,1,1");
-    assert_eq!(league.standings("team, played"), "B,1 A,1 Corvale,2");
+fn a_team_that_has_not_played_is_above_one_that_lost() {
+    assert_eq!(table("A,B,0,1 C,A,,", ""), "1,B,3 2,C,0 3,A,0");
 }

@@ -15,3 +15,8 @@ mod standardised_marks;
 mod swiss;
 mod tournament_group;
 mod written;
+
+#[test]
+fn ordinary_data_is_scored_rightly_or_refused() {
+    support::assert_cases_say(include_str!("ordinary_data.toml"));
+}

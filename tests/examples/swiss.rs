@@ -48,9 +48,12 @@ fn the_rounds_after_a_withdrawal_are_draws_to_opponents() {
 }
 
 #[test]
-fn a_forfeit_is_not_taken_for_a_loss_of_both() {
-    let swiss = Written::example("swiss").with("games.csv", "1,A,B,1-0 1,C,D,+/-");
-    assert_eq!(swiss.standings("rank, player, score"), "1,A,1 2,B,0 ,C, ,D,");
+fn a_forfeit_is_a_game_against_at_most_the_opponents_score() {
+    // C's forfeit win counts as D's 0, and not as C's own 2. D's forfeit loss counts as D's own 0.
+    assert_eq!(
+        crosstable("1,A,B,1-0 1,C,D,+/- 2,A,C,0-1 2,B,D,1-0"),
+        "1,C,2,1,1,1 2,A,1,2,3,1 3,B,1,1,1,0 4,D,0,1,1,0"
+    );
 }
 
 #[test]

@@ -225,16 +225,20 @@ fn misfit(cells: &[Cow<'_, str>], layout: &Layout<'_>) -> Option<Message> {
             advice
         ]);
     }
-    (is_blank_separated && cells.len() < wanted).then(|| {
+    (is_blank_separated && cells.len() < wanted && !lacks_only_remarks(cells, layout)).then(|| {
         format!("the row has only {found} of {wanted} cells, and blanks do not show which are missing: write - for each").into()
     })
 }
 
-/// A footnote has one cell, and a row that ends in a number may just lack the remarks after it.
-fn may_have_shifted(cells: &[std::borrow::Cow<'_, str>], layout: &Layout<'_>) -> bool {
+/// A footnote has one cell.
+fn may_have_shifted(cells: &[Cow<'_, str>], layout: &Layout<'_>) -> bool {
+    filled_width(cells) > 1 && !lacks_only_remarks(cells, layout)
+}
+
+/// A row that ends in a number may just lack the remarks after it.
+fn lacks_only_remarks(cells: &[Cow<'_, str>], layout: &Layout<'_>) -> bool {
     let lacks_remarks = layout.header.get(cells.len()..).is_some_and(|rest| {
-        rest.iter().all(|name| crate::table::column_names::names_remarks(name))
+        !rest.is_empty() && rest.iter().all(|name| crate::table::column_names::names_remarks(name))
     });
-    filled_width(cells) > 1
-        && !(lacks_remarks && !cells[cells.len() - 1].contains(char::is_alphabetic))
+    lacks_remarks && !cells[cells.len() - 1].contains(char::is_alphabetic)
 }
