@@ -53,6 +53,11 @@ impl Cluster {
     fn is_tight(&self) -> bool {
         self.greatest <= TIGHT * self.least
     }
+
+    /// `58 secs` says what scale it is on.
+    fn names_its_unit(&self) -> bool {
+        self.first.text.contains(char::is_alphabetic)
+    }
 }
 
 /// Puts a cluster among others, which are in order, and joins it with those that it comes near.
@@ -76,7 +81,8 @@ fn on_two_scales(clusters: &[Cluster], lowest_wins: bool) -> Option<&[Cluster; 2
     // Gaps spread widely, but they follow the winner's time.
     let is_the_winner =
         |long: &Cluster| lowest_wins && long.count == 1 && long.first.line == first_line;
-    { pairs }.find(|[short, long]| short.is_tight() && long.is_tight() || is_the_winner(long))
+    let mut pairs = pairs.filter(|pair| !pair.iter().all(Cluster::names_its_unit));
+    pairs.find(|[short, long]| short.is_tight() && long.is_tight() || is_the_winner(long))
 }
 
 impl<'r> Clusters<'r> {
