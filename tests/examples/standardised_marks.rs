@@ -31,9 +31,9 @@ fn the_same_marks_on_three_scales_tie() {
 }
 
 #[test]
-fn a_pupil_with_no_row_is_told_of() {
+fn a_pupil_with_no_row_gets_a_warning() {
     let ran = year(["1,1 2,2 3,4", "1;4 2;5 4;6", "7,1 8,2"]).run("--strict");
-    assert!(ran.status == Some(0) && ran.stderr.contains("roster.csv"), "{ran:?}");
+    assert!(ran.status == Some(1) && ran.stderr.contains("roster.csv"), "{ran:?}");
 }
 
 #[test]

@@ -81,7 +81,13 @@ fn on_two_scales(clusters: &[Cluster], lowest_wins: bool) -> Option<&[Cluster; 2
     // Gaps spread widely, but they follow the winner's time.
     let is_the_winner =
         |long: &Cluster| lowest_wins && long.count == 1 && long.first.line == first_line;
-    let mut pairs = pairs.filter(|pair| !pair.iter().all(Cluster::names_its_unit));
+    // Two times alone show no clusters, unless the shorter one has become a plain number.
+    let is_telling = |[short, long]: &&[Cluster; 2]| {
+        let has_colon = |cluster: &Cluster| cluster.first.text.contains(':');
+        (short.count + long.count > 2 || has_colon(long) && !has_colon(short))
+            && !(short.names_its_unit() && long.names_its_unit())
+    };
+    let mut pairs = pairs.filter(is_telling);
     pairs.find(|[short, long]| short.is_tight() && long.is_tight() || is_the_winner(long))
 }
 
