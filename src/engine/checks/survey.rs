@@ -119,7 +119,8 @@ pub(super) fn first_keys(
 /// A part of the rules as a formula of its own.
 pub(super) fn formula_of(expr: &Expr, rules: &BoundRules) -> Formula {
     let gathers = rules.program.own_parts(expr).iter().any(|part| matches!(part, Expr::Held(_)));
-    Formula { expr: expr.clone(), gathers, ..rules.by[0].formula.clone() }
+    let key = &rules.by[0].formula;
+    Formula { expr: expr.clone(), gathers, text: key.text.clone(), ..*key }
 }
 
 /// The conditions under which a part of a key counts, each with how it must come out.
