@@ -18,7 +18,8 @@ impl ZeroFilled {
         let mut filler = Filler { program, marks: Vec::new(), expansions: 0 };
         let mut filled = formula.clone();
         filler.fill(&mut filled.expr);
-        let marks = filler.marks.into_iter().map(|expr| Formula { expr, text: String::new(), ..*formula });
+        let marks =
+            filler.marks.into_iter().map(|expr| Formula { expr, text: String::new(), ..*formula });
         Self { formula: filled, marks: marks.collect() }
     }
 }

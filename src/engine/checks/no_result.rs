@@ -68,10 +68,12 @@ impl<'r> Zeros<'r> {
     fn new(rules: &'r BoundRules) -> Option<Self> {
         let mut columns = ResultColumn::all(rules);
         columns.retain(|column| {
+            // Only rows have their keys at hand, to show whether a tie is broken.
+            let can_tell = !rules.program.has_competitors || column.tie_break().is_none();
             column.lowest_wins()
                 && !column.influence.is_of_the_worst
                 && !matches!(column.role, Role::Gap | Role::Adjustment)
-                && !(rules.program.has_competitors && column.tie_break().is_some())
+                && can_tell
         });
         let tallies = SoFar(Vec::from_iter(columns.iter().map(|_| Tally::default())).into());
         (!columns.is_empty()).then_some(Self { rules, columns, tallies })
