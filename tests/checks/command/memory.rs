@@ -23,8 +23,7 @@ fn it_is_a_message_and_status_2_and_leaves_the_files_as_they_were() {
     // Below some limit the system cannot even load the program.
     let limits = (16..2048).step_by(12);
     let limits = limits.skip_while(|&limit| with_limit(limit, "--version").status != Some(0));
-    let mut failures = 0;
-    for limit in limits {
+    for (failures, limit) in limits.enumerate() {
         let ran = with_limit(limit, "rank in.csv --by mark --threads 4 -o out.json");
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2, "{limit} MiB: {ran:?}");
         if ran.status == Some(0) {
@@ -33,7 +32,6 @@ fn it_is_a_message_and_status_2_and_leaves_the_files_as_they_were() {
         }
         assert!(ran.status == Some(2) && ran.stderr.contains("out of memory"), "{limit}: {ran:?}");
         assert_eq!(fs::read_to_string(folder.path().join("out.json")).unwrap(), "earlier");
-        failures += 1;
     }
     panic!("no limit was enough");
 }
