@@ -164,6 +164,11 @@ impl Ranking {
             None => self.rules.clone().to_file(&path),
         };
         let rules = rules.map_err(|error| self.job.wording.exception(py, &error))?;
+        if let Some(existing) = path.is_file().then(|| File::open(&path).ok()).flatten() {
+            let name = path.display().to_string();
+            run(py, || self.standings.check_replacing(&name, existing, &rules))?
+                .map_err(|error| self.job.wording.exception(py, &error))?;
+        }
         // A page tells of the rows behind the cutoff, which were not kept.
         let is_page = |rules: &rank::Rules| rules.writing().format() == Some(Format::Html);
         let anew = (is_page(&rules) && !is_page(&self.rules))

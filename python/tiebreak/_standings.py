@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-import shutil
+import stat
 import uuid
 from datetime import timedelta
 from fractions import Fraction
@@ -20,6 +20,19 @@ if TYPE_CHECKING:
     from pandas import DataFrame as _PandasFrame
     from polars import DataFrame as _PolarsFrame
     from pyarrow import Table as _ArrowTable
+
+
+def give_same_access(draft: Path, earlier: Path) -> None:
+    """The group and the mode, as the command's `-o` keeps them."""
+    facts = earlier.stat()
+    mode = stat.S_IMODE(facts.st_mode)
+    if hasattr(os, "chown"):
+        try:
+            os.chown(draft, -1, facts.st_gid)
+        except PermissionError:
+            # The user is not in that group. Their own must not get what was meant for it.
+            mode &= ~0o070 | (mode & 0o007) << 3
+    draft.chmod(mode)
 
 
 class Standings:
@@ -112,7 +125,7 @@ class Standings:
                 if target.exists():
                     # A rename would get past the file's write protection.
                     target.open("ab").close()
-                    shutil.copymode(target, draft)
+                    give_same_access(draft, target)
                 draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)

@@ -22,6 +22,7 @@ mod groups;
 mod key_encoding;
 mod key_table;
 mod keys;
+mod many_rows;
 mod output;
 mod plan;
 mod ranking;
@@ -42,7 +43,8 @@ mod whole;
 mod word_values;
 
 pub use checks::Check;
-pub(crate) use checks::{CHECKS, overwrite};
+pub(crate) use checks::table::OVERWRITE;
+pub(crate) use checks::{all as all_checks, overwrite};
 pub(crate) use report::Ranked;
 pub(crate) use whole::{fit, run, run_tables};
 

@@ -32,7 +32,7 @@ pub(super) struct Requirement {
 
 pub(crate) struct BoundRules {
     /// The names of the checks that are turned off.
-    allowed: Vec<&'static str>,
+    pub(super) allowed: Vec<&'static str>,
     pub(super) requirements: Vec<Requirement>,
     pub(super) program: Program,
     /// Those of `--sides`, for the checks. Each side's row still has the cells that they read.
@@ -198,11 +198,6 @@ impl BoundRules {
         let used = flags.into_iter().flat_map(|flags| (0..flags.len()).filter(|&at| flags[at]));
         schema.require_readable(used.chain(bound.inputs_of(keys)))?;
         Ok(bound)
-    }
-
-    /// Whether the check is on.
-    pub(super) fn checks(&self, check: &super::Check) -> bool {
-        !self.allowed.contains(&check.name())
     }
 
     /// Whether the whole table has to be at hand before any row can be ranked.

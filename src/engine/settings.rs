@@ -70,11 +70,6 @@ pub(crate) struct RankOptions {
 }
 
 impl RankOptions {
-    /// Whether the check is on.
-    pub(crate) fn checks(&self, check: &super::Check) -> bool {
-        !self.allowed.contains(&check.name())
-    }
-
     /// All text in which the rules may name a column.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &String> {
         let single = [

@@ -51,7 +51,7 @@ fn set_word_value(
     number: &str,
 ) -> Result<(), Error> {
     let reading = reader.read(None, number).or_else(|why| {
-        let loose = reader.read_loosely(None, number, &[]).and_then(Result::ok);
+        let loose = reader.read_loosely(None, number).and_then(Result::ok);
         loose.map(Ok).ok_or_else(|| {
             let key = format!(" {}: ", key.escape_debug());
             Error::rules(message![option("value"), key, why.explained(number, "a number")])

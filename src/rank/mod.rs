@@ -135,8 +135,8 @@ pub fn functions() -> &'static [Function] {
 }
 
 /// The checks on the data, which [`Rules::allow`] turns off.
-pub fn checks() -> &'static [&'static Check] {
-    crate::engine::CHECKS
+pub fn checks() -> impl Iterator<Item = &'static Check> + Clone {
+    crate::engine::all_checks()
 }
 
 /// The options that [`Rules::option`] and rule files take, in the order of the help.

@@ -7,7 +7,7 @@ use crate::Error;
 use crate::base::message::{message, option, quote};
 use crate::base::remedy::Remedy;
 use crate::base::text::{counted, nearest};
-use crate::engine::{AtCutoff, CHECKS, RankOptions, TieStyle, fit};
+use crate::engine::{AtCutoff, RankOptions, TieStyle, all_checks, fit};
 use crate::read::ReadOptions;
 use crate::table::Schema;
 use crate::write::{Format, WriteOptions};
@@ -179,7 +179,7 @@ impl Rules {
     ///
     /// No check has that name.
     pub fn allow(mut self, check: &str) -> Result<Self, Error> {
-        let names = || CHECKS.iter().map(|known| known.name());
+        let names = || all_checks().map(|known| known.name());
         let name =
             names().find(|name| name.eq_ignore_ascii_case(check.trim())).ok_or_else(|| {
                 let advice = match nearest(check, names()) {
@@ -263,7 +263,7 @@ impl Rules {
     #[cfg(test)]
     pub(super) fn allowing_all() -> Self {
         let mut rules = Self::new();
-        rules.ranking.allowed = CHECKS.iter().map(|check| check.name()).collect();
+        rules.ranking.allowed = all_checks().map(|check| check.name()).collect();
         rules
     }
 

@@ -13,7 +13,6 @@ impl CellReader {
         &self,
         column: Option<usize>,
         text: &str,
-        _read_columns: &[bool],
     ) -> Option<Result<Scalar, Message>> {
         let (spelled, suffix) = spell_loosely(text.trim())?;
         match (&suffix, column) {

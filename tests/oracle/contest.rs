@@ -82,7 +82,7 @@ impl Contest {
         option("select", &listed(&selected));
         option("to", &"csv");
         // Invented sheets are not meant to look like anybody's.
-        tiebreak::rank::checks().iter().for_each(|check| option("allow", &check.name()));
+        tiebreak::rank::checks().for_each(|check| option("allow", &check.name()));
         words
     }
 

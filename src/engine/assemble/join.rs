@@ -8,6 +8,7 @@ use crate::base::output::push_part;
 use crate::base::text::{counted, excerpt, nearest};
 use crate::base::vector::prefetch;
 use crate::engine::checks::spelling::{self, Partners};
+use crate::engine::checks::table::SPELLING;
 use crate::engine::checks::unmatched::{self, Joined};
 use crate::engine::key_table::{KeyTable, Keys, ShortCells, shown};
 use crate::engine::rules::BoundRules;
@@ -199,7 +200,7 @@ impl Join {
             self.mark_users(&partners);
         }
         let mut found = vec![NO_GROUP; missed.len()];
-        if rules.checks(&spelling::CHECK) && (missed.len() > 0 || rules.program.has_competitors) {
+        if rules.checks(&SPELLING) && (missed.len() > 0 || rules.program.has_competitors) {
             let line_of = |key| {
                 missing_rows
                     .iter()

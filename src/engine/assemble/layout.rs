@@ -11,7 +11,7 @@ use crate::base::text::{excerpt, folded};
 use crate::engine::settings::{RankOptions, Shape};
 use crate::formula::{FormulaText, Names, Target, items};
 use crate::table::{
-    Files, Lead, LocaleSample, MOST_COLUMNS, NamedTable, Sample, Schema, Table, WorkbookFacts,
+    Files, Lead, LocaleSample, MOST_COLUMNS, NamedTable, Sample, Schema, WorkbookFacts,
 };
 
 pub(crate) struct Layout {

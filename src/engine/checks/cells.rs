@@ -21,7 +21,7 @@ pub(super) fn value_at(
         Value::Typed(_, cell) => reader.read_typed(column, cell).ok(),
         Value::Cell(_, text) => match reader.read(Some(column), &text) {
             Ok(reading) => reading.ok(),
-            Err(_) => reader.read_loosely(Some(column), &text, &[])?.ok(),
+            Err(_) => reader.read_loosely(Some(column), &text)?.ok(),
         },
         _ => None,
     }

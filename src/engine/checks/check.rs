@@ -9,6 +9,7 @@ use crate::base::remedy::Remedy;
 use crate::engine::gather::World;
 use crate::engine::ranking::Ranking;
 use crate::engine::rules::BoundRules;
+use crate::engine::settings::RankOptions;
 use crate::engine::stage::RowStage;
 use crate::table::{CellReader, FormatChecks, Schema};
 
@@ -50,7 +51,20 @@ pub(in crate::engine) enum Look {
 pub struct Check {
     pub(super) name: &'static str,
     pub(super) help: &'static str,
-    pub(super) looks: &'static [Look],
+}
+
+impl RankOptions {
+    /// Whether the check is on.
+    pub(crate) fn checks(&self, check: &Check) -> bool {
+        !self.allowed.contains(&check.name)
+    }
+}
+
+impl BoundRules {
+    /// Whether the check is on.
+    pub(in crate::engine) fn checks(&self, check: &Check) -> bool {
+        !self.allowed.contains(&check.name)
+    }
 }
 
 impl Check {

@@ -3,27 +3,23 @@
 //! A hidden row may be someone who withdrew, or only a filter that was left on. Hidden columns are
 //! dealt with in `output/hidden_columns.rs`.
 
-use super::{Check, InputFile, Look};
+use super::{InputFile, Look};
 use crate::Error;
 use crate::base::message::{Message, message, option};
 use crate::base::note::Note;
+use crate::engine::checks::table::HIDDEN;
 use crate::engine::classifier::RowStatus;
-use crate::engine::output::hidden_columns::CHECK_NAME;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage};
 
-pub(crate) static CHECK: Check = Check {
-    name: CHECK_NAME,
-    help: "Hidden rows and columns of a workbook",
-    looks: &[Look::Input(in_joined_file), Look::Rows(HiddenRows::stage)],
-};
+pub(super) const LOOKS: &[Look] = &[Look::Input(in_joined_file), Look::Rows(HiddenRows::stage)];
 
 fn refusal(line: u64, row_of: &str) -> Error {
     let cause =
         format!("this row{row_of} is hidden or filtered out in the workbook, and holds data");
     let advice: Message = message![": to leave hidden rows out, use ", option("skip-hidden")];
-    CHECK.refusal(line, message![cause, advice])
+    HIDDEN.refusal(line, message![cause, advice])
 }
 
 fn in_joined_file(input: &InputFile<'_>, _: &BoundRules) -> Result<Vec<Note>, Error> {

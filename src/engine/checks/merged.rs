@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
+use super::Look;
 use super::cells::value_at;
-use super::{Check, Look};
 use crate::Error;
 use crate::base::message::message;
 use crate::base::text::{excerpt, folded, one_line};
+use crate::engine::checks::table::MERGED;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
@@ -20,11 +21,7 @@ use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::formula::{Expr, Formula, Gathering, How, Level, Program, Reducer, as_typed};
 use crate::value::{Combine, Number, Operator, Style};
 
-pub(crate) static CHECK: Check = Check {
-    name: "merged",
-    help: "A merged score that would be added once for each row",
-    looks: &[Look::Rows(MergedScores::stage)],
-};
+pub(super) const LOOKS: &[Look] = &[Look::Rows(MergedScores::stage)];
 
 /// A term of a value that is added up over rows. All the columns that it reads have merged cells.
 struct Term<'r> {
@@ -86,7 +83,7 @@ impl MergedScores<'_> {
             one_line(term.text),
             as_typed(name),
         );
-        CHECK.refusal(line, message![text].in_column(name))
+        MERGED.refusal(line, message![text].in_column(name))
     }
 }
 

@@ -24,6 +24,7 @@ pub(super) mod status;
 pub(super) mod summary_row;
 mod survey;
 mod suspects;
+pub(crate) mod table;
 pub(super) mod time_zone;
 pub(super) mod unit;
 pub(super) mod unmatched;
@@ -40,33 +41,38 @@ use crate::Error;
 use crate::base::note::Note;
 use crate::table::{CellReader, FormatChecks};
 
-/// `--allow`, the help and the manual all come from this. Of two faults, the earlier check's is told.
-pub(crate) static CHECKS: &[&Check] = &[
-    &summary_row::CHECK,
-    &status::CHECK,
-    &layout::CHECK,
-    &duplicate::CHECK,
-    &spelling::CHECK,
-    &placeholder::CHECK,
-    &unmatched::CHECK,
-    &unit::CHECK,
-    &negative_time::CHECK,
-    &no_result::CHECK,
-    &scale::CHECK,
-    &absence::CHECK,
-    &time_zone::CHECK,
-    &noise::CHECK,
-    &unranked::CHECK,
-    &hidden::CHECK,
-    &stale::CHECK,
-    &merged::CHECK,
-    &overwrite::CHECK,
+/// Each check with the points at which it looks. Of two faults, the earlier check's is told. One that
+/// has none is asked by the join, the gathering or the output that it guards.
+static CHECKS: &[(&Check, &[Look])] = &[
+    (&table::SUMMARY_ROW, summary_row::LOOKS),
+    (&table::STATUS, status::LOOKS),
+    (&table::LAYOUT, layout::LOOKS),
+    (&table::DUPLICATE, duplicate::LOOKS),
+    (&table::SPELLING, spelling::LOOKS),
+    (&table::PLACEHOLDER, placeholder::LOOKS),
+    (&table::UNMATCHED, &[]),
+    (&table::UNIT, unit::LOOKS),
+    (&table::NEGATIVE_TIME, negative_time::LOOKS),
+    (&table::NO_RESULT, no_result::LOOKS),
+    (&table::SCALE, scale::LOOKS),
+    (&table::ABSENCE, absence::LOOKS),
+    (&table::TIME_ZONE, time_zone::LOOKS),
+    (&table::NOISE, noise::LOOKS),
+    (&table::UNRANKED, &[]),
+    (&table::HIDDEN, hidden::LOOKS),
+    (&table::STALE, stale::LOOKS),
+    (&table::MERGED, merged::LOOKS),
+    (&table::OVERWRITE, &[]),
 ];
+
+pub(crate) fn all() -> impl Iterator<Item = &'static Check> + Clone {
+    CHECKS.iter().map(|(check, _)| *check)
+}
 
 /// What the checks that are on do.
 fn looks(rules: &BoundRules) -> impl Iterator<Item = Look> {
-    let on = CHECKS.iter().filter(|check| rules.checks(check));
-    on.flat_map(|check| check.looks).copied()
+    let on = CHECKS.iter().filter(|(check, _)| rules.checks(check));
+    on.flat_map(|(_, looks)| *looks).copied()
 }
 
 /// Runs each of [`looks`] that is of this sort.

@@ -3,23 +3,20 @@
 //! A time may well be less than a personal best or a deadline. So what is taken away must be named like a
 //! start, or the result like a time, or else both must be times of day that are over half a day apart.
 
+use super::Look;
 use super::suspects::{
     Operation, Suspect, TrySuspects, name_of, operations, passed_on, reached, terms, try_gathered,
 };
-use super::{Check, Look};
 use crate::base::message::{message, quote};
+use crate::engine::checks::table::NEGATIVE_TIME;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, is_named_like_a_finish, is_named_like_a_start, is_named_like_a_time};
 use crate::value::{Kind, Number, Operator, Scalar, Style};
 
-pub(crate) static CHECK: Check = Check {
-    name: "negative-time",
-    help: "A finish before its start",
-    looks: &[
-        Look::Rows(|rules| TrySuspects::stage(&CHECK, suspects(rules))),
-        Look::Gathered(|world| try_gathered(&CHECK, &suspects(world.rules), world)),
-    ],
-};
+pub(super) const LOOKS: &[Look] = &[
+    Look::Rows(|rules| TrySuspects::stage(&NEGATIVE_TIME, suspects(rules))),
+    Look::Gathered(|world| try_gathered(&NEGATIVE_TIME, &suspects(world.rules), world)),
+];
 
 const DAY: i64 = 24 * 60 * 60;
 

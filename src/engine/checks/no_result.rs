@@ -5,22 +5,19 @@ use foldhash::HashMap;
 
 use super::results::{ResultColumn, Role, ShownCell, Tie, ranges_by_tie, tie_of};
 use super::survey::{Survey, as_stage, over_table};
-use super::{Check, Look, absence};
+use super::{Look, absence};
 use crate::base::message::{message, option, quote};
+use crate::engine::checks::table::NO_RESULT;
 use crate::engine::rules::BoundRules;
 use crate::engine::stage::SoFar;
 use crate::engine::store::Store;
 use crate::formula::Evaluator;
 use crate::{Error, Kernel};
 
-pub(crate) static CHECK: Check = Check {
-    name: "no-result",
-    help: "A time or a place of 0 that would win",
-    looks: &[
-        Look::Rows(|rules| as_stage(Zeros::new(rules))),
-        Look::Gathered(|world| over_table(Zeros::new(world.rules), world)),
-    ],
-};
+pub(super) const LOOKS: &[Look] = &[
+    Look::Rows(|rules| as_stage(Zeros::new(rules))),
+    Look::Gathered(|world| over_table(Zeros::new(world.rules), world)),
+];
 
 /// With more different negative values than this, they are amounts, and not codes such as -1.
 const MOST_CODES: usize = 2;
@@ -61,7 +58,7 @@ impl Tally {
 
 /// Whether the check has to go through the rows again once the competitors' values are known.
 pub(super) fn needs_table(rules: &BoundRules) -> bool {
-    rules.checks(&CHECK) && Zeros::new(rules).is_some_and(|zeros| zeros.waits())
+    rules.checks(&NO_RESULT) && Zeros::new(rules).is_some_and(|zeros| zeros.waits())
 }
 
 impl<'r> Zeros<'r> {
@@ -137,7 +134,7 @@ impl<'r> Zeros<'r> {
             option("value"),
             format!(" '{}='", word_for(cell, &self.rules.reader.schema.names[column.column]))
         ];
-        CHECK.refusal(cell.line, cause)
+        NO_RESULT.refusal(cell.line, cause)
     }
 }
 

@@ -4,24 +4,20 @@
 
 use std::collections::BTreeSet;
 
+use super::Look;
 use super::cells::value_at;
-use super::{Check, Look};
 use crate::Error;
 use crate::base::message::message;
 use crate::engine::checked_rows::CheckedRows;
+use crate::engine::checks::table::NOISE;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
-use crate::engine::word_values::NOISE;
 use crate::table::FormatExample;
 use crate::value::{Forms, Style};
 
-pub(crate) static CHECK: Check = Check {
-    name: NOISE,
-    help: "Rounding errors of a spreadsheet, as in 59.999999999999986",
-    looks: &[Look::Rows(stage)],
-};
+pub(super) const LOOKS: &[Look] = &[Look::Rows(stage)];
 
 fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
     Some(Box::new(Noise { rules, checked: CheckedRows::new(rules), first: SoFar::default() }))
@@ -76,7 +72,7 @@ impl RowStage for Noise<'_> {
 
     fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         if let Some(NoisyCell { cell, read_as }) = self.first.get().take() {
-            collector.findings.notes.push(CHECK.note(message![
+            collector.findings.notes.push(NOISE.note(message![
                 self.rules.reader.column_named(cell.column),
                 ": ",
                 cell.shown(),

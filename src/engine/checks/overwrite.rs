@@ -2,18 +2,15 @@
 //!
 //! The library opens no file, so this check looks at no point of a run. Whoever writes a file asks it first.
 
-use super::Check;
 use crate::Error;
 use crate::base::message::{Message, message};
 use crate::base::text::{excerpt, folded, printable};
+use crate::engine::checks::table::OVERWRITE;
 use crate::engine::output::Content;
 use crate::engine::report::Ranked;
 use crate::engine::settings::RankOptions;
 use crate::formula::is_named_like_a_place;
 use crate::table::Report;
-
-pub(crate) static CHECK: Check =
-    Check { name: "overwrite", help: "An output that would replace other work", looks: &[] };
 
 /// Only so many rows of a sheet, and of the standings, are compared.
 pub(crate) const COMPARED_ROWS: usize = 1000;
@@ -53,7 +50,7 @@ pub(crate) fn refusal_to_append(name: &str) -> Error {
 }
 
 fn refusal(cause: Message) -> Error {
-    Error::rules(CHECK.explain(cause))
+    Error::rules(OVERWRITE.explain(cause))
 }
 
 /// The start of a sheet that an output would replace.

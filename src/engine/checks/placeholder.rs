@@ -1,10 +1,11 @@
 //! `placeholder`: a cell such as `-` or `#N/A` names nobody, and a side called BYE is a bye.
 
+use super::Look;
 use super::cells::{quoted_texts, value_at};
-use super::{Check, Look};
 use crate::base::message::{line, message, option, quote};
 use crate::base::note::Note;
 use crate::base::text::excerpt;
+use crate::engine::checks::table::PLACEHOLDER;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
@@ -14,11 +15,7 @@ use crate::table::{Batch, Table};
 use crate::value::{Style, Value};
 use crate::{Error, Options};
 
-pub(crate) static CHECK: Check = Check {
-    name: "placeholder",
-    help: "A cell such as - or #N/A in place of a name, and a side called BYE",
-    looks: &[Look::Keys(stage)],
-};
+pub(super) const LOOKS: &[Look] = &[Look::Keys(stage)];
 
 const SPREADSHEET_ERRORS: [&str; 8] =
     ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NULL!", "#NUM!", "#NV"];
@@ -143,7 +140,7 @@ impl RowStage for Placeholders<'_> {
                     option("where")
                 ],
             };
-            return Err(CHECK.refusal(
+            return Err(PLACEHOLDER.refusal(
                 *line,
                 message!["column ", excerpt(name.trim()), cause].in_column(name.trim()),
             ));
@@ -154,7 +151,7 @@ impl RowStage for Placeholders<'_> {
 
 /// Whether a competitor of this name may be no one at all.
 pub(in crate::engine) fn may_be_a_bye(rules: &BoundRules, name: &[u8]) -> bool {
-    rules.program.has_sides && rules.checks(&CHECK) && name.eq_ignore_ascii_case(b"bye")
+    rules.program.has_sides && rules.checks(&PLACEHOLDER) && name.eq_ignore_ascii_case(b"bye")
 }
 
 /// The rows of the sides called BYE, with a note, unless one of them scores.
@@ -192,7 +189,7 @@ pub(in crate::engine) fn byes(
     else {
         return Ok(None);
     };
-    let note = CHECK.note(message![
+    let note = PLACEHOLDER.note(message![
         "the side called BYE on ",
         line(table.line(first)),
         " never scores, so it is a bye and no competitor"

@@ -1,11 +1,12 @@
 //! `stale`: a workbook's formula that is out of date or was never calculated.
 
-use super::{Check, InputFile, Look};
+use super::{InputFile, Look};
 use crate::Error;
 use crate::base::message::{Message, message};
 use crate::base::note::Note;
 use crate::base::remedy::Remedy;
 use crate::base::text::excerpt;
+use crate::engine::checks::table::STALE;
 use crate::engine::classifier::RowStatus;
 use crate::engine::output::Content;
 use crate::engine::rules::BoundRules;
@@ -14,11 +15,7 @@ use crate::engine::stage::RowStage;
 use crate::formula::{Formula, Target};
 use crate::table::Schema;
 
-pub(crate) static CHECK: Check = Check {
-    name: "stale",
-    help: "A workbook's formula that is out of date or was never calculated",
-    looks: &[Look::Input(in_file), Look::FirstRows(StaleCells::stage)],
-};
+pub(super) const LOOKS: &[Look] = &[Look::Input(in_file), Look::FirstRows(StaleCells::stage)];
 
 /// The formulas of one column that have the same fault.
 struct StaleColumn<'a> {
@@ -79,7 +76,7 @@ fn in_file(input: &InputFile<'_>, rules: &BoundRules) -> Result<Vec<Note>, Error
                 let note = || Note::new(stale.message().on_line(stale.lines[0]));
                 notes.extend((is_printed(column) && notes.is_empty()).then(note));
             }
-            _ if input.is_joined => return Err(CHECK.refusal(stale.lines[0], stale.message())),
+            _ if input.is_joined => return Err(STALE.refusal(stale.lines[0], stale.message())),
             _ => {}
         }
     }
@@ -153,6 +150,6 @@ impl RowStage for StaleCells<'_> {
                 return Ok(None);
             }
         }
-        Err(CHECK.refusal(line, culprit.message()))
+        Err(STALE.refusal(line, culprit.message()))
     }
 }

@@ -1,17 +1,14 @@
 //! `unmatched`: a joined row with a score must reach a competitor.
 
-use super::Check;
 use crate::base::message::{message, quote};
 use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};
+use crate::engine::checks::table::UNMATCHED;
 use crate::engine::rules::BoundRules;
 use crate::table::{
     Batch, CellReader, Certainty, Table, names_competitors, names_ids, summary_label,
 };
 use crate::{Error, Options};
-
-pub(crate) static CHECK: Check =
-    Check { name: "unmatched", help: "A joined score that reaches no competitor", looks: &[] };
 
 /// A joined file, once every row of the table has looked for its partner.
 pub(in crate::engine) struct Joined<'a> {
@@ -45,7 +42,9 @@ pub(in crate::engine) fn look(
         return Ok(None);
     }
     let is_a_score = |&&(_, column): &&(usize, usize)| {
-        rules.checks(&CHECK) && rules.scored_columns[column] && rules.program.read_columns[column]
+        rules.checks(&UNMATCHED)
+            && rules.scored_columns[column]
+            && rules.program.read_columns[column]
     };
     let scores: Vec<(usize, usize)> = joined.added.iter().filter(is_a_score).copied().collect();
     let (own_reader, mut first) = (CellReader::new(&joined.table.schema), None);
@@ -80,7 +79,7 @@ pub(in crate::engine) fn look(
                 } else {
                     quote(&key)
                 };
-                return Err(CHECK.refusal(
+                return Err(UNMATCHED.refusal(
                     batch.origin(row).line,
                     message![
                         who,

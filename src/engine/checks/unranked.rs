@@ -3,19 +3,13 @@
 
 use std::sync::Arc;
 
-use super::Check;
 use crate::base::message::message;
 use crate::base::note::Note;
 use crate::base::text::{counted, one_line};
+use crate::engine::checks::table::UNRANKED;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, Formula, Gathering, Held, How, Level, Needs, Program, Type};
 use crate::value::{Scalar, Value};
-
-pub(crate) static CHECK: Check = Check {
-    name: "unranked",
-    help: "An unranked competitor in rank(...), per or overall",
-    looks: &[],
-};
 
 /// The slots that go into these formulas, in the order in which they can be filled.
 fn slots_of<'p>(
@@ -59,7 +53,9 @@ pub(in crate::engine) fn affected_slots(rules: &BoundRules) -> Vec<usize> {
             && !spared.contains(&slot)
             && !asks_for_them
     };
-    (0..program.gatherings.len()).filter(|slot| rules.checks(&CHECK) && is_affected(slot)).collect()
+    (0..program.gatherings.len())
+        .filter(|slot| rules.checks(&UNRANKED) && is_affected(slot))
+        .collect()
 }
 
 /// Takes the unranked out of the affected functions. `owners` has each row's competitor, if those are ranked.
@@ -70,7 +66,16 @@ pub(in crate::engine) fn leave_out(
 ) -> Option<Note> {
     let (slots, count) =
         (affected_slots(rules), is_unranked.iter().filter(|&&is_unranked| is_unranked).count());
-    let first = one_line(&rules.program.gatherings[*slots.first().filter(|_| count > 0)?].text);
+    if count == 0 {
+        return None;
+    }
+    // What only a requirement reads changes no standings, and is not told of.
+    let guarded = slots_of(&rules.program, rules.requirements.iter().map(|it| &it.condition));
+    let keys = rules.by.iter().map(|key| &key.formula);
+    let used = slots_of(&rules.program, keys.chain(&rules.filters).chain(&rules.program.derived));
+    let told =
+        Vec::from_iter(slots.iter().filter(|slot| used.contains(slot) || !guarded.contains(slot)));
+    let first = told.first().map(|&&slot| one_line(&rules.program.gatherings[slot].text));
     let level = if owners.is_some() { Level::Competitor } else { Level::Row };
     let flag = Formula {
         expr: Expr::Held(rules.program.gatherings.len()),
@@ -101,6 +106,6 @@ pub(in crate::engine) fn leave_out(
     let who =
         counted(count, if level == Level::Row { "unranked row" } else { "unranked competitor" });
     let others =
-        (slots.len() > 1).then(|| format!(" and {}", counted(slots.len() - 1, "other function")));
-    Some(CHECK.note(message![format!("left {who} out of {first}"), others]))
+        (told.len() > 1).then(|| format!(" and {}", counted(told.len() - 1, "other function")));
+    Some(UNRANKED.note(message![format!("left {who} out of {}", first?), others]))
 }

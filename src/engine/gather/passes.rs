@@ -7,12 +7,9 @@ use foldhash::HashMap;
 
 use crate::base::note::Note;
 use crate::base::output::push_digits;
-use crate::engine::blame::blame;
-use crate::engine::checks::cells::event_columns;
-use crate::engine::checks::spelling::{Meetings, Merger, Names, event_marks};
 use crate::engine::competitors::Competitors;
 use crate::engine::details::Working;
-use crate::engine::key_table::{KeyTable, Keys, ShortCells, push_name};
+use crate::engine::key_table::{KeyTable, Keys, Merger, ShortCells, push_name};
 use crate::engine::rules::BoundRules;
 use crate::engine::running::Found;
 use crate::engine::running::{BatchValues, simple_function};
@@ -36,14 +33,27 @@ pub(in crate::engine) struct Tables<'a> {
 #[derive(Clone, Copy)]
 pub(in crate::engine) enum Rows<'a> {
     Kept(&'a Table),
-    /// They were [read once](super::needs_one_pass). The competitors' first rows now stand for all.
+    /// They were read once. The competitors' first rows now stand for all.
     Gone(&'a Origins),
+}
+
+/// The groups of these columns that are one, given their names and each member's.
+type SameGroups =
+    fn(&World<'_>, Level, &[Formula], &KeyTable, &[u32]) -> Result<Option<Merger>, Error>;
+
+/// What the checks add to every pass. They are handed in, since checks make passes of their own.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct PassChecks {
+    pub(in crate::engine) same_groups: SameGroups,
+    /// Words a fault in one of the batch's rows.
+    pub(in crate::engine) blame: fn(Error, &Batch<'_>, &BoundRules) -> Error,
 }
 
 pub(in crate::engine) struct World<'a> {
     pub(in crate::engine) tables: Tables<'a>,
     pub(in crate::engine) rules: &'a BoundRules,
     pub(in crate::engine) options: &'a Options,
+    checks: PassChecks,
     pub(in crate::engine) gathered: Gathered,
     /// Within a head-to-head: each competitor's tie. Only the matches within a tie count, and no
     /// group reaches beyond one.
@@ -99,12 +109,14 @@ impl<'a> World<'a> {
         tables: Tables<'a>,
         rules: &'a BoundRules,
         options: &'a Options,
+        checks: PassChecks,
     ) -> Self {
         let (groups, found, workings, skipped) = Default::default();
         Self {
             tables,
             rules,
             options,
+            checks,
             gathered: rules.gathered.clone(),
             ties: None,
             groups,
@@ -114,6 +126,11 @@ impl<'a> World<'a> {
             notes: Vec::new(),
             respellings: SoFar::default(),
         }
+    }
+
+    /// One with the same rows and rules, in which nothing has been worked out yet.
+    pub(in crate::engine) fn afresh(&self) -> Self {
+        Self::new(self.tables, self.rules, self.options, self.checks)
     }
 
     pub(in crate::engine) fn count(&self, over: Level) -> usize {
@@ -196,8 +213,9 @@ impl<'a> World<'a> {
             Rows::Kept(table) => table,
             Rows::Gone(_) => unreachable!("rows that are needed again are kept"),
         };
-        let visit =
-            |batch: &Batch<'_>| visit(batch).map_err(|error| blame(error, batch, self.rules));
+        let visit = |batch: &Batch<'_>| {
+            visit(batch).map_err(|error| (self.checks.blame)(error, batch, self.rules))
+        };
         table.each_batch(self.options, visit, |result| result.map_or(Ok(()), &mut take))
     }
 
@@ -311,7 +329,7 @@ impl<'a> World<'a> {
                 Ok(())
             },
         )?;
-        if let Some(merger) = self.same_names(over, columns, &names, &of)? {
+        if let Some(merger) = (self.checks.same_groups)(self, over, columns, &names, &of)? {
             merger.renumber(&mut of);
             found
                 .iter_mut()
@@ -319,66 +337,6 @@ impl<'a> World<'a> {
             names = names.only(&merger.firsts);
         }
         Ok((Groups { of: of.into(), count: names.len() }, names, found))
-    }
-
-    /// The groups whose names differ only in their spelling. `of` has each member's.
-    fn same_names(
-        &self,
-        over: Level,
-        columns: &[Formula],
-        names: &KeyTable,
-        of: &[u32],
-    ) -> Result<Option<Merger>, Error> {
-        if columns.iter().all(|column| matches!(column.gives, Type::Quantity | Type::Truth)) {
-            return Ok(None);
-        }
-        let (rules, name) = (self.rules, |number| names.name(number));
-        let meetings = || {
-            let competitors = self.tables.competitors;
-            // Competitors that are still two have met, and so are two here.
-            let own = rules.inputs_of(&rules.each_formulas);
-            if !own.is_empty() && own.iter().all(|column| rules.inputs_of(columns).contains(column))
-            {
-                let owner = |member: usize| {
-                    if over == Level::Row { competitors.of_row[member] } else { member as u32 }
-                };
-                let mut by_group = vec![NO_GROUP; names.len()];
-                of.iter()
-                    .enumerate()
-                    .filter(|(_, group)| **group != NO_GROUP)
-                    .for_each(|(member, &group)| by_group[group as usize] = owner(member));
-                return Ok(Meetings { competitors: by_group, ..Meetings::default() });
-            }
-            let mut events = Vec::new();
-            if let (Rows::Kept(table), Level::Row) = (self.tables.rows, over) {
-                let (own, mut columns) = (rules.inputs_of(columns), event_columns(rules));
-                columns.retain(|column| !own.contains(column));
-                table.each_batch(
-                    self.options,
-                    |batch| Ok(event_marks(batch, &columns)),
-                    |some| {
-                        events.extend(some);
-                        Ok(())
-                    },
-                )?;
-            }
-            Ok(Meetings {
-                owners: of.to_vec(),
-                are_sides: rules.program.has_sides && over == Level::Row,
-                events,
-                competitors: Vec::new(),
-            })
-        };
-        let line_of =
-            |group| self.line(over, of.iter().position(|&own| own == group).unwrap_or(0) as u32);
-        let names = Names { count: names.len(), name: &name };
-        let mut listed = Vec::from_iter(self.ties.as_ref().map(|_| &columns[0]));
-        listed.extend(columns);
-        let merger = names.merge(rules, (&listed, true), meetings, line_of)?;
-        if let Some(merger) = merger.as_ref().filter(|_| self.ties.is_none()) {
-            self.respellings.get().push(names.note(merger));
-        }
-        Ok(merger)
     }
 
     /// With no list of columns, a group is a competitor's rows, or else one member alone.

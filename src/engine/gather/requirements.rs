@@ -4,14 +4,14 @@ use super::passes::{Member, Through, World};
 use crate::Error;
 use crate::engine::rules::{BoundRules, Requirement};
 
-pub(super) fn of_rows(rules: &BoundRules) -> impl Iterator<Item = &Requirement> {
+pub(in crate::engine) fn of_rows(rules: &BoundRules) -> impl Iterator<Item = &Requirement> {
     rules.requirements.iter().filter(|Requirement { condition, .. }| {
         condition.gathers && !rules.program.is_of_the_ranked(condition)
     })
 }
 
 impl World<'_> {
-    pub(super) fn require_of_rows(&self) -> Result<(), Error> {
+    pub(in crate::engine) fn require_of_rows(&self) -> Result<(), Error> {
         let rules = self.rules;
         let late = rules.filters.iter().filter(|filter| filter.gathers);
         let filters: Vec<_> = late.map(|filter| (filter.clone(), true)).collect();

@@ -74,7 +74,7 @@ impl World<'_> {
             if ties.iter().all(|&it| it == NO_GROUP) {
                 break;
             }
-            let mut among_the_tied = World::new(self.tables, self.rules, self.options);
+            let mut among_the_tied = self.afresh();
             (among_the_tied.gathered, among_the_tied.ties) =
                 (self.gathered.clone(), Some(ties.clone()));
             let within = |error: Error| {

@@ -9,7 +9,7 @@ use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, Formula, Held, Level, Target};
 use crate::table::MOST_COLUMNS;
 
-pub(super) struct EventColumn {
+pub(in crate::engine) struct EventColumn {
     /// How many of the other columns come before it.
     at: usize,
     name: String,
@@ -18,7 +18,7 @@ pub(super) struct EventColumn {
 }
 
 impl World<'_> {
-    pub(super) fn spread(&self, events: &[String]) -> Result<Vec<EventColumn>, Error> {
+    pub(in crate::engine) fn spread(&self, events: &[String]) -> Result<Vec<EventColumn>, Error> {
         let (spreads, mut columns) = (&self.rules.spreads, Vec::new());
         if spreads.len() * events.len() > MOST_COLUMNS {
             return Err(Error::data(None, "across() would make over 16,384 columns"));
@@ -62,7 +62,7 @@ impl World<'_> {
 }
 
 /// Each becomes a derived column with no name, which looks its values up.
-pub(super) fn add_columns(rules: &mut BoundRules, columns: Vec<EventColumn>) {
+pub(in crate::engine) fn add_columns(rules: &mut BoundRules, columns: Vec<EventColumn>) {
     rules.discards = vec![None; rules.output.len()];
     for (before, column) in columns.into_iter().enumerate() {
         let mut derive = |(mut formula, held): (Formula, Held)| {

@@ -3,10 +3,11 @@
 use std::sync::{PoisonError, RwLock};
 
 use crate::Error;
-use crate::engine::checks::spelling::{Meetings, Merger, Names};
+use crate::engine::checks::spelling::{Meetings, Names};
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::{Collector, NEW_GROUP};
 use crate::engine::groups::{GroupNames, PART_END};
+use crate::engine::key_table::Merger;
 use crate::engine::key_table::push_name;
 use crate::engine::keys::KeyColumn;
 use crate::engine::rules::BoundRules;

@@ -6,7 +6,8 @@ use crate::base::note::Note;
 use crate::base::text::excerpt;
 use crate::engine::checks::cells::event_columns;
 use crate::engine::checks::placeholder::may_be_a_bye;
-use crate::engine::checks::spelling::{self, Meetings, Names, event_marks};
+use crate::engine::checks::spelling::{Meetings, Names, event_marks};
+use crate::engine::checks::table::SPELLING;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::competitors::{Competitors, FirstRows, require_few_enough};
@@ -99,9 +100,8 @@ impl<'r> Membership<'r> {
             events: Vec::new(),
             copied,
         };
-        let may_meet = rules.program.has_competitors
-            && !rules.program.has_sides
-            && rules.checks(&spelling::CHECK);
+        let may_meet =
+            rules.program.has_competitors && !rules.program.has_sides && rules.checks(&SPELLING);
         let event_columns = if may_meet { event_columns(rules) } else { Vec::new() };
         Self {
             rules,

@@ -80,7 +80,7 @@ impl Binder<'_> {
     fn as_scalar(&mut self, source: FormulaText<'_>, mut term: Term) -> Result<Term, Error> {
         if let Expr::Text(text) | Expr::Parameter(text) = &term.expr {
             let reading = self.reader.read(None, text).or_else(|why| {
-                let loose = self.reader.read_loosely(None, text, &[]);
+                let loose = self.reader.read_loosely(None, text);
                 let loose = loose
                     .unwrap_or_else(|| Err(why.explained(text, "a number, a duration or a date")));
                 loose.map(Ok).map_err(|message| source.fault(term.span.clone(), message))

@@ -24,9 +24,7 @@ impl<'a> RowEvaluator<'a> {
             Err(why) => why,
         };
         let may_be_loose = why == Unreadable::Text && want != Want::Truth;
-        match may_be_loose
-            .then(|| reader.read_loosely(column, &text, &self.frame.program.read_columns))
-        {
+        match may_be_loose.then(|| reader.read_loosely(column, &text)) {
             Some(Some(loose)) => loose.map(Ok).map_err(|message| self.fault_in(column, message)),
             _ => Err(self.unreadable(column, &text, why, want)),
         }

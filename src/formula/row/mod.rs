@@ -341,8 +341,7 @@ impl<'a> RowEvaluator<'a> {
             }
             if let (Value::Cell(column @ Some(_), text), true) = (other, self.is_given_number(one))
                 && self.frame.reader.read(*column, text) == Err(Unreadable::Text)
-                && let Some(Ok(loose)) =
-                    self.frame.reader.read_loosely(*column, text, &self.frame.program.read_columns)
+                && let Some(Ok(loose)) = self.frame.reader.read_loosely(*column, text)
             {
                 return Ok(self
                     .coerce(one.clone(), Want::Either)?

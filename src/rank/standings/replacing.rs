@@ -3,8 +3,9 @@
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 
 use super::Standings;
+use crate::engine::OVERWRITE;
 use crate::engine::overwrite::{
-    CHECK, COMPARED_ROWS, ExistingSheet, Likeness, OtherWork, is_a_foreign_page, refusal_to_append,
+    COMPARED_ROWS, ExistingSheet, Likeness, OtherWork, is_a_foreign_page, refusal_to_append,
 };
 use crate::rank::rules::Rules;
 use crate::read::{ReadOptions, Sheet, has_sheets, sheet_names};
@@ -24,7 +25,7 @@ impl Rules {
     ///
     /// Always, unless the check `overwrite` is [allowed](Self::allow).
     pub fn check_writing_into(&self, input: &str) -> Result<(), Error> {
-        if self.ranking.checks(&CHECK) { Err(refusal_to_append(input)) } else { Ok(()) }
+        if self.ranking.checks(&OVERWRITE) { Err(refusal_to_append(input)) } else { Ok(()) }
     }
 }
 
@@ -57,7 +58,7 @@ impl Standings {
         mut existing: impl Read + Seek,
         rules: &Rules,
     ) -> Result<(), Error> {
-        if !rules.ranking.checks(&CHECK) {
+        if !rules.ranking.checks(&OVERWRITE) {
             return Ok(());
         }
         let Some(content) = content_to_judge(&mut existing)? else { return Ok(()) };

@@ -162,9 +162,10 @@ impl Splitter {
                 odd_rows.headers.add(1, line);
                 continue;
             }
-            if cells.len() < layout.width {
+            if cells.len() < layout.width && !lacks_only_remarks(&cells, layout) {
                 odd_rows.short.add(1, line);
-                odd_rows.shifted.add(may_have_shifted(&cells, layout).into(), line);
+                // A footnote has one cell.
+                odd_rows.shifted.add((filled_width(&cells) > 1).into(), line);
             }
             let start = self.rewritten.len();
             cells.truncate(layout.width);
@@ -228,11 +229,6 @@ fn misfit(cells: &[Cow<'_, str>], layout: &Layout<'_>) -> Option<Message> {
     (is_blank_separated && cells.len() < wanted && !lacks_only_remarks(cells, layout)).then(|| {
         format!("the row has only {found} of {wanted} cells, and blanks do not show which are missing: write - for each").into()
     })
-}
-
-/// A footnote has one cell.
-fn may_have_shifted(cells: &[Cow<'_, str>], layout: &Layout<'_>) -> bool {
-    filled_width(cells) > 1 && !lacks_only_remarks(cells, layout)
 }
 
 /// A row that ends in a number may just lack the remarks after it.

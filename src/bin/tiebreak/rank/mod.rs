@@ -47,7 +47,7 @@ fn formulas_help() -> String {
 }
 
 fn checks_help() -> String {
-    let list = checks().iter().map(|check| format!("\n  {:13}  {}", check.name(), check.help()));
+    let list = checks().map(|check| format!("\n  {:13}  {}", check.name(), check.help()));
     format!("\n\nThese checks are on, unless --allow names them:{}", String::from_iter(list))
 }
 

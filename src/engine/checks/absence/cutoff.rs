@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 
 use foldhash::{HashMap, HashSet};
 
-use super::CHECK;
 use super::one_row::skipped_mark;
 use crate::Error;
 use crate::base::message::{Message, message, option};
 use crate::base::remedy::Remedy;
 use crate::base::text::one_line;
+use crate::engine::checks::table::ABSENCE;
 use crate::engine::collector::Collector;
 use crate::engine::gather::World;
 use crate::engine::keys::KeyValue;
@@ -60,7 +60,7 @@ pub(super) fn fill_with_zeros(world: &mut World<'_>) -> Result<(), Error> {
                 value.reading = Ok(Scalar::number(Number::whole(0)));
             }
         }
-        let mut with_zeros = World::new(world.tables, world.rules, world.options);
+        let mut with_zeros = world.afresh();
         with_zeros.gathered = world.gathered.clone();
         with_zeros.found.insert(slot, found);
         if with_zeros.fill(slot).is_ok() {
@@ -194,7 +194,7 @@ impl LeftOut<'_> {
             "; ",
             Remedy::Unrank(format!("missing({key})"))
         ];
-        CHECK.refusal(*line, cause)
+        ABSENCE.refusal(*line, cause)
     }
 }
 

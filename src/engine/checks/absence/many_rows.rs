@@ -2,7 +2,6 @@
 
 use foldhash::HashSet;
 
-use super::CHECK;
 use super::one_row::{advice, skipped_mark};
 use super::sums::{RowSum, are_incidents, counted, is_a_failure, row_sums};
 use crate::Error;
@@ -11,6 +10,7 @@ use crate::base::text::{counted as plural, excerpt, one_line};
 use crate::engine::checks::fields::event_columns;
 use crate::engine::checks::results::{Role, columns_in};
 use crate::engine::checks::survey::{Guards, first_keys, formula_of};
+use crate::engine::checks::table::ABSENCE;
 use crate::engine::gather::{Member, Through, World, readings};
 use crate::engine::key_table::shown;
 use crate::formula::{Evaluator, Expr, Formula, Level, NO_GROUP};
@@ -87,7 +87,7 @@ fn look_at(sum: &RowSum<'_>, world: &mut World<'_>) -> Result<(), Error> {
                 ", and ",
                 advice(if is_added { Absence::NO_VALUE } else { absence }, rules)
             ];
-            return Err(CHECK.refusal((!is_added).then(|| world.line(Level::Row, row)), cause));
+            return Err(ABSENCE.refusal((!is_added).then(|| world.line(Level::Row, row)), cause));
         }
         if !may_miss_events {
             continue;
@@ -102,7 +102,7 @@ fn look_at(sum: &RowSum<'_>, world: &mut World<'_>) -> Result<(), Error> {
                 "so staying away pays: ",
                 remedy_for_lacking(sum)
             ];
-            return Err(CHECK.refusal(world.line(Level::Competitor, owner as u32), cause));
+            return Err(ABSENCE.refusal(world.line(Level::Competitor, owner as u32), cause));
         }
     }
     Ok(())

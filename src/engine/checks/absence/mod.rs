@@ -5,26 +5,23 @@ mod many_rows;
 mod one_row;
 mod sums;
 
+use super::Look;
 use super::survey::{Survey, as_stage, over_table};
-use super::{Check, Look};
+use crate::engine::checks::table::ABSENCE;
 use crate::engine::rules::BoundRules;
 use one_row::SkippedMarks;
 pub(super) use sums::sums_rows;
 
-pub(crate) static CHECK: Check = Check {
-    name: "absence",
-    help: "A missing result that gains a place, or that costs one at the cutoff",
-    looks: &[
-        Look::Rows(|rules| as_stage(SkippedMarks::new(rules))),
-        Look::Gathered(|world| over_table(SkippedMarks::new(world.rules), world)),
-        Look::Gathered(many_rows::look),
-        Look::Gathered(cutoff::fill_with_zeros),
-        Look::Keys(cutoff::stage),
-    ],
-};
+pub(super) const LOOKS: &[Look] = &[
+    Look::Rows(|rules| as_stage(SkippedMarks::new(rules))),
+    Look::Gathered(|world| over_table(SkippedMarks::new(world.rules), world)),
+    Look::Gathered(many_rows::look),
+    Look::Gathered(cutoff::fill_with_zeros),
+    Look::Keys(cutoff::stage),
+];
 
 /// Whether the check has to go through the rows again once the competitors' values are known.
 pub(super) fn needs_table(rules: &BoundRules) -> bool {
-    rules.checks(&CHECK)
+    rules.checks(&ABSENCE)
         && (sums_rows(rules) || SkippedMarks::new(rules).is_some_and(|marks| marks.waits()))
 }

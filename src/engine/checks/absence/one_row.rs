@@ -1,6 +1,5 @@
 //! A mark that a sum within one row skips, where the lowest wins.
 
-use super::CHECK;
 use super::sums::{
     are_incidents, counted, counts_missing, gains_from_fewer, is_a_failure, lowest_parts,
 };
@@ -10,6 +9,7 @@ use crate::base::text::{counted as plural, one_line};
 use crate::engine::checks::fields::{BatchFields, Fields, event_columns};
 use crate::engine::checks::results::{Role, columns_in};
 use crate::engine::checks::survey::{Guards, Survey, formula_of};
+use crate::engine::checks::table::ABSENCE;
 use crate::engine::rules::BoundRules;
 use crate::engine::stage::SoFar;
 use crate::engine::store::Store;
@@ -178,7 +178,7 @@ impl<'r> SkippedMarks<'r> {
             format!(" has {}, and ", full.counted),
             advice(short.absence, self.rules)
         ];
-        CHECK.refusal(short.count.line, cause)
+        ABSENCE.refusal(short.count.line, cause)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The sums and trimmed means in the first key that are the better for having fewer values.
 
 use crate::engine::checks::results::{Role, columns_in, is_relative};
+use crate::engine::checks::table::ABSENCE;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Better, Decides, Expr, Gathering, How, Influence, Reducer, Reduction};
 use crate::table::status_in;
@@ -70,7 +71,7 @@ pub(super) fn row_sums(rules: &BoundRules) -> Vec<RowSum<'_>> {
 
 /// Whether the lowest sum of each competitor's rows wins.
 pub(in crate::engine::checks) fn sums_rows(rules: &BoundRules) -> bool {
-    rules.program.has_competitors && rules.checks(&super::CHECK) && !row_sums(rules).is_empty()
+    rules.program.has_competitors && rules.checks(&ABSENCE) && !row_sums(rules).is_empty()
 }
 
 /// Whether the first key, outside the parts that are `ignored`, counts how many of these `values` there

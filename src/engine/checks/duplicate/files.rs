@@ -4,10 +4,10 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::CHECK;
 use crate::base::message::message;
 use crate::base::note::Note;
 use crate::base::text::{excerpt, folded, printable};
+use crate::engine::checks::table::DUPLICATE;
 use crate::engine::rules::BoundRules;
 use crate::engine::settings::RankOptions;
 use crate::table::{Batch, CellReader, NamedTable, stem};
@@ -83,7 +83,7 @@ fn refuse_twins(inputs: &[NamedTable], options: &Options) -> Result<(), Error> {
             } else {
                 format!("this file is the same as {}", printable(&twin.name))
             };
-            return Err(CHECK
+            return Err(DUPLICATE
                 .refusal(
                     None,
                     message![cause, ", so each of its rows would count twice: give it once"],
@@ -182,7 +182,7 @@ pub(in crate::engine) fn look_at_files(
     rank_name: &str,
     options: &Options,
 ) -> Result<(), Error> {
-    if inputs.len() < 2 || !rules.checks(&CHECK) {
+    if inputs.len() < 2 || !rules.checks(&DUPLICATE) {
         return Ok(());
     }
     refuse_twins(inputs, options)?;
@@ -204,7 +204,7 @@ pub(in crate::engine) fn look_at_files(
     };
     found.map_or(Ok(()), |(file, evidence)| {
         let cause = format!("this file {evidence}, so it seems to be earlier standings, whose results would count twice: leave it out of the inputs");
-        Err(CHECK.refusal(None, cause).in_source(Some(&inputs[file].name)))
+        Err(DUPLICATE.refusal(None, cause).in_source(Some(&inputs[file].name)))
     })
 }
 
@@ -215,7 +215,7 @@ pub(in crate::engine) fn tell_sources_apart(
 ) -> Option<Note> {
     let reads_source =
         rules.texts().any(|text| text.to_lowercase().replace(' ', "").contains("source("));
-    if !reads_source || !rules.checks(&CHECK) {
+    if !reads_source || !rules.checks(&DUPLICATE) {
         return None;
     }
     let longer_names = |input: &NamedTable| {
@@ -256,5 +256,5 @@ pub(in crate::engine) fn tell_sources_apart(
             input.stem.clone_from(name);
         }
     }
-    first.map(|told| CHECK.note(told))
+    first.map(|told| DUPLICATE.note(told))
 }

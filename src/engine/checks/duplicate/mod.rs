@@ -6,10 +6,6 @@ mod rows;
 pub(in crate::engine) use files::{look_at_files, tell_sources_apart};
 pub(in crate::engine) use rows::compares_rows;
 
-use super::{Check, Look};
+use super::Look;
 
-pub(crate) static CHECK: Check = Check {
-    name: "duplicate",
-    help: "A row or a file that is given twice, and earlier standings among the inputs",
-    looks: &[Look::Rows(rows::stage), Look::Order(rows::look_at_the_listed)],
-};
+pub(super) const LOOKS: &[Look] = &[Look::Rows(rows::stage), Look::Order(rows::look_at_the_listed)];

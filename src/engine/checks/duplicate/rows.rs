@@ -10,10 +10,10 @@ use std::ops::ControlFlow;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 
-use super::CHECK;
 use crate::Error;
 use crate::base::message::{line, message};
 use crate::engine::checks::cells::event_columns;
+use crate::engine::checks::table::DUPLICATE;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::ranking::{RankedPage, Ranking};
@@ -83,7 +83,7 @@ fn name_is_a_competitors(name: &str) -> bool {
 
 /// Whether the check needs every cell of the input's rows.
 pub(in crate::engine) fn compares_rows(rules: &BoundRules) -> bool {
-    rules.checks(&CHECK) && Marks::of(rules).is_some()
+    rules.checks(&DUPLICATE) && Marks::of(rules).is_some()
 }
 
 /// Whether a row behind the cutoff can change nothing that is printed, and may be dropped unseen.
@@ -154,7 +154,7 @@ fn first_repeat(all: &[Prints]) -> Option<[u64; 2]> {
 
 fn refuse_repeats(all: &[Prints], marks: &Marks, rules: &BoundRules) -> Result<(), Error> {
     match first_repeat(all).filter(|_| !marks.is_a_log(rules)) {
-        Some([a, b]) => Err(CHECK.refusal(
+        Some([a, b]) => Err(DUPLICATE.refusal(
             a.max(b),
             message![
                 "this row repeats ",

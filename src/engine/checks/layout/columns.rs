@@ -1,11 +1,11 @@
 //! A range that misses a sibling, and a stacked file that lacks a column.
 
-use super::CHECK;
 use crate::Error;
 use crate::base::message::message;
 use crate::base::note::Note;
 use crate::base::text::excerpt;
 use crate::engine::checks::InputFile;
+use crate::engine::checks::table::LAYOUT;
 use crate::engine::rules::BoundRules;
 use crate::formula::as_typed;
 
@@ -49,7 +49,7 @@ pub(super) fn look_at_ranges(rules: &BoundRules) -> Result<(), Error> {
                 "the range {first}..{last} {verb} {}, as it goes by the order of the sheet's columns: list the columns that are meant",
                 as_typed(name.trim())
             );
-            return Err(Error::rules(CHECK.explain(cause).in_column(name.trim())));
+            return Err(Error::rules(LAYOUT.explain(cause).in_column(name.trim())));
         }
     }
     Ok(())
@@ -78,7 +78,7 @@ pub(super) fn look_for_lacking(
             "this file has no column {}, which the ranking reads, so its rows would be empty there: name the column as the other files do",
             name(column)
         );
-        return Err(CHECK
+        return Err(LAYOUT
             .refusal(None, message![cause].in_column(rules.reader.schema.names[*column].trim())));
     }
     let shown = Vec::from_iter(lacking.iter().take(MOST_SHOWN).map(name)).join(", ");

@@ -2,11 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::CHECK;
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::text::{excerpt, one_line};
 use crate::engine::checks::cells::event_columns;
+use crate::engine::checks::table::LAYOUT;
 use crate::engine::gather::{Through, World, readings};
 use crate::engine::key_table::shown;
 use crate::engine::rules::BoundRules;
@@ -73,7 +73,7 @@ pub(super) fn look(world: &mut World<'_>) -> Result<(), Error> {
                 one_line(&rules.program.gatherings[slot].text)
             );
             let refusal =
-                CHECK.refusal(world.line(Level::Row, row as u32), message![quote(later), cause]);
+                LAYOUT.refusal(world.line(Level::Row, row as u32), message![quote(later), cause]);
             return if may_decide(world, slot)? { Err(refusal) } else { Ok(()) };
         }
     }

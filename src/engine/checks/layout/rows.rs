@@ -1,10 +1,10 @@
 //! Ditto marks that swallow a row, a short row among full ones, and a header that is data.
 
-use super::CHECK;
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::note::Sighting;
 use crate::engine::checks::cells::is_dealt_with;
+use crate::engine::checks::table::LAYOUT;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::ranking::Ranking;
@@ -57,7 +57,7 @@ impl RowStage for OddRows<'_> {
                     quote(&*cell),
                     "): if it is a ditto mark, write the word out"
                 ];
-                return Err(CHECK.refusal(batch.origin(row).line, cause));
+                return Err(LAYOUT.refusal(batch.origin(row).line, cause));
             }
         }
         if scanner.classifier.all_plain {
@@ -105,7 +105,7 @@ pub(super) fn look_at_sightings(ranking: &Ranking) -> Result<(), Error> {
             Sighting::ShiftedRow => "this row is shorter than the others, so its cells may have slipped into the wrong columns: add a separator where a cell is empty".into(),
             Sighting::HeaderLikeData(cause) => cause.clone(),
         };
-        return Err(CHECK.refusal(own_line, cause).in_source(note.location().source()));
+        return Err(LAYOUT.refusal(own_line, cause).in_source(note.location().source()));
     }
     Ok(())
 }

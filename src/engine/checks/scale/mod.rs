@@ -3,28 +3,25 @@
 mod spellings;
 mod times;
 
+use super::Look;
 use super::survey::{Survey, as_stage, over_table};
-use super::{Check, Look};
+use crate::engine::checks::table::SCALE;
 use crate::engine::rules::BoundRules;
 use times::clusters::Clusters;
 use times::gaps::Gaps;
 
-pub(crate) static CHECK: Check = Check {
-    name: "scale",
-    help: "Numbers or times of one column that are on different scales",
-    looks: &[
-        Look::Rows(|rules| as_stage(Gaps::new(rules))),
-        Look::Gathered(|world| over_table(Gaps::new(world.rules), world)),
-        Look::Rows(|rules| as_stage(Clusters::new(rules))),
-        Look::Gathered(|world| over_table(Clusters::new(world.rules), world)),
-        Look::Rows(spellings::stage),
-        Look::Formats(spellings::look),
-    ],
-};
+pub(super) const LOOKS: &[Look] = &[
+    Look::Rows(|rules| as_stage(Gaps::new(rules))),
+    Look::Gathered(|world| over_table(Gaps::new(world.rules), world)),
+    Look::Rows(|rules| as_stage(Clusters::new(rules))),
+    Look::Gathered(|world| over_table(Clusters::new(world.rules), world)),
+    Look::Rows(spellings::stage),
+    Look::Formats(spellings::look),
+];
 
 /// Whether the check has to go through the rows again once the competitors' values are known.
 pub(super) fn needs_table(rules: &BoundRules) -> bool {
-    rules.checks(&CHECK)
+    rules.checks(&SCALE)
         && (Gaps::new(rules).is_some_and(|gaps| gaps.waits())
             || Clusters::new(rules).is_some_and(|clusters| clusters.waits()))
 }

@@ -2,12 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::CHECK;
 use super::likeness::{Holds, Likeness, likeness};
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::text::excerpt;
 use crate::engine::checks::cells::{deciding_parts, is_dealt_with};
+use crate::engine::checks::table::SPELLING;
 use crate::engine::classifier::RowStatus;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
@@ -116,7 +116,7 @@ impl Compared<'_> {
                         ", which is not the {} that the rules compare it with: if they are one, write them alike, or test {both}",
                         excerpt(text)
                     );
-                    return Err(CHECK.refusal(
+                    return Err(SPELLING.refusal(
                         batch.origin(row).line,
                         message![
                             reader.column_named(self.column),

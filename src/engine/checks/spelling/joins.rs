@@ -1,12 +1,12 @@
 //! Finding partners for the keys that a joined file spells otherwise.
 
-use super::CHECK;
 use super::likeness::Likeness;
 use super::names::{Names, note_of};
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::note::Note;
 use crate::base::text::{excerpt, printable};
+use crate::engine::checks::table::SPELLING;
 use crate::engine::key_table::KeyTable;
 use crate::formula::NO_GROUP;
 
@@ -65,7 +65,7 @@ pub(in crate::engine) fn partners(
                         printable(file_name),
                         excerpt(names.shown(other))
                     );
-                    return Err(CHECK.refusal(
+                    return Err(SPELLING.refusal(
                         line_of(number - split),
                         message![
                             quote(names.shown(number)),

@@ -2,6 +2,7 @@
 //! may or may not be one are refused.
 
 mod conditions;
+mod groups;
 mod joins;
 mod likeness;
 mod meetings;
@@ -9,15 +10,12 @@ mod names;
 mod typed;
 mod values;
 
+pub(in crate::engine) use groups::same_groups;
 pub(in crate::engine) use joins::{Partners, partners};
 pub(in crate::engine) use meetings::{Meetings, event_marks};
-pub(in crate::engine) use names::{Merger, Names};
+pub(in crate::engine) use names::Names;
 pub(in crate::engine) use typed::look_at_stack;
 
-use super::{Check, Look};
+use super::Look;
 
-pub(crate) static CHECK: Check = Check {
-    name: "spelling",
-    help: "One name written in two ways, in the sheet or in the rules",
-    looks: &[Look::Rows(conditions::stage), Look::Rows(values::stage)],
-};
+pub(super) const LOOKS: &[Look] = &[Look::Rows(conditions::stage), Look::Rows(values::stage)];

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::CHECK;
 use super::likeness::{Holds, Likeness, is_code, likeness, push_loosest};
 use super::meetings::Meetings;
 use crate::Error;
 use crate::base::message::{Message, line, message, quote};
 use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};
+use crate::engine::checks::table::SPELLING;
 use crate::engine::groups::PART_END;
-use crate::engine::key_table::{KeyTable, Keys, shown};
+use crate::engine::key_table::{KeyTable, Keys, Merger, shown};
 use crate::engine::rules::BoundRules;
-use crate::formula::{Expr, Formula, NO_GROUP};
+use crate::formula::{Expr, Formula};
 
 /// This many names show whether a column holds codes.
 const SAMPLED_NAMES: u32 = 200;
@@ -21,26 +21,6 @@ const SAMPLED_NAMES: u32 = 200;
 pub(in crate::engine) struct Names<'a> {
     pub(in crate::engine) count: usize,
     pub(in crate::engine) name: &'a dyn Fn(u32) -> &'a [u8],
-}
-
-/// The names that were found to be others.
-pub(in crate::engine) struct Merger {
-    /// By name: its new number. The numbers keep the order of first appearance.
-    pub(in crate::engine) numbers: Vec<u32>,
-    /// By new number: the name that came first.
-    pub(in crate::engine) firsts: Vec<u32>,
-    /// Each name that was joined to another, after that one.
-    pub(in crate::engine) pairs: Vec<[u32; 2]>,
-}
-
-impl Merger {
-    /// Gives each member of a group the new number of that group.
-    pub(in crate::engine) fn renumber(&self, groups: &mut [u32]) {
-        groups
-            .iter_mut()
-            .filter(|group| **group != NO_GROUP)
-            .for_each(|group| *group = self.numbers[*group as usize]);
-    }
 }
 
 impl<'a> Names<'a> {
@@ -118,7 +98,7 @@ impl<'a> Names<'a> {
         meetings: impl FnOnce() -> Result<Meetings, Error>,
         line_of: impl Fn(u32) -> u64,
     ) -> Result<Option<Merger>, Error> {
-        let sets = if rules.checks(&CHECK) { self.lookalikes() } else { Vec::new() };
+        let sets = if rules.checks(&SPELLING) { self.lookalikes() } else { Vec::new() };
         if sets.is_empty() {
             return Ok(None);
         }
@@ -173,7 +153,7 @@ impl<'a> Names<'a> {
             " on ",
             line(line_of(first))
         ];
-        CHECK.refusal(line_of(second), message![doubt, ": if they are one, write them alike"])
+        SPELLING.refusal(line_of(second), message![doubt, ": if they are one, write them alike"])
     }
 
     /// Tells which names were joined.
@@ -186,5 +166,5 @@ impl<'a> Names<'a> {
 pub(super) fn note_of([first, second]: [String; 2], count: usize) -> Note {
     let others: Option<Message> = (count > 1)
         .then(|| format!(", and likewise {}", counted(count - 1, "other spelling")).into());
-    CHECK.note(message!["took ", quote(second), " for ", excerpt(first), others])
+    SPELLING.note(message!["took ", quote(second), " for ", excerpt(first), others])
 }

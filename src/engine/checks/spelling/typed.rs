@@ -5,9 +5,9 @@ use std::cell::LazyCell;
 
 use foldhash::HashSet;
 
-use super::CHECK;
 use crate::Error;
 use crate::base::message::{message, quote};
+use crate::engine::checks::table::SPELLING;
 use crate::engine::rules::BoundRules;
 use crate::table::{CellReader, Table, is_plain_text};
 use crate::value::{Style, Value};
@@ -15,7 +15,7 @@ use crate::value::{Style, Value};
 /// `table` is the stack of all inputs.
 pub(in crate::engine) fn look_at_stack(table: &Table, rules: &BoundRules) -> Result<(), Error> {
     let names = rules.per_formulas.iter().chain(&rules.each_formulas).chain(&rules.event);
-    let columns = rules.inputs_of(names.filter(|_| rules.checks(&CHECK)));
+    let columns = rules.inputs_of(names.filter(|_| rules.checks(&SPELLING)));
     columns.into_iter().find_map(|column| other_spelling(table, column)).map_or(Ok(()), Err)
 }
 
@@ -36,7 +36,7 @@ fn other_spelling(table: &Table, column: usize) -> Option<Error> {
             let doubt = format!(" may be the value {printed} of an input with types");
             let cell = message![reader.column_named(column), ": the text ", quote(text.trim())];
             let remedy = ": if they are one, give the column one type in all inputs";
-            CHECK.refusal(table.line(row), message![cell, doubt, remedy])
+            SPELLING.refusal(table.line(row), message![cell, doubt, remedy])
         })
     })
 }

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::CHECK;
 use crate::Error;
 use crate::base::message::{message, option, quote};
 use crate::base::text::excerpt;
 use crate::engine::checks::cells::Sighted;
+use crate::engine::checks::table::SPELLING;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
@@ -88,7 +88,7 @@ impl RowStage for MissingWords<'_> {
                     message![reader.column_named(*column), " has ", quote(&cell.text), ", but "];
                 let slip =
                     format!(" names {}, which no cell has: correct that word", excerpt(word));
-                return Err(CHECK.refusal(cell.line, message![opening, option("value"), slip]));
+                return Err(SPELLING.refusal(cell.line, message![opening, option("value"), slip]));
             }
         }
         Ok(())

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::CHECK;
 use super::columns::{Meaning, Role, StatusColumns};
 use crate::Error;
 use crate::base::message::{Message, message, option, quote};
 use crate::base::remedy::Remedy;
 use crate::engine::checks::cells::{Sighted, comparison};
+use crate::engine::checks::table::STATUS;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
@@ -97,7 +97,7 @@ impl Doubts<'_> {
             false => Remedy::Unrank(test).into(),
         };
         let opening = message![reader.column_named(cell.column), " has ", quote(&cell.text)];
-        CHECK.refusal(cell.line, message![opening, cause, ": ", remedy])
+        STATUS.refusal(cell.line, message![opening, cause, ": ", remedy])
     }
 
     /// Whether the sheet has not already put the row last, by its place or by its points.

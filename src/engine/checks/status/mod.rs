@@ -4,10 +4,6 @@ mod columns;
 mod doubts;
 mod places;
 
-use super::{Check, Look};
+use super::Look;
 
-pub(crate) static CHECK: Check = Check {
-    name: "status",
-    help: "DSQ, DNF and the like in a column that goes into no key",
-    looks: &[Look::Places(places::stage), Look::Rows(doubts::stage)],
-};
+pub(super) const LOOKS: &[Look] = &[Look::Places(places::stage), Look::Rows(doubts::stage)];

@@ -1,11 +1,11 @@
 //! Gives no place to a row whose status says that it has no result.
 
-use super::CHECK;
 use super::columns::{Meaning, Role, StatusColumns};
 use crate::Error;
 use crate::base::message::{line, message, quote};
 use crate::base::text::counted;
 use crate::engine::checks::cells::Sighted;
+use crate::engine::checks::table::STATUS;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
@@ -83,7 +83,7 @@ impl RowStage for NoPlaces<'_> {
                     counted(count - 1, "other row")
                 )
             });
-            collector.findings.notes.push(CHECK.note(message![
+            collector.findings.notes.push(STATUS.note(message![
                 line(first.line),
                 " has ",
                 quote(&first.text),

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::CHECK;
 use super::suspects::Suspect;
 use super::tally::{Figure, Tally, add};
 use crate::Error;
 use crate::base::message::message;
+use crate::engine::checks::table::SUMMARY_ROW;
 use crate::engine::rules::BoundRules;
 use crate::table::{Certainty, SummaryKind, SummaryLabel};
 
@@ -293,7 +293,7 @@ impl Ledger {
     pub(super) fn close(&self, rules: &BoundRules) -> Result<(), Error> {
         let (whole, counts) = (self.whole(), |row: &&Suspect| !row.is_dealt_with);
         let refusal = |row: &Suspect, cause: &str| {
-            Err(CHECK.refusal(
+            Err(SUMMARY_ROW.refusal(
                 row.cell.line,
                 message![row.named(), cause, ": if it is no competitor, ", row.remedy(rules)],
             ))
@@ -349,5 +349,5 @@ impl Ledger {
 
 fn disagreement(row: &Suspect, rules: &BoundRules) -> Error {
     let cause = " is labelled like a summary, but the other rows do not bear its numbers out: if it is no competitor, ";
-    CHECK.refusal(row.cell.line, message![row.named(), cause, row.remedy(rules)])
+    SUMMARY_ROW.refusal(row.cell.line, message![row.named(), cause, row.remedy(rules)])
 }

@@ -12,11 +12,12 @@ use std::ops::Range;
 use num_integer::Integer;
 pub(in crate::engine) use suspects::blame_summary;
 
+use super::Look;
 use super::cells::{Sighted, is_dealt_with, quoted_texts};
-use super::{Check, Look};
 use crate::Error;
 use crate::base::message::{line, message};
 use crate::base::text::counted;
+use crate::engine::checks::table::SUMMARY_ROW;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
@@ -27,11 +28,7 @@ use ledger::Ledger;
 use suspects::{Suspect, name_column, suspects};
 use tally::{Measures, Tally};
 
-pub(crate) static CHECK: Check = Check {
-    name: "summary-row",
-    help: "A total, an average or a row of maxima among the competitors",
-    looks: &[Look::FirstRows(stage)],
-};
+pub(super) const LOOKS: &[Look] = &[Look::FirstRows(stage)];
 
 /// The numbers of this many rows show how coarse a column is.
 const ROWS_FOR_STEPS: usize = 8;
@@ -268,7 +265,7 @@ impl RowStage for SummaryRows<'_> {
                 ", which sums up the competitors",
                 others
             ];
-            collector.findings.notes.push(CHECK.note(told));
+            collector.findings.notes.push(SUMMARY_ROW.note(told));
         }
         Ok(())
     }

@@ -8,27 +8,23 @@ mod meetings;
 
 use std::collections::BTreeMap;
 
+use super::Look;
 use super::cells::value_at;
-use super::{Check, Look};
 use crate::Error;
 use crate::base::note::Note;
 use crate::engine::checked_rows::CheckedRows;
+use crate::engine::checks::table::TIME_ZONE;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
-use crate::engine::word_values::TIME_ZONE;
 use crate::formula::Expr;
 use crate::table::CellReader;
 use crate::value::{DECLINED, Forms, Number, Scalar, Style};
 use clock::{CellPlace, Clock, Time};
 use meetings::{Meetings, all_parts};
 
-pub(crate) static CHECK: Check = Check {
-    name: TIME_ZONE,
-    help: "Times in named zones, or with and without an offset",
-    looks: &[Look::Rows(stage)],
-};
+pub(super) const LOOKS: &[Look] = &[Look::Rows(stage)];
 
 /// No clock on earth is further than this from UTC, in seconds.
 const GREATEST_OFFSET: i64 = 14 * 3600;
@@ -221,7 +217,7 @@ impl RowStage for Clocks<'_> {
             let pairs = (0..times.len()).flat_map(|later| (0..later).map(move |at| [at, later]));
             for [one, other] in pairs.map(|pair| pair.map(|at| &times[at])) {
                 if let Some(clash) = one.clash(other, reader) {
-                    return Err(CHECK.refusal(one.line().max(other.line()), clash));
+                    return Err(TIME_ZONE.refusal(one.line().max(other.line()), clash));
                 }
             }
         }
@@ -233,8 +229,8 @@ impl RowStage for Clocks<'_> {
 fn notes(reader: &CellReader) -> impl Iterator<Item = Note> {
     let assumed = reader.assumed_zone().map(|name| {
         let zone = name.map(|name| format!(" ({name})")).unwrap_or_default();
-        CHECK.note(format!("times without a zone are read in the zone of the column that they are set against{zone}"))
+        TIME_ZONE.note(format!("times without a zone are read in the zone of the column that they are set against{zone}"))
     });
     let offsets = "times in named zones are compared by their offsets from UTC, which differ, and not by their clocks";
-    assumed.into_iter().chain(reader.has_worked_out_offsets().then(|| CHECK.note(offsets)))
+    assumed.into_iter().chain(reader.has_worked_out_offsets().then(|| TIME_ZONE.note(offsets)))
 }

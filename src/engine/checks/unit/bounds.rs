@@ -1,10 +1,10 @@
 //! A fraction compared with a percentage of the rules, as in `got / most >= "50%"`, which nobody reaches.
 
-use super::CHECK;
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::text::one_line;
 use crate::engine::checks::suspects::{is_checked, level_of, operand, operations};
+use crate::engine::checks::table::UNIT;
 use crate::engine::collector::Collector;
 use crate::engine::gather::{Through, World};
 use crate::engine::rules::BoundRules;
@@ -79,7 +79,7 @@ impl Bounded {
         let cause = format!(
             " and the other values are at most 1, but {formula} compares them with {bound}%, which is the number {bound}"
         );
-        Err(CHECK.refusal(
+        Err(UNIT.refusal(
             line,
             message![
                 quote(text),

@@ -1,9 +1,9 @@
 //! `number()` of a date among cells that are not dates: a spreadsheet has taken a score such as 2-1 for one.
 
-use super::CHECK;
 use crate::Error;
 use crate::base::message::{line, message, quote};
 use crate::engine::checks::suspects::{is_checked, operations};
+use crate::engine::checks::table::UNIT;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
@@ -109,7 +109,7 @@ impl RowStage for DatesAmongScores<'_> {
                         line(other.line),
                         ", and number() would read its parts: if a spreadsheet made it of a score, type that again as text"
                     ];
-                    return Err(CHECK.refusal(date.line, cause));
+                    return Err(UNIT.refusal(date.line, cause));
                 }
             }
             Ok(())

@@ -1,6 +1,5 @@
 //! A percentage used as a fraction. `10%` is the number 10, so `1 - penalty` is -9.
 
-use super::CHECK;
 use crate::Error;
 use crate::base::message::{Message, message, quote};
 use crate::base::text::one_line;
@@ -8,6 +7,7 @@ use crate::engine::checks::cells::value_at;
 use crate::engine::checks::suspects::{
     Operation, is_checked, operations, passed_on, reached, terms,
 };
+use crate::engine::checks::table::UNIT;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
@@ -29,7 +29,7 @@ fn misused(text: &str, formula: &str) -> Message {
 pub(super) fn of_the_rules(rules: &BoundRules) -> Result<(), Error> {
     rules.program.misused_percentage.as_ref().map_or(Ok(()), |found| {
         let advice = "divide it by 100, or write it as a fraction, such as 0.3 for 30%";
-        Err(Error::rules(CHECK.explain(misused(&found.text, &found.formula).then(advice))))
+        Err(Error::rules(UNIT.explain(misused(&found.text, &found.formula).then(advice))))
     })
 }
 
@@ -225,7 +225,7 @@ impl RowStage for Fractions<'_> {
                     misused(&text, used.formula),
                     format!("write {name} / 100 there")
                 ];
-                return Err(CHECK.refusal(line, cause));
+                return Err(UNIT.refusal(line, cause));
             }
         }
         Ok(())

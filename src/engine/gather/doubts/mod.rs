@@ -14,7 +14,10 @@ fn is_among(column: &Formula, columns: &[Formula]) -> bool {
 }
 
 impl World<'_> {
-    pub(super) fn doubts(&mut self, gathering: &Gathering) -> Result<Option<Note>, Error> {
+    pub(in crate::engine) fn doubts(
+        &mut self,
+        gathering: &Gathering,
+    ) -> Result<Option<Note>, Error> {
         self.refuse_repeats(gathering)?;
         let (Some(per), How::Reduce(_) | How::Rank(_) | How::Among { .. }) =
             (&gathering.per, &gathering.how)

@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::base::message::{message, quote};
+use crate::engine::checks::table::SCALE;
 use crate::table::{CellReader, FormatChecks, FormatExample, Separator};
 use crate::value::{Forms, Number, Question, Side};
 
@@ -22,7 +23,7 @@ pub(super) fn check(
     };
     let own_proof = formats.first_with(guess.column, Forms::proving(question, side));
     let column = reader.column_named(guess.column);
-    let check = &super::super::CHECK;
+    let check = &SCALE;
     if let Some(small) = far_smaller_than_thousands(guess, side, reader) {
         let rest = ", would then be far smaller: ";
         let (line, doubt) = match own_proof {
@@ -92,7 +93,7 @@ pub(super) fn check_workbook_texts(
         doubt,
         Question::Decimal.remedy()
     ];
-    Err(super::super::CHECK.refusal(cell.line, words))
+    Err(SCALE.refusal(cell.line, words))
 }
 
 /// The greatest number with one reading, if even that is far below those that were read as thousands.

@@ -9,6 +9,7 @@ use crate::Error;
 use crate::base::message::{Message, line, message, quote};
 use crate::engine::checked_rows::CheckedRows;
 use crate::engine::checks::cells::{event_columns, value_at};
+use crate::engine::checks::table::SCALE;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
@@ -275,7 +276,7 @@ impl RowStage for Marks<'_> {
     }
 
     fn conclude(self: Box<Self>, _: &mut Collector) -> Result<(), Error> {
-        let (found, reader, check) = (self.found.get(), &self.rules.reader, &super::super::CHECK);
+        let (found, reader, check) = (self.found.get(), &self.rules.reader, &SCALE);
         for (slot, mark) in &found.0 {
             if let Some((odd, advice)) = found.clash(slot, mark) {
                 let column = reader.column_named(slot.column);

@@ -1,12 +1,12 @@
 //! Times that lie in two tight clusters far apart: gaps that lost their `+`, or minutes that a
 //! spreadsheet took for hours.
 
-use super::{may_have_times, time_columns};
+use super::columns::{may_have_times, time_columns};
 use crate::base::message::{message, option, quote};
 use crate::engine::checks::fields::{BatchFields, Fields, event_columns};
 use crate::engine::checks::results::{ResultColumn, Role, ShownCell, is_relative, ranges_by_tie};
-use crate::engine::checks::scale::CHECK;
 use crate::engine::checks::survey::{Survey, formula_of};
+use crate::engine::checks::table::SCALE;
 use crate::engine::rules::BoundRules;
 use crate::engine::stage::SoFar;
 use crate::engine::store::Store;
@@ -19,7 +19,7 @@ const APART: f64 = 10.000_001;
 /// The longest time of a tight cluster is at most five times the shortest.
 const TIGHT: f64 = 5.000_001;
 
-pub(in crate::engine::checks::scale) struct Clusters<'r> {
+pub(in crate::engine) struct Clusters<'r> {
     rules: &'r BoundRules,
     columns: Vec<TimeColumn<'r>>,
 }
@@ -33,7 +33,7 @@ struct TimeColumn<'r> {
 
 /// What is known of a column's times. `F` has the clusters of each field, shortest first.
 #[derive(Default)]
-pub(in crate::engine::checks::scale) struct Times<F> {
+pub(in crate::engine) struct Times<F> {
     fields: F,
     has_durations: bool,
     has_zeros: bool,
@@ -42,7 +42,7 @@ pub(in crate::engine::checks::scale) struct Times<F> {
 type BatchTimes = Times<BatchFields<Vec<Cluster>>>;
 
 /// Times with no step between them that sets them [`APART`].
-pub(in crate::engine::checks::scale) struct Cluster {
+pub(in crate::engine) struct Cluster {
     least: f64,
     greatest: f64,
     count: usize,
@@ -92,7 +92,7 @@ fn on_two_scales(clusters: &[Cluster], lowest_wins: bool) -> Option<&[Cluster; 2
 }
 
 impl<'r> Clusters<'r> {
-    pub(in crate::engine::checks::scale) fn new(rules: &'r BoundRules) -> Option<Self> {
+    pub(in crate::engine) fn new(rules: &'r BoundRules) -> Option<Self> {
         let is_comparable = |result: &ResultColumn<'_>| {
             result.role != Role::Gap
                 && !is_relative(&result.influence, rules)
@@ -120,7 +120,7 @@ impl<'r> Clusters<'r> {
             "or have its minutes as hours: write all as full times, or if they are of different races, use ",
             option("per")
         ];
-        CHECK.refusal(short.first.line, cause)
+        SCALE.refusal(short.first.line, cause)
     }
 }
 

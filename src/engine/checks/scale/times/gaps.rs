@@ -1,11 +1,11 @@
 //! A column that has the winner's full time, and for the others only their gaps to it.
 
-use super::{may_have_times, time_columns};
+use super::columns::{may_have_times, time_columns};
 use crate::base::message::{message, quote};
 use crate::base::remedy::Remedy;
 use crate::engine::checks::results::{ResultColumn, Role, ShownCell};
-use crate::engine::checks::scale::CHECK;
 use crate::engine::checks::survey::Survey;
+use crate::engine::checks::table::SCALE;
 use crate::engine::rules::BoundRules;
 use crate::engine::stage::SoFar;
 use crate::engine::store::Store;
@@ -15,7 +15,7 @@ use crate::{Error, Kernel};
 /// A cell that is this many times a gap is no gap that lost its `+`.
 const FAR_MORE: f64 = 10.0;
 
-pub(in crate::engine::checks::scale) struct Gaps<'r> {
+pub(in crate::engine) struct Gaps<'r> {
     rules: &'r BoundRules,
     columns: Vec<ResultColumn<'r>>,
     /// By column.
@@ -23,7 +23,7 @@ pub(in crate::engine::checks::scale) struct Gaps<'r> {
 }
 
 #[derive(Default)]
-pub(in crate::engine::checks::scale) struct Signs {
+pub(in crate::engine) struct Signs {
     /// The first cell with a `+`, and the sizes of the least and the greatest.
     first_gap: Option<ShownCell>,
     gap_sizes: Option<[f64; 2]>,
@@ -62,7 +62,7 @@ impl Signs {
 }
 
 impl<'r> Gaps<'r> {
-    pub(in crate::engine::checks::scale) fn new(rules: &'r BoundRules) -> Option<Self> {
+    pub(in crate::engine) fn new(rules: &'r BoundRules) -> Option<Self> {
         let columns = time_columns(rules);
         let signs = SoFar(Vec::from_iter(columns.iter().map(|_| Signs::default())).into());
         (!columns.is_empty()).then_some(Self { rules, columns, signs })
@@ -131,7 +131,7 @@ impl Survey for Gaps<'_> {
                     ": ",
                     Remedy::WriteFullTimes
                 ];
-                return Err(CHECK.refusal(gap.line, cause));
+                return Err(SCALE.refusal(gap.line, cause));
             }
         }
         Ok(())

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::passes::Rows;
-use super::passes::{Tables, World};
+use super::PASS_CHECKS;
 use crate::base::message::{line, message, option};
 use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};
 use crate::engine::competitors::Competitors;
+use crate::engine::gather::{Rows, Tables, World};
 use crate::engine::key_table::shown;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, Level, NO_GROUP};
@@ -45,6 +45,7 @@ pub(in crate::engine) fn add_lacking_rows(
         Tables { rows: Rows::Kept(table), first_rows: table, competitors },
         rules,
         options,
+        PASS_CHECKS,
     );
     let (events, names) = world.named_groups(Level::Row, std::slice::from_ref(event))?;
     let groups = world.named_groups(Level::Row, &rules.per_formulas)?.0;

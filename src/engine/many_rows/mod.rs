@@ -1,0 +1,149 @@
+//! Working out all the values that come from other rows, one after another, with the checks on them.
+
+mod across;
+
+pub(super) use across::add_lacking_rows;
+
+use foldhash::HashMap;
+
+use super::blame::blame;
+use super::checks::{self, spelling, unranked};
+use super::collector::Findings;
+use super::competitors::Competitors;
+use super::details::Working;
+use super::gather::{PassChecks, Rows, Tables, Through, World, requirements, spread, truths};
+use super::rules::BoundRules;
+use super::running::simple_function;
+use crate::formula::How;
+use crate::formula::{Expr, Formula, Gathered, Gathering, Level, Program};
+use crate::table::Table;
+use crate::{Error, Options};
+
+const PASS_CHECKS: PassChecks = PassChecks { same_groups: spelling::same_groups, blame };
+
+/// Whether all that is wanted of the rows can be taken from each as its competitor is found, so that
+/// none need be kept but a competitor's first.
+pub(super) fn needs_one_pass(rules: &BoundRules) -> bool {
+    let is_fixed = |count: &Formula| matches!(count.expr, Expr::Constant(_));
+    let rides_along = |it: &Gathering| {
+        simple_function(it).is_some_and(|(own, _)| {
+            it.per.is_none()
+                && own.counts.iter().chain(own.picks.iter().map(|it| &it.1)).all(is_fixed)
+        })
+    };
+    let stays_away_from_rows = |it: &Gathering| {
+        it.over == Level::Competitor
+            && matches!(it.how, How::Reduce(_) | How::Among { .. } | How::Rank(_))
+    };
+    let Program { gatherings, has_competitors, has_sides, numbers_rows, .. } = &rules.program;
+    *has_competitors
+        && !has_sides
+        && !numbers_rows
+        && rules.event.is_none()
+        && requirements::of_rows(rules).next().is_none()
+        && rules.explain.is_none()
+        && !checks::needs_table(rules)
+        && gatherings
+            .iter()
+            .all(|it| it.over == Level::Row && rides_along(it) || stays_away_from_rows(it))
+}
+
+/// Holds what a row reads of its opponent's own cells, as even the first filters may use that.
+pub(super) fn hold_copies(
+    table: &Table,
+    rules: &mut BoundRules,
+    options: &Options,
+) -> Result<(), Error> {
+    rules.gathered.held = vec![None; rules.program.gatherings.len()];
+    let is_early =
+        |slot: &usize| matches!(&rules.program.gatherings[*slot].how, How::Copy(it) if !it.gathers);
+    let slots: Vec<usize> = (0..rules.program.gatherings.len()).filter(is_early).collect();
+    if !slots.is_empty() {
+        let competitors = Competitors { counts: vec![true; table.len()], ..Competitors::default() };
+        let mut world = World::new(
+            Tables { rows: Rows::Kept(table), first_rows: table, competitors: &competitors },
+            rules,
+            options,
+            PASS_CHECKS,
+        );
+        slots.into_iter().try_for_each(|slot| world.fill(slot))?;
+        rules.gathered = world.gathered;
+    }
+    Ok(())
+}
+
+/// Holds all the rest, and spreads values over the `events`. Returns what `--explain` needs.
+pub(super) fn gather(
+    tables: Tables<'_>,
+    rules: &mut BoundRules,
+    events: &[String],
+    options: &Options,
+    findings: &mut Findings,
+) -> Result<HashMap<usize, Working>, Error> {
+    let mut workings = HashMap::default();
+    if (rules.unranked.is_some() || !tables.competitors.unplaced.is_empty())
+        && !unranked::affected_slots(rules).is_empty()
+    {
+        let mut world = World::new(tables, rules, options, PASS_CHECKS);
+        fill_all(&mut world, unranked::needed_slots(rules), findings)?;
+        let is_unranked = who_is_unranked(&world)?;
+        rules.gathered = finish(world, findings, &mut workings);
+        let owners = rules.program.has_competitors.then(|| tables.competitors.of_row.clone());
+        findings.notes.extend(unranked::leave_out(rules, &is_unranked, owners));
+    }
+    let mut world = World::new(tables, rules, options, PASS_CHECKS);
+    fill_all(&mut world, (0..rules.program.gatherings.len()).collect(), findings)?;
+    world.require_of_rows()?;
+    checks::on_gathered(&mut world)?;
+    let columns = world.spread(events)?;
+    rules.gathered = finish(world, findings, &mut workings);
+    spread::add_columns(rules, columns);
+    Ok(workings)
+}
+
+/// Fills those of the slots that are still empty.
+fn fill_all(
+    world: &mut World<'_>,
+    mut slots: Vec<usize>,
+    findings: &mut Findings,
+) -> Result<(), Error> {
+    slots.retain(|&slot| world.gathered.held[slot].is_none());
+    world.found.extend(findings.found.extract_if(.., |(slot, _)| slots.contains(slot)));
+    for slot in slots {
+        world.fill(slot)?;
+        findings.notes.extend(world.doubts(&world.rules.program.gatherings[slot])?);
+    }
+    Ok(())
+}
+
+/// By row, or with `--each` by competitor.
+fn who_is_unranked(world: &World<'_>) -> Result<Vec<bool>, Error> {
+    let over = if world.rules.program.has_competitors { Level::Competitor } else { Level::Row };
+    let mut is_unranked = vec![false; world.count(over)];
+    if let Some(condition) = &world.rules.unranked {
+        let picked = world.list(Through::all(over), condition, truths)?;
+        picked.into_iter().for_each(|(member, is_picked)| is_unranked[member as usize] = is_picked);
+    }
+    world.tables.competitors.unplaced.iter().for_each(|&row| is_unranked[row as usize] = true);
+    Ok(is_unranked)
+}
+
+/// Hands on what the passes found, and gives the values.
+fn finish(
+    world: World<'_>,
+    findings: &mut Findings,
+    all_workings: &mut HashMap<usize, Working>,
+) -> Gathered {
+    let World { gathered, workings, skipped, notes, respellings, .. } = world;
+    for note in notes.into_iter().chain(std::mem::take(&mut *respellings.get())) {
+        if !findings.notes.contains(&note) {
+            findings.notes.push(note);
+        }
+    }
+    skipped
+        .into_values()
+        .flatten()
+        .for_each(|(absence, count)| findings.counters.skipped.add(absence, count));
+    all_workings.extend(workings);
+    gathered
+}
