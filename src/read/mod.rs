@@ -9,6 +9,7 @@ mod open;
 mod options;
 mod sheet_search;
 mod typed;
+mod unpacking;
 mod workbook;
 
 #[cfg(feature = "arrow")]
@@ -19,9 +20,9 @@ pub use options::ReadOptions;
 use crate::base::note::Note;
 use crate::table::{Batch, Origin, Schema, Source};
 use crate::{Error, Input, Options};
-pub(crate) use open::{every_sheet, has_sheets};
 pub(crate) use sheet_search::is_named_in;
 use typed::Opened;
+pub(crate) use unpacking::{every_sheet, has_sheets};
 pub(crate) use workbook::sheet_names;
 
 /// A sheet whose header has been found, and whose rows are still to be read.

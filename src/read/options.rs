@@ -1,11 +1,13 @@
 //! What the options say about how to read a sheet.
 
 use super::columnar::Columnar;
-use super::workbook::EVERY_SHEET;
 use crate::Error;
 use crate::base::message::{message, option};
 use crate::table::Separator;
 use crate::value::Side;
+
+/// As the name of a sheet, it stands for all of them.
+pub(super) const EVERY_SHEET: &str = "*";
 
 /// What `--from` says that the input is.
 #[derive(Clone, Copy, Debug, PartialEq)]

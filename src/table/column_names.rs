@@ -15,6 +15,10 @@ pub(super) fn has(list: &str, word: &str) -> bool {
     list.split(' ').any(|known| known == word)
 }
 
+pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
 /// The words of a name, in lower case. `raceId` and `race_id` have two each.
 pub(crate) fn name_words(name: &str) -> Vec<String> {
     let (mut spaced, mut follows_small) = (String::new(), false);
@@ -24,7 +28,7 @@ pub(crate) fn name_words(name: &str) -> Vec<String> {
         }
         spaced.extend(letter.to_lowercase());
     }
-    super::labels::words(&spaced).map(String::from).collect()
+    words(&spaced).map(String::from).collect()
 }
 
 /// Whether a column of this name says who each row is about.

@@ -1,6 +1,10 @@
 //! The words that show a row to be no ordinary competitor: `Total`, `Class average`, `DSQ`.
 
-use super::column_names::has;
+use std::sync::LazyLock;
+
+use foldhash::{HashMap, HashSet};
+
+use super::column_names::{has, words};
 
 const TOTALS: &str = "total totals subtotal subtotals sum summe gesamt gesamtergebnis gesamtsumme \
     zwischensumme somme totale totaal итого всего 合计 总计 小计 合計 総計 小計";
@@ -41,6 +45,13 @@ const DOUBTS: &str = "overturned rescinded reinstated reversed revoked quashed l
     annulled withdrawn removed appeal appealed pending review provisional protest redress last previous";
 /// These may follow a name.
 const STATUSES_AFTER_NAMES: [&str; 5] = ["dsq", "dq", "dnf", "dns", "disqualified"];
+
+static KNOWN_WORDS: LazyLock<HashSet<&str>> =
+    LazyLock::new(|| LABELS.into_iter().chain([QUALIFIERS]).flat_map(words).collect());
+static IS_A_SURE_STATUS: LazyLock<HashMap<&str, bool>> = LazyLock::new(|| {
+    let sure = words(STATUSES).map(|word| (word, true));
+    sure.chain(words(WEAK_STATUSES).map(|word| (word, false))).collect()
+});
 
 /// What a label says of its row's numbers.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,10 +97,6 @@ pub(crate) enum Status {
     Doubtful,
 }
 
-pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty())
-}
-
 /// Everything that a label can start with, in lower case.
 pub(super) fn first_words() -> impl Iterator<Item = &'static str> {
     let listed = LABELS.into_iter().chain([QUALIFIERS, STATUSES, WEAK_STATUSES]).flat_map(words);
@@ -105,7 +112,7 @@ pub(super) fn last_words() -> impl Iterator<Item = &'static str> {
 pub(crate) fn summary_label(cell: &str) -> Option<SummaryLabel> {
     let cell = (cell.len() <= 80 && !cell.starts_with('=')).then(|| cell.to_lowercase())?;
     let words: Vec<&str> = words(&cell).collect();
-    let is_known = |word: &&str| has(QUALIFIERS, word) || LABELS.iter().any(|list| has(list, word));
+    let is_known = |word: &&str| KNOWN_WORDS.contains(word);
     let is_code =
         |word: &&str| word.len() == 1 || word.contains(|letter: char| letter.is_ascii_digit());
     let any = |list| words.iter().any(|word| has(list, word));
@@ -166,9 +173,9 @@ pub(crate) fn status_in(cell: &str) -> Option<Status> {
         squeezed.extend(letter.to_lowercase());
         let rest = &cell[at + letter.len_utf8()..];
         if !rest.starts_with(char::is_alphabetic)
-            && (has(STATUSES, &squeezed) || has(WEAK_STATUSES, &squeezed))
+            && let Some(&is_sure) = IS_A_SURE_STATUS.get(&*squeezed)
         {
-            found = Some((has(STATUSES, &squeezed), rest));
+            found = Some((is_sure, rest));
         }
     }
     let (is_sure, rest) = found?;

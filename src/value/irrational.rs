@@ -4,21 +4,11 @@
 //! So roundings do not add up, and two ways to one value give one number.
 
 use super::ball::Ball;
-use super::number::Number;
+use super::number::{Irrational, Number};
 use super::rounding::Rounding;
-use super::wide::Wide;
 
 const COMPARED_DIGITS: usize = 20;
 pub(super) const PRINTED_DIGITS: i64 = 15;
-
-#[derive(Clone, Debug)]
-pub(super) struct Irrational {
-    pub(super) ball: Ball,
-    /// What it is in comparisons and roundings.
-    pub(super) decimal: Wide,
-    /// Whether it prints as a decimal that never ends, as most quotients do.
-    pub(super) is_quotient: bool,
-}
 
 impl Irrational {
     /// The decimal that it prints as, unless it is a quotient.

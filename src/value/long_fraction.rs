@@ -7,11 +7,10 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 
 use super::ball::Ball;
-use super::number::{Number, Unworkable};
+use super::number::{LongFraction, Number, Terms, Unworkable};
 use super::operator::Operator;
 use super::rounding::Rounding;
 
@@ -22,19 +21,6 @@ const MOST_BITS: u64 = 1 << 23;
 const DEEPEST: u32 = 400;
 /// A ball with fewer digits is made afresh from the exact value.
 const FEWEST_DIGITS: usize = 22;
-
-/// A numerator and a positive denominator, which are not reduced.
-pub(super) type Terms = (BigInt, BigInt);
-
-pub(super) struct LongFraction {
-    pub(super) ball: Ball,
-    /// It stands between each two operands. There are over two only in a sum or a product.
-    operator: Operator,
-    operands: Vec<Number>,
-    bits: u64,
-    depth: u32,
-    terms: OnceLock<Terms>,
-}
 
 impl LongFraction {
     pub(super) fn number(operator: Operator, operands: Vec<Number>) -> Result<Number, Unworkable> {
@@ -105,18 +91,18 @@ impl LongFraction {
         let (up, down) = scale.unreduced();
         Number::limited(rounding.divide(top * up, bottom * down).into())?.over(&scale)
     }
-}
 
-/// The order of two numbers of which one is long, unless that takes their digits.
-pub(super) fn evident_order(left: &Number, right: &Number) -> Option<Ordering> {
-    let gap = left.ball()? - right.ball()?;
-    if gap.is_usable() && !gap.may_be_zero() {
-        return Some(gap.nearest_float().total_cmp(&0.0));
+    /// The order of two numbers of which one is long, unless that takes their digits.
+    pub(super) fn evident_order(left: &Number, right: &Number) -> Option<Ordering> {
+        let gap = left.ball()? - right.ball()?;
+        if gap.is_usable() && !gap.may_be_zero() {
+            return Some(gap.nearest_float().total_cmp(&0.0));
+        }
+        let (left, right) = (left.as_long()?, right.as_long()?);
+        let is_same = std::ptr::eq(left, right)
+            || left.operator == right.operator && left.operands == right.operands;
+        is_same.then_some(Ordering::Equal)
     }
-    let (left, right) = (left.as_long()?, right.as_long()?);
-    let is_same = std::ptr::eq(left, right)
-        || left.operator == right.operator && left.operands == right.operands;
-    is_same.then_some(Ordering::Equal)
 }
 
 /// By halves, as multiplying two long numbers is quicker than many times a long by a short one.

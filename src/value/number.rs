@@ -3,7 +3,7 @@
 
 use std::cmp::Ordering;
 use std::num::NonZeroI64;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -12,8 +12,6 @@ use num_traits::{Signed, ToPrimitive, Zero};
 
 use super::ball::Ball;
 use super::big;
-use super::irrational::Irrational;
-use super::long_fraction::{LongFraction, Terms, evident_order};
 use super::operator::Operator;
 use super::rounding::Rounding;
 use super::wide::{TENS, Wide};
@@ -46,6 +44,29 @@ enum Large {
     /// It is too long for [`MOST_BITS`], and is no short decimal.
     Long(Arc<LongFraction>),
     Irrational(Box<Irrational>),
+}
+
+/// A numerator and a positive denominator, which are not reduced.
+pub(super) type Terms = (BigInt, BigInt);
+
+/// The calculation that makes it, since its operands are numbers again.
+pub(super) struct LongFraction {
+    pub(super) ball: Ball,
+    /// It stands between each two operands. There are over two only in a sum or a product.
+    pub(super) operator: Operator,
+    pub(super) operands: Vec<Number>,
+    pub(super) bits: u64,
+    pub(super) depth: u32,
+    pub(super) terms: OnceLock<Terms>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Irrational {
+    pub(super) ball: Ball,
+    /// What it is in comparisons and roundings.
+    pub(super) decimal: Wide,
+    /// Whether it prints as a decimal that never ends, as most quotients do.
+    pub(super) is_quotient: bool,
 }
 
 /// Why arithmetic has no result.
@@ -468,7 +489,7 @@ impl Number {
         if self.as_long().or(other.as_long()).is_some() {
             let fraction =
                 |number: &Self| number.compared_wide().map_or(number.clone(), Self::of_wide);
-            if let Some(order) = evident_order(&fraction(self), &fraction(other)) {
+            if let Some(order) = LongFraction::evident_order(&fraction(self), &fraction(other)) {
                 return order;
             }
         }

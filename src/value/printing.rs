@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use num_traits::One;
 
 use super::big::twos_and_fives;
-use super::irrational::Irrational;
+use super::number::Irrational;
 use super::number::Number;
 use super::rounding::Rounding;
 use super::wide::{Wide, fives_in};

@@ -83,6 +83,8 @@ fn paths(text: &str) -> Vec<(String, String, bool)> {
                 leaf.split_once(" as ").unwrap_or((&leaf, leaf.rsplit(':').next().unwrap()));
             found.push((path.into(), name.into(), is_export));
         }
+        // Who may see an item is no import.
+        let code = code.replace("pub(in crate::", "pub(in ");
         let words = code.split(|it: char| !it.is_alphanumeric() && !"_:".contains(it));
         let inline = words.filter(|it| it.starts_with("crate::") || it.starts_with("super::"));
         found.extend(inline.map(|path| (path.into(), String::new(), false)));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::PASS_CHECKS;
+use super::pass_checks::PASS_CHECKS;
 use crate::base::message::{line, message, option};
 use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};

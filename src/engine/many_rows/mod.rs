@@ -1,25 +1,24 @@
 //! Working out all the values that come from other rows, one after another, with the checks on them.
 
 mod across;
+mod pass_checks;
 
 pub(super) use across::add_lacking_rows;
 
 use foldhash::HashMap;
 
-use super::blame::blame;
-use super::checks::{self, spelling, unranked};
+use super::checks::{self, unranked};
 use super::collector::Findings;
 use super::competitors::Competitors;
 use super::details::Working;
-use super::gather::{PassChecks, Rows, Tables, Through, World, requirements, spread, truths};
+use super::gather::{Rows, Tables, Through, World, requirements, spread, truths};
 use super::rules::BoundRules;
 use super::running::simple_function;
 use crate::formula::How;
 use crate::formula::{Expr, Formula, Gathered, Gathering, Level, Program};
 use crate::table::Table;
 use crate::{Error, Options};
-
-const PASS_CHECKS: PassChecks = PassChecks { same_groups: spelling::same_groups, blame };
+use pass_checks::PASS_CHECKS;
 
 /// Whether all that is wanted of the rows can be taken from each as its competitor is found, so that
 /// none need be kept but a competitor's first.

@@ -8,9 +8,7 @@ use crate::base::message::{Message, message, option, quote};
 use crate::base::note::Note;
 use crate::base::remedy::Remedy;
 use crate::base::text::{excerpt, nearest, printable};
-
-/// No sheet can have this name.
-pub(crate) const EVERY_SHEET: &str = "*";
+use crate::read::options::EVERY_SHEET;
 
 const MOST_LISTED: usize = 8;
 

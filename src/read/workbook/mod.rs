@@ -2,6 +2,7 @@
 //! after it reads a workbook as it reads any other sheet.
 
 mod archive;
+mod book;
 mod cell;
 mod choice;
 mod lookalike;
@@ -18,44 +19,19 @@ mod xml;
 
 use std::num::NonZeroUsize;
 
-use calamine::Sheet;
-
-use super::options::ReadOptions;
-use crate::base::note::Note;
+use super::options::{EVERY_SHEET, ReadOptions};
 use crate::base::stop::unless_it_panics;
-use crate::table::WorkbookFacts;
-use crate::value::Side;
 use crate::{Error, Options};
 use archive::Archive;
-pub(super) use choice::{Choice, EVERY_SHEET, several_fit};
+use book::Book;
+pub(super) use choice::{Choice, several_fit};
 pub(crate) use lookalike::refuse_lookalike;
-use records::Records;
+pub(super) use records::Unpacked;
 use refusal::{damaged, no_workbook, unreadable};
-use state::SheetState;
 
 const ZIP: &[u8] = b"PK\x03\x04";
 /// The container of xls, and of any xlsx that has a password.
 const COMPOUND_FILE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
-
-/// One sheet as text.
-pub(super) struct Unpacked {
-    /// A record for each of the sheet's rows from row 1. Those that are not empty are equally wide.
-    pub(super) csv: Vec<u8>,
-    pub(super) notes: Vec<Note>,
-    pub(super) facts: WorkbookFacts,
-}
-
-/// A workbook of one format, which has been opened and checked.
-trait Book {
-    fn sheets(&self) -> &[Sheet];
-
-    /// Each sheet is asked for at most once. `decimal` is the mark that the options give its text cells.
-    fn read(
-        &mut self,
-        choice: &Choice,
-        decimal: Option<Side>,
-    ) -> Result<(Records, SheetState), Error>;
-}
 
 pub(super) struct Workbook<'a> {
     book: Box<dyn Book + 'a>,

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use calamine::Data;
 
-use super::Unpacked;
 use super::cell::Speller;
 use super::choice::Choice;
 use super::merges::Merges;
@@ -19,6 +18,14 @@ use crate::base::note::Note;
 use crate::base::text::counted;
 use crate::table::{LONGEST_CELL, MergedLines, TextCell, UNCALCULATED, WorkbookFacts};
 use crate::value::Side;
+
+/// One sheet as text.
+pub(in crate::read) struct Unpacked {
+    /// A record for each of the sheet's rows from row 1. Those that are not empty are equally wide.
+    pub(in crate::read) csv: Vec<u8>,
+    pub(in crate::read) notes: Vec<Note>,
+    pub(in crate::read) facts: WorkbookFacts,
+}
 
 /// A gap costs one comma, so this many are granted, and 64 more for each filled cell.
 const SPARE_GAPS: u64 = 16 << 20;

@@ -1,6 +1,7 @@
 //! Reading one cell as a number, a duration, a date, true or false, or a missing mark.
 
 mod typed;
+mod zoned_times;
 mod zones;
 
 use std::borrow::Cow;

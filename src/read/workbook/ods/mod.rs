@@ -10,14 +10,15 @@ use std::io::{BufRead, Read};
 use calamine::{Sheet, SheetType, SheetVisible};
 use quick_xml::events::Event;
 
-use super::Book;
 use super::archive::Archive;
-use super::choice::{Choice, EVERY_SHEET};
+use super::book::Book;
+use super::choice::Choice;
 use super::records::Records;
 use super::refusal::{damaged, locked, no_workbook};
 use super::state::SheetState;
 use super::xml::{Xml, attribute};
 use crate::Error;
+use crate::read::options::EVERY_SHEET;
 use crate::value::Side;
 use styles::Styles;
 use table::Table;

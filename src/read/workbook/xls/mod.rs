@@ -8,7 +8,7 @@ use std::io::{self, Cursor, Read, Write};
 use calamine::{Data, Reader, Sheet, Xls, XlsError, XlsOptions};
 use cfb::CompoundFile;
 
-use super::Book;
+use super::book::Book;
 use super::cell::Speller;
 use super::choice::Choice;
 use super::place::{Block, Place};

@@ -12,8 +12,8 @@ use std::io::Cursor;
 
 use calamine::{Data, DataRef, Reader, Sheet, Style, Xlsx};
 
-use super::Book;
 use super::archive::Archive;
+use super::book::Book;
 use super::cell::Speller;
 use super::choice::Choice;
 use super::number_format::Format;
