@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use tiebreak::{Input, Options};
 use tiebreak_console::{Failure, Source};
 
+use crate::allocator;
 use crate::mapping::{self, Mapped, Solver};
 use crate::wording::blame;
 
@@ -54,14 +55,38 @@ pub(crate) fn open(source: &Source, io: Io) -> Result<Input<'static>, Failure> {
     }
 }
 
+/// How much of its input a problem holds on to.
+#[derive(PartialEq)]
+pub(crate) enum Keeps {
+    FewRows,
+    /// `virtue` keeps a large share, in over a thousand buckets.
+    ManyRows,
+}
+
+/// From this size of input, clearing one huge page is quicker than the faults that it saves.
+const WORTH_A_HUGE_PAGE: usize = 100_000;
+
 /// Solves a judge problem, straight from the mapped file if there is one.
-pub(crate) fn solve<T>(source: &Source, solve: Solver<T>, tuning: &Tuning) -> Result<T, Failure> {
+pub(crate) fn solve<T>(
+    source: &Source,
+    solve: Solver<T>,
+    keeps: Keeps,
+    tuning: &Tuning,
+) -> Result<T, Failure> {
     let options = tuning.options()?;
     let solved = match source.encoding {
         Some(_) => solve(open(source, tuning.io)?, &options),
         None => match open_and_map(source, tuning.io)? {
-            (_, Some(mapped)) => mapped.solved_in_place(solve, &options),
-            (file, None) => solve(Input::file(file), &options),
+            (_, Some(mapped)) => {
+                if keeps == Keeps::ManyRows && mapped.len() >= WORTH_A_HUGE_PAGE {
+                    allocator::use_a_huge_page();
+                }
+                mapped.solved_in_place(solve, &options)
+            }
+            (file, None) => {
+                allocator::grow_slowly();
+                solve(Input::file(file), &options)
+            }
         },
     };
     solved.map_err(|error| blame(&source.name(), error))

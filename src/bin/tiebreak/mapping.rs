@@ -21,6 +21,10 @@ const SHRANK: &str = "the file shrank while it was read";
 pub(super) type Solver<T> = fn(Input<'static>, &Options) -> Result<T, Error>;
 
 impl Mapped {
+    pub(super) fn len(&self) -> usize {
+        self.bytes.len()
+    }
+
     /// Each block is copied before it is looked at.
     pub(super) fn copied(self) -> Input<'static> {
         Input::reader(self)

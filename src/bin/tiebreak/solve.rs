@@ -7,7 +7,7 @@ use tiebreak_console::Source;
 use tiebreak_console::destination::write_to;
 use tiebreak_console::{Failure, tell};
 
-use super::input::{self, Tuning};
+use super::input::{self, Keeps, Tuning};
 use super::mapping::Solver;
 
 #[derive(clap::Subcommand)]
@@ -66,8 +66,8 @@ pub(super) struct Job {
 
 impl Job {
     /// The standings last until the process ends, which frees them faster than dropping would.
-    fn solve<T>(&self, solve: Solver<T>) -> Result<&'static T, Failure> {
-        Ok(Box::leak(Box::new(input::solve(&self.source, solve, &self.tuning)?)))
+    fn solve<T>(&self, solve: Solver<T>, keeps: Keeps) -> Result<&'static T, Failure> {
+        Ok(Box::leak(Box::new(input::solve(&self.source, solve, keeps, &self.tuning)?)))
     }
 }
 
@@ -93,21 +93,19 @@ impl Command {
     pub(super) fn run(self) -> Result<(), Failure> {
         match self {
             Self::Fame { job, spell } => {
-                let standings = job.solve(fame::solve)?;
+                let standings = job.solve(fame::solve, Keeps::FewRows)?;
                 write_to(None, |out| {
                     if spell { standings.write_spelled_to(out) } else { standings.write_to(out) }
                 })
             }
             Self::Virtue { job, spell } => {
-                // It keeps a large share of the rows, in over a thousand buckets.
-                crate::allocator::use_a_huge_page();
-                let standings = job.solve(virtue::solve)?;
+                let standings = job.solve(virtue::solve, Keeps::ManyRows)?;
                 write_to(None, |out| {
                     if spell { standings.write_spelled_to(out) } else { standings.write_to(out) }
                 })
             }
             Self::Trampoline { job } => {
-                let standings = job.solve(trampoline::solve)?;
+                let standings = job.solve(trampoline::solve, Keeps::FewRows)?;
                 write_to(None, |out| standings.write_to(out))?;
                 let (count, medals) = (standings.count(), trampoline::MEDALS);
                 if count > medals {

@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::Look;
 use super::cells::value_at;
+use super::{InputFile, Look};
 use crate::Error;
 use crate::base::message::message;
+use crate::base::note::Note;
 use crate::base::text::{excerpt, folded, one_line};
 use crate::engine::checks::table::MERGED;
 use crate::engine::classifier::RowStatus;
@@ -21,7 +22,8 @@ use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::formula::{Expr, Formula, Gathering, How, Level, Program, Reducer, as_typed};
 use crate::value::{Combine, Number, Operator, Style};
 
-pub(super) const LOOKS: &[Look] = &[Look::Rows(MergedScores::stage)];
+pub(super) const LOOKS: &[Look] =
+    &[Look::Input(look_at_a_joined_file), Look::Rows(MergedScores::stage)];
 
 /// A term of a value that is added up over rows. All the columns that it reads have merged cells.
 struct Term<'r> {
@@ -56,38 +58,60 @@ struct MergedScores<'r> {
 impl MergedScores<'_> {
     fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
         rules.reader.schema.workbook.merges.first_key_value()?;
-        let gatherings = rules.program.gatherings.iter();
-        let gathered = gatherings.flat_map(|gathering| gathered_terms(gathering, rules));
-        let totals = rules.totals.iter().filter(|_| !rules.program.has_competitors);
-        let of_totals = totals.flat_map(|total| {
-            merged_terms(&total.expr, rules).into_iter().map(|columns| Term {
-                columns,
-                text: "the total",
-                filters: &[],
-                groups: &[],
-                is_a_mean: false,
-            })
-        });
-        let terms: Vec<_> = gathered.chain(of_totals).collect();
+        let merges = &rules.reader.schema.workbook.merges;
+        let terms = terms(rules, &|column| merges.contains_key(&column));
         let stage = MergedScores { rules, terms, repeats: SoFar::default() };
         (!stage.terms.is_empty()).then(|| Box::new(stage) as _)
     }
+}
 
-    fn refusal(&self, term: &Term<'_>, line: u64, rows: u64) -> Error {
-        let name = self.rules.reader.schema.names[term.columns[0]].trim();
-        let text = format!(
-            "this row's {} is merged down {rows} rows, and {} would count it once for each of them: \
-             to count it once, unmerge the cell, or write sum({} once per COLUMN) with a column that \
-             tells the merged cells apart",
-            excerpt(name),
-            one_line(term.text),
-            as_typed(name),
-        );
-        MERGED.refusal(line, message![text].in_column(name))
+type IsMerged<'a> = &'a dyn Fn(usize) -> bool;
+
+/// A joined file's rows come in the order of their partners, so a merged score is refused wherever
+/// rows with different keys may be added together.
+fn look_at_a_joined_file(file: &InputFile<'_>, rules: &BoundRules) -> Result<Vec<Note>, Error> {
+    let merges = file.schema.workbook.merges.iter().filter(|_| file.is_joined);
+    let merges: BTreeMap<_, _> = merges
+        .filter_map(|(&own, merges)| Some(((*file.columns.get(own)?)?, merges.first()?)))
+        .collect();
+    if merges.is_empty() {
+        return Ok(Vec::new());
+    }
+    let keys = &rules.reader.schema.workbook.join_keys;
+    let mixes_keys = |term: &&Term<'_>| {
+        let own = rules.inputs_of(term.groups);
+        !keys.iter().all(|key| own.contains(key))
+    };
+    match terms(rules, &|column| merges.contains_key(&column)).iter().find(mixes_keys) {
+        Some(term) => {
+            let merge = merges[&term.columns[0]];
+            Err(term.refusal(rules, merge.first, merge.last + 1 - merge.first))
+        }
+        None => Ok(Vec::new()),
     }
 }
 
-fn gathered_terms<'r>(gathering: &'r Gathering, rules: &'r BoundRules) -> Vec<Term<'r>> {
+fn terms<'r>(rules: &'r BoundRules, is_merged: IsMerged<'_>) -> Vec<Term<'r>> {
+    let gatherings = rules.program.gatherings.iter();
+    let gathered = gatherings.flat_map(|gathering| gathered_terms(gathering, rules, is_merged));
+    let totals = rules.totals.iter().filter(|_| !rules.program.has_competitors);
+    let of_totals = totals.flat_map(|total| {
+        merged_terms(&total.expr, &rules.program, is_merged).into_iter().map(|columns| Term {
+            columns,
+            text: "the total",
+            filters: &[],
+            groups: &[],
+            is_a_mean: false,
+        })
+    });
+    gathered.chain(of_totals).collect()
+}
+
+fn gathered_terms<'r>(
+    gathering: &'r Gathering,
+    rules: &'r BoundRules,
+    is_merged: IsMerged<'_>,
+) -> Vec<Term<'r>> {
     let How::Reduce(reduction) = &gathering.how else { return Vec::new() };
     let Reducer::Summary(summary) = reduction.function else { return Vec::new() };
     let is_an_extreme = matches!(summary.combine, Combine::Lowest | Combine::Highest);
@@ -103,7 +127,7 @@ fn gathered_terms<'r>(gathering: &'r Gathering, rules: &'r BoundRules) -> Vec<Te
         groups: gathering.per.as_deref().unwrap_or(&rules.each_formulas),
         is_a_mean: takes_all && matches!(summary.combine, Combine::Mean | Combine::Deviation(_)),
     };
-    merged_terms(&reduction.value.expr, rules).into_iter().map(term).collect()
+    merged_terms(&reduction.value.expr, &rules.program, is_merged).into_iter().map(term).collect()
 }
 
 /// The columns that an expression reads in its own row.
@@ -114,8 +138,7 @@ fn own_columns(expr: &Expr, program: &Program) -> Vec<usize> {
 
 /// The columns of each term that reads only columns with merged cells. A merged weight or maximum is
 /// no such term, as it goes into one only together with a row's own mark.
-fn merged_terms(value: &Expr, rules: &BoundRules) -> Vec<Vec<usize>> {
-    let (program, merges) = (&rules.program, &rules.reader.schema.workbook.merges);
+fn merged_terms(value: &Expr, program: &Program, is_merged: IsMerged<'_>) -> Vec<Vec<usize>> {
     let (mut pending, mut terms) = (vec![value], Vec::new());
     let mut is_seen = vec![false; program.derived.len()];
     while let Some(expr) = pending.pop() {
@@ -123,8 +146,8 @@ fn merged_terms(value: &Expr, rules: &BoundRules) -> Vec<Vec<usize>> {
             continue;
         }
         let (expr, columns) = (program.unnamed(expr), own_columns(expr, program));
-        let is_merged = !columns.is_empty() && columns.iter().all(|at| merges.contains_key(at));
-        terms.extend((is_merged && !terms.contains(&columns)).then_some(columns));
+        let is_a_term = !columns.is_empty() && columns.iter().copied().all(is_merged);
+        terms.extend((is_a_term && !terms.contains(&columns)).then_some(columns));
         match expr {
             Expr::Arithmetic(first, steps) => {
                 let is_a_sum =
@@ -155,6 +178,19 @@ fn merged_terms(value: &Expr, rules: &BoundRules) -> Vec<Vec<usize>> {
 }
 
 impl Term<'_> {
+    fn refusal(&self, rules: &BoundRules, line: u64, rows: u64) -> Error {
+        let name = rules.reader.schema.names[self.columns[0]].trim();
+        let text = format!(
+            "this row's {} is merged down {rows} rows, and {} would count it once for each of them: \
+             to count it once, unmerge the cell, or write sum({} once per COLUMN) with a column that \
+             tells the merged cells apart",
+            excerpt(name),
+            one_line(self.text),
+            as_typed(name),
+        );
+        MERGED.refusal(line, message![text].in_column(name))
+    }
+
     /// The values that name a row's group, if the term takes that row. What cannot be worked out
     /// yet is taken to hold, and to be the same in all rows.
     fn group<'a>(&'a self, scanner: &mut BatchScanner<'a>, row: usize) -> Option<Vec<String>> {
@@ -212,7 +248,7 @@ impl RowStage for MergedScores<'_> {
             (!is_even).then_some((line, *term, score.rows))
         };
         match repeats.iter().filter_map(fault).min() {
-            Some((line, term, rows)) => Err(self.refusal(&self.terms[term], line, rows)),
+            Some((line, term, rows)) => Err(self.terms[term].refusal(self.rules, line, rows)),
             None => Ok(()),
         }
     }

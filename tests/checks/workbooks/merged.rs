@@ -59,6 +59,21 @@ fn a_merged_score_is_found_in_a_stack_and_in_a_side() {
     assert_refused(matches.rank(rules), 1, &["line 2", "--allow merged"]);
 }
 
+#[test]
+fn a_merged_score_is_found_in_a_joined_file() {
+    let members = Sheet::of("name,team\nAda,Red\nBo,Red\nCy,Blue").book();
+    let points = Sheet::of("name,points\nAda,4\nBo,^\nCy,6").book();
+    let rank = |rules: &str| {
+        rank_files(&[("a", &members), ("b", &points)], &format!("a --join b --on name {rules}"))
+    };
+    assert_refused(rank("--each team --by 'sum(points)'"), 1, &["b: line 2", "--allow merged"]);
+    assert_prints(
+        rank("--each team --by 'sum(points once per team)'"),
+        "rank,team\n1,Blue\n2,Red\n",
+    );
+    assert_eq!(rank("--by points").status, Some(0));
+}
+
 proptest! {
     #![proptest_config(seeded(8))]
 

@@ -4,12 +4,15 @@
 //! sizes. The region packs all sizes together. A run that outgrows it gains from mimalloc's huge pages.
 #![allow(unsafe_code)]
 
+mod handover;
 mod region;
 #[cfg(test)]
 mod tests;
 
 use std::alloc::{GlobalAlloc, Layout};
+use std::sync::atomic::Ordering;
 
+use handover::started_mimalloc;
 use mimalloc::MiMalloc;
 use region::Region;
 
@@ -24,13 +27,15 @@ unsafe impl<const SIZE: usize> GlobalAlloc for RegionFirst<SIZE> {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        self.0.take(layout).unwrap_or_else(|| granted(unsafe { MiMalloc.alloc(layout) }))
+        self.0.take(layout).unwrap_or_else(|| granted(unsafe { started_mimalloc().alloc(layout) }))
     }
 
     #[inline(never)]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        self.0.take(layout).unwrap_or_else(|| granted(unsafe { MiMalloc.alloc_zeroed(layout) }))
+        self.0
+            .take(layout)
+            .unwrap_or_else(|| granted(unsafe { started_mimalloc().alloc_zeroed(layout) }))
     }
 
     #[inline(never)]
@@ -74,6 +79,12 @@ pub(crate) fn use_a_huge_page() {
     ALLOCATOR.0.move_to_a_huge_page();
 }
 
+/// For a job that streams its input, and so is meant to take little memory. Past the region it gets pages
+/// of the usual size, since huge ones would add 2 MiB for each thread.
+pub(crate) fn grow_slowly() {
+    handover::KEEPS_SMALL_PAGES.store(true, Ordering::Relaxed);
+}
+
 /// For a job that frees much of what it takes: all blocks are now reused, in huge pages.
 pub(crate) fn leave_the_region() {
     ALLOCATOR.0.close();
@@ -83,6 +94,5 @@ pub(crate) fn leave_the_region() {
 /// than the faults that they save, and double its memory. The programs that it starts inherit this.
 pub(crate) fn stay_small() {
     leave_the_region();
-    #[cfg(target_os = "linux")]
-    let _ = rustix::thread::disable_transparent_huge_pages(true);
+    handover::refuse_huge_pages();
 }
