@@ -4,12 +4,12 @@
 //! aside. So `chip_time` and `Time (s)` are times, and `time_bonus` is not.
 
 const TIMES: &str = "time elapsed duration pace runtime laptime racetime chiptime guntime nettime \
-    totaltime finishtime zeit laufzeit gesamtzeit endzeit temps tiempo tijd czas tid время 时间 用时 \
+    totaltime finish finishtime zeit laufzeit gesamtzeit endzeit temps tiempo tijd czas tid время 时间 用时 \
     時間 タイム";
 /// These are times only as the main word: `min` and `s` mean too many other things.
 const UNITS_OF_TIME: &str = "minute minutes mins seconds secs ms millis milliseconds";
 const MINUTES: &str = "minute minutes min mins minuten minutos";
-const PLACES: &str = "place placing placement position pos posn rank ranking platz platzierung rang \
+const PLACES: &str = "place placing placement position pl pos posn rank rnk ranking platz platzierung rang \
     plaats puesto posición posizione classement место 名次 排名 順位";
 const STARTS: &str = "start starts started starttime startzeit begin began begun beginn depart departure \
     departed dep abfahrt départ début salida inicio partenza";
@@ -57,6 +57,7 @@ fn main_word(name: &str) -> Option<String> {
 /// Whether a plain number in a column of this name is a time: `time`, `Chip Time`, `seconds`.
 pub(crate) fn is_named_like_a_time(name: &str) -> bool {
     main_word(name).is_some_and(|word| is_among(&word, TIMES) || is_among(&word, UNITS_OF_TIME))
+        || matches!(&words(name)[..], [best, lap] if is_among(best, "best fastest") && lap == "lap")
 }
 
 /// Whether it is a place or a rank: `place`, `Pos.`, `world_rank`.
@@ -98,7 +99,7 @@ mod tests {
     fn a_name_goes_by_its_main_word() {
         assert_tells(
             is_named_like_a_time,
-            "time, Chip Time, lapTime2, time_s, time_ms, Time (min), time_total, time in seconds, Zeit",
+            "time, Chip Time, lapTime2, time_s, time_ms, Time (min), time_total, time in seconds, Zeit, finish, best_lap",
             "time_bonus, times, overtime, full_time, time points, minutes_played, min, goals per minute",
         );
         assert_tells(

@@ -75,6 +75,12 @@ pub(super) type ByColumn = fn(&[Rc<RationalVector>], i64) -> Option<RationalVect
 #[derive(Debug)]
 pub(crate) struct TextChange(pub(super) for<'a> fn(Cow<'a, str>) -> Cow<'a, str>);
 
+impl TextChange {
+    pub(crate) fn keeps_letter_case(&self) -> bool {
+        (self.0)("Aa".into()) == "Aa"
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Takes {
     /// A number or a duration.

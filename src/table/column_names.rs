@@ -2,10 +2,11 @@
 
 /// A column with one of these in its name says who a row is about.
 const NAMING: &str = "name names surname student pupil candidate player team athlete runner driver rider \
-    competitor applicant id email nom nombre nome naam schüler élève alumno фио имя 姓名 氏名";
-const EVENTS: &str =
-    "round rd race stage leg heat event match game week gameweek matchday runde manche";
-const IDS: &str = "id uuid guid bib email roll no nr";
+    diver swimmer skater gymnast golfer helm skipper competitor applicant id email nom nombre nome naam schüler élève alumno фио имя 姓名 氏名";
+const EVENTS: &str = "round rd rnd race stage leg heat hole event match game meet regatta tournament week \
+    gameweek matchday runde manche";
+const TEAMS: &str = "team club house school class country nation constructor squad crew";
+const IDS: &str = "id uuid guid bib email username login sail roll no nr";
 const DATES: &str = "date day datetime timestamp datum fecha";
 const REMARKS: &str = "note notes remark remarks comment comments reason info bemerkung remarque";
 /// These may follow what a column names, as in `race no`.
@@ -36,6 +37,11 @@ pub(crate) fn names_competitors(column: &str) -> bool {
     name_words(column).iter().any(|word| has(NAMING, word) || word.ends_with("name"))
 }
 
+/// Whether it says for whom several may take part.
+pub(crate) fn names_teams(column: &str) -> bool {
+    name_words(column).iter().any(|word| has(TEAMS, word))
+}
+
 /// Whether its cells are rounds, races or stages. `round 1` and `race time` hold results.
 pub(crate) fn names_events(column: &str) -> bool {
     let words = name_words(column);
@@ -48,11 +54,13 @@ pub(crate) fn names_events(column: &str) -> bool {
 /// Whether its cells are ids, such as `id`, `Student ID`, `bib` or `candidate number`.
 pub(crate) fn names_ids(column: &str) -> bool {
     match &name_words(column)[..] {
-        [.., owner, last] if last == "number" => has(NAMING, owner) || has(IDS, owner),
+        [.., owner, last] if last == "number" => {
+            has(NAMING, owner) || has(IDS, owner) || has("start entry", owner)
+        }
         [.., last] => {
             has(IDS, last) || last.strip_suffix("id").is_some_and(|stem| has(NAMING, stem))
         }
-        [] => false,
+        [] => column.trim() == "#",
     }
 }
 

@@ -17,13 +17,24 @@ const HIGHEST: &str = "max maximum highest";
 const LOWEST: &str = "min minimum lowest";
 const LABELS: [&str; 7] = [TOTALS, AVERAGES, STATISTICS, COUNTS, MAXIMA, HIGHEST, LOWEST];
 
+/// These are surnames or clubs too, and so label a row only beside their opposites.
+const HIGH: &str = "high top best slowest";
+const LOW: &str = "low bottom worst fastest";
+
 /// These may stand beside them, as may words with a digit.
 const QUALIFIERS: &str = "all class cohort column course dev for grade grand group mark marks of overall \
     point points pts sample school score scores section standard std sub team the time value weighted year \
     available result per student students pupil pupils sd general général générale de la classe балл";
 
 /// These are labels as they stand.
-const PHRASES: [(&str, SummaryKind); 5] = [
+const PHRASES: [(&str, SummaryKind); 12] = [
+    ("out of max", SummaryKind::Maxima),
+    ("marks out of", SummaryKind::Maxima),
+    ("mark out of", SummaryKind::Maxima),
+    ("points available", SummaryKind::Maxima),
+    ("available marks", SummaryKind::Maxima),
+    ("perfect score", SummaryKind::Maxima),
+    ("full score", SummaryKind::Maxima),
     ("out of", SummaryKind::Maxima),
     ("marks available", SummaryKind::Maxima),
     ("full marks", SummaryKind::Maxima),
@@ -36,14 +47,18 @@ const ENDINGS: [&str; 2] = ["total", "average"];
 
 /// A competitor with one of these has no result. They are written without blanks and signs.
 const STATUSES: &str = "dsq dq dqb dqd disq disqual disqualified dnf dns dnc didnotfinish didnotstart \
-    didnotcompete mispunch mispunched noshow ocs bfd ufd";
+    didnotcompete didntfinish didntstart notfinished notstarted nonstarter nonfinisher dqed dsqd \
+    disqualification mispunch mispunched noshow ocs bfd ufd";
 /// The same, unless they mean something else, as `Retired` does among jobs.
 const WEAK_STATUSES: &str =
     "ret rtd retd retired wd wdr withdrawn withdrew mp otl dnp nsc ns nc scratched";
 /// After a status, these leave it open whether it stands.
 const DOUBTS: &str = "overturned rescinded reinstated reversed revoked quashed lifted cancelled canceled \
-    annulled withdrawn removed appeal appealed pending review provisional protest redress last previous";
-/// These may follow a name.
+    annulled withdrawn removed appeal appealed pending review provisional protest redress last previous \
+    error mistake wrongly";
+/// After a status, these open its reason.
+const REASONS: &str = "for due after because";
+/// These mean nothing else, wherever they stand in a remark or after a name.
 const STATUSES_AFTER_NAMES: [&str; 5] = ["dsq", "dq", "dnf", "dns", "disqualified"];
 
 static KNOWN_WORDS: LazyLock<HashSet<&str>> =
@@ -78,7 +93,7 @@ pub(crate) struct SummaryLabel {
 pub(crate) enum Certainty {
     /// It starts or ends with such a word, as `Blue Total` does, but so may a club's name.
     Partial,
-    /// Max and Min are first names.
+    /// Max and Min are first names, and Best and Low are surnames.
     FirstName,
     /// A firm may be called Total, and a pupil Sum.
     Word,
@@ -99,7 +114,8 @@ pub(crate) enum Status {
 
 /// Everything that a label can start with, in lower case.
 pub(super) fn first_words() -> impl Iterator<Item = &'static str> {
-    let listed = LABELS.into_iter().chain([QUALIFIERS, STATUSES, WEAK_STATUSES]).flat_map(words);
+    let listed =
+        LABELS.into_iter().chain([HIGH, LOW, QUALIFIERS, STATUSES, WEAK_STATUSES]).flat_map(words);
     listed.chain(PHRASES.into_iter().filter_map(|(phrase, _)| words(phrase).next()))
 }
 
@@ -121,6 +137,12 @@ pub(crate) fn summary_label(cell: &str) -> Option<SummaryLabel> {
         PHRASES.iter().find(|(phrase, _)| phrase.split(' ').eq(words.iter().copied()))
     {
         return label(kind, Certainty::Phrase);
+    }
+    if let [word] | [word, "score" | "mark" | "time"] = words[..]
+        && (has(HIGH, word) || has(LOW, word))
+    {
+        let kind = if has(HIGH, word) { SummaryKind::Highest } else { SummaryKind::Lowest };
+        return label(kind, Certainty::FirstName);
     }
     let (first, last) = (words.first()?, words.last()?);
     // `Sum41` and `total@example.org` are no words of these lists.
@@ -184,10 +206,13 @@ pub(crate) fn status_in(cell: &str) -> Option<Status> {
     let has_a_rule =
         words(&rest).take(2).any(|word| word.contains(|letter: char| letter.is_ascii_digit()));
     let is_reason = words(&rest).next().is_none()
-        || rest.trim_start_matches([' ', '.']).starts_with(['(', '[', ':', ',', '–'])
+        || rest.trim_start_matches([' ', '.']).starts_with(['(', '[', ':', ',', '–', '/'])
+        || words(&rest).next().is_some_and(|word| has(REASONS, word))
         || rest.starts_with(" -")
         || rest.starts_with([' ', '-']) && has_a_rule;
-    let is_doubted = rest.contains('?') || words(&rest).any(|word| has(DOUBTS, word));
+    let is_a_year = |word: &str| word.parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
+    let is_doubted =
+        rest.contains('?') || words(&rest).any(|word| has(DOUBTS, word) || is_a_year(word));
     match (is_sure, is_reason && !is_doubted) {
         (true, true) => Some(Status::Out),
         (false, true) => Some(Status::MaybeOut),
@@ -201,11 +226,36 @@ pub(crate) fn status_in(cell: &str) -> Option<Status> {
     }
 }
 
-/// Whether a name has a status after it, as in `Bo (DSQ)` or `Bo - DNF`.
+/// Whether a remark has a status anywhere in it, as `fell - DNF` has. `DNS` may be about servers.
+pub(crate) fn mentions_a_status(cell: &str) -> bool {
+    let is_one = |word: &str| {
+        STATUSES_AFTER_NAMES
+            .iter()
+            .any(|status| *status != "dns" && status.eq_ignore_ascii_case(word))
+    };
+    words(cell).any(is_one) || has_status_after_name(cell)
+}
+
+/// Whether a name has a status beside it, as in `Bo (D.N.F.)` or `Bo - DSQ`.
 pub(crate) fn has_status_after_name(cell: &str) -> bool {
+    if let Some((before, rest)) = cell.split_once(['(', '['])
+        && let Some((inner, after)) = rest.split_once([')', ']'])
+        // Other statuses, such as OCS, may be a school's initials.
+        && inner.starts_with(['d', 'D'])
+        && status_in(inner) == Some(Status::Out)
+        && (before.contains(char::is_alphabetic) || after.contains(char::is_alphabetic))
+    {
+        return true;
+    }
     let Some(last) = words(cell).next_back() else { return false };
     let before = cell[..cell.rfind(last).unwrap_or(0)].trim_end();
+    // A team may be called `Never DNF`.
+    let ends_in_a_name = words(before).next_back().is_some_and(|word| {
+        !word.starts_with(char::is_lowercase)
+            && !has("no not never or before the team", &word.to_lowercase())
+    });
     STATUSES_AFTER_NAMES.iter().any(|status| status.eq_ignore_ascii_case(last))
         && before.contains(char::is_alphabetic)
-        && (before.ends_with(['(', '[', '-', '–', '*']) || ["DSQ", "DNF"].contains(&last))
+        && (before.ends_with(['(', '[', '-', '–', '*'])
+            || ["DSQ", "DNF"].contains(&last) && ends_in_a_name)
 }

@@ -34,7 +34,7 @@ pub(crate) use batch::Batch;
 pub(crate) use block::{BatchBuffer, Block, each_line, gathered_picks};
 pub(crate) use cell_reader::{CellReader, is_missing_word, is_plain_text};
 pub(crate) use column_names::{
-    name_words, names_competitors, names_dates, names_events, names_ids, names_remarks,
+    name_words, names_competitors, names_dates, names_events, names_ids, names_remarks, names_teams,
 };
 pub(crate) use column_reader::read_column;
 
@@ -42,7 +42,8 @@ pub(crate) use draft::RowsDraft;
 pub(crate) use files::{Files, stem};
 pub(crate) use format_checks::{FormatChecks, FormatExample};
 pub(crate) use labels::{
-    Certainty, Status, SummaryKind, SummaryLabel, has_status_after_name, status_in, summary_label,
+    Certainty, Status, SummaryKind, SummaryLabel, has_status_after_name, mentions_a_status,
+    status_in, summary_label,
 };
 pub(crate) use lines::{FETCHED_LINES, Line};
 pub(crate) use locale::{Lead, LocaleSample};

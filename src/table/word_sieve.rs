@@ -53,6 +53,8 @@ impl Sieve {
         match cell {
             [] | [_] => return false,
             [first, .., last] if first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric() => {}
+            // A status in brackets may be spelt in any way.
+            [.., b')' | b']'] => return true,
             _ => cell = trimmed(cell),
         }
         let has = |side: usize, slot: usize| self.0[side][slot / 64] >> (slot % 64) & 1 != 0;

@@ -69,7 +69,18 @@ pub(super) fn deciding_parts(rules: &BoundRules) -> Vec<&Expr> {
 
 /// The texts that those quote. Whoever wrote the rules knows of a cell that has one.
 pub(super) fn quoted_texts(rules: &BoundRules) -> Vec<&str> {
-    let quoted = deciding_parts(rules).into_iter().filter_map(|part| match part {
+    texts_among(deciding_parts(rules))
+}
+
+/// The same, without those of a calculated column that is only printed.
+pub(super) fn texts_that_rank(rules: &BoundRules) -> Vec<&str> {
+    let keys = rules.by.iter().map(|key| &key.formula);
+    let formulas = keys.chain(&rules.filters).chain(&rules.unranked).chain(&rules.per_formulas);
+    texts_among(rules.program.sources(formulas.map(|formula| &formula.expr)))
+}
+
+fn texts_among(parts: Vec<&Expr>) -> Vec<&str> {
+    let quoted = parts.into_iter().filter_map(|part| match part {
         Expr::Text(text) | Expr::Parameter(text) => Some(text.trim()),
         _ => None,
     });

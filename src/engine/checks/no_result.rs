@@ -12,6 +12,7 @@ use crate::engine::rules::BoundRules;
 use crate::engine::stage::SoFar;
 use crate::engine::store::Store;
 use crate::formula::Evaluator;
+use crate::table::{Batch, name_words};
 use crate::{Error, Kernel};
 
 pub(super) const LOOKS: &[Look] = &[
@@ -24,6 +25,13 @@ const MOST_CODES: usize = 2;
 
 /// In a sum, a column whose best time is this many times less than another's holds penalties.
 const MINOR_TERM: f64 = 10.0;
+
+const UNITS: [&[&str]; 4] = [
+    &["h", "hr", "hrs", "hour", "hours"],
+    &["m", "min", "mins", "minute", "minutes"],
+    &["s", "sec", "secs", "seconds"],
+    &["ms", "millis", "milliseconds", "hundredths", "tenths"],
+];
 
 struct Zeros<'r> {
     rules: &'r BoundRules,
@@ -61,6 +69,29 @@ pub(super) fn needs_table(rules: &BoundRules) -> bool {
     rules.checks(&NO_RESULT) && Zeros::new(rules).is_some_and(|zeros| zeros.waits())
 }
 
+/// Whether it holds the seconds beside a column of minutes, or the like.
+fn is_a_part_of_a_time(column: usize, rules: &BoundRules) -> bool {
+    let unit = |column: usize| {
+        let words = name_words(&rules.reader.schema.names[column]);
+        UNITS.iter().position(|unit| words.iter().any(|word| unit.contains(&word.as_str())))
+    };
+    let others = (0..rules.key_inputs.len()).filter(|&other| rules.key_inputs[other]);
+    let mut others = others.filter(|&other| {
+        Role::of(other, rules) != Role::Adjustment
+            || name_words(&rules.reader.schema.names[other]).len() == 1
+    });
+    unit(column)
+        .is_some_and(|own| others.any(|other| unit(other).is_some_and(|other| other != own)))
+}
+
+/// Whether the sheet itself gives the row first place, so that its 0 is a gap.
+fn is_the_leader(batch: &Batch<'_>, row: usize, rules: &BoundRules) -> bool {
+    let mut columns = (0..rules.program.files.width).filter(|&column| !rules.key_inputs[column]);
+    columns.any(|column| {
+        batch.text(row, column).trim() == "1" && Role::of(column, rules) == Role::Place
+    })
+}
+
 impl<'r> Zeros<'r> {
     fn new(rules: &'r BoundRules) -> Option<Self> {
         let mut columns = ResultColumn::all(rules);
@@ -70,6 +101,7 @@ impl<'r> Zeros<'r> {
             column.lowest_wins()
                 && !column.influence.is_of_the_worst
                 && !matches!(column.role, Role::Gap | Role::Adjustment)
+                && !is_a_part_of_a_time(column.column, rules)
                 && can_tell
         });
         let tallies = SoFar(Vec::from_iter(columns.iter().map(|_| Tally::default())).into());
@@ -92,6 +124,9 @@ impl<'r> Zeros<'r> {
                 tally.add_least(size);
             } else if size <= 0.0 {
                 tally.zeros += 1;
+                tally.has_gaps |= column.role == Role::Time
+                    && !amounts.has_durations
+                    && is_the_leader(values.frame.batch, row, self.rules);
                 if size < 0.0 {
                     tally.add_negative(size);
                 }

@@ -1,5 +1,10 @@
 //! `placeholder`: a cell such as `-` or `#N/A` names nobody, and a side called BYE is a bye.
 
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use foldhash::{HashMap, HashSet};
+
 use super::Look;
 use super::cells::{quoted_texts, value_at};
 use crate::base::message::{line, message, option, quote};
@@ -41,10 +46,14 @@ struct Placeholders<'r> {
 
 #[derive(Clone, Default)]
 struct Found {
-    has_names: bool,
-    /// The line and the text of the first placeholder.
-    first: Option<(u64, String)>,
+    /// The [sections](Placeholders::section) in which it has names.
+    named: HashSet<u64>,
+    /// By section: the line and the text of the first placeholder.
+    firsts: HashMap<u64, (u64, String)>,
 }
+
+/// The section of all rows.
+const WHOLE: u64 = 0;
 
 fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
     let found = vec![Found::default(); rules.per.len() + rules.each.len()];
@@ -65,33 +74,52 @@ impl Placeholders<'_> {
         is_one && !self.quoted.contains(&name)
     }
 
+    /// The rows that agree in the other columns of `--per`. An office may have no districts where
+    /// another has.
+    fn section(&self, scanner: &mut BatchScanner<'_>, at: usize, row: usize) -> Result<u64, Error> {
+        let mut section = WHOLE;
+        for (_, (_, column)) in self.rules.per.iter().enumerate().filter(|(other, _)| *other != at)
+        {
+            let name = scanner.values.value(*column, row)?.shown(Style::PLAIN);
+            if !name.trim().is_empty() {
+                section = FixedState::default().hash_one((section, name.trim()));
+            }
+        }
+        Ok(section)
+    }
+
+    /// `at` is the column's number among those of `--per` and `--each`.
     fn look(
         &self,
         scanner: &mut BatchScanner<'_>,
+        at: usize,
         column: Target,
-        is_a_competitor: bool,
     ) -> Result<Found, Error> {
-        let mut found = Found::default();
+        let (mut found, mut has_names) = (Found::default(), false);
+        let is_a_competitor = at >= self.rules.per.len();
+        let has_sections = !is_a_competitor && self.rules.per.len() > 1;
         for row in 0..scanner.batch.len() {
-            if scanner.status(row).is_ranked() {
-                let name = match scanner.values.value(column, row)? {
-                    Value::Text(text) | Value::Cell(_, text) => text,
-                    Value::Missing(_) | Value::Typed(_, None) => "".into(),
-                    Value::Scalar(_) | Value::Typed(..) => {
-                        found.has_names = true;
-                        continue;
-                    }
-                };
-                match self.is_placeholder(name.trim(), is_a_competitor) {
-                    true => {
-                        _ = found.first.get_or_insert_with(|| {
-                            (scanner.batch.offset(row).line, name.trim().into())
-                        })
-                    }
-                    false => found.has_names = true,
+            if !scanner.status(row).is_ranked() {
+                continue;
+            }
+            let name = match scanner.values.value(column, row)? {
+                Value::Text(text) | Value::Cell(_, text) => Some(text),
+                Value::Missing(_) | Value::Typed(_, None) => Some("".into()),
+                Value::Scalar(_) | Value::Typed(..) => None,
+            };
+            let section = if has_sections { self.section(scanner, at, row)? } else { WHOLE };
+            match name.filter(|name| self.is_placeholder(name.trim(), is_a_competitor)) {
+                Some(name) => {
+                    let first = || (scanner.batch.offset(row).line, name.trim().into());
+                    found.firsts.entry(section).or_insert_with(first);
+                }
+                None => {
+                    has_names = true;
+                    found.named.extend(has_sections.then_some(section));
                 }
             }
         }
+        found.named.extend(has_names.then_some(WHOLE));
         Ok(found)
     }
 }
@@ -102,14 +130,14 @@ impl RowStage for Placeholders<'_> {
         scanner: &mut BatchScanner<'a>,
     ) -> Result<Option<Commit<'s>>, Error> {
         let columns = self.rules.per.iter().chain(&self.rules.each).enumerate();
-        let found = columns
-            .map(|(at, (_, column))| self.look(scanner, *column, at >= self.rules.per.len()));
+        let found = columns.map(|(at, (_, column))| self.look(scanner, at, *column));
         let found: Vec<Found> = found.collect::<Result<_, _>>()?;
         in_turn(move |_, start| {
             for (all, own) in self.found.get().iter_mut().zip(found) {
-                all.has_names |= own.has_names;
-                all.first =
-                    all.first.take().or(own.first.map(|(line, text)| (start.line + line, text)));
+                all.named.extend(own.named);
+                for (section, (line, text)) in own.firsts {
+                    all.firsts.entry(section).or_insert((start.line + line, text));
+                }
             }
             Ok(())
         })
@@ -120,7 +148,11 @@ impl RowStage for Placeholders<'_> {
         for (at, ((name, _), found)) in
             rules.per.iter().chain(&rules.each).zip(found.iter()).enumerate()
         {
-            let Some((line, text)) = &found.first else { continue };
+            let is_suspect = |(section, (_, text)): &(&u64, &(u64, String))| {
+                at >= rules.per.len() || is_rounded_id(text) || found.named.contains(section)
+            };
+            let suspects = found.firsts.iter().filter(is_suspect);
+            let Some((line, text)) = suspects.map(|(_, first)| first).min() else { continue };
             let whole = if at < rules.per.len() { "group" } else { "competitor" };
             let cause = match text.as_str() {
                 text if is_rounded_id(text) => message![
@@ -128,7 +160,6 @@ impl RowStage for Placeholders<'_> {
                     quote(text),
                     ", an id that a spreadsheet has rounded, so several may have become one: export the column again as text"
                 ],
-                _ if at < rules.per.len() && !found.has_names => continue,
                 "" => message![
                     " is empty, where other rows name a group: fill it in, or leave the row out with ",
                     option("where")
@@ -151,7 +182,12 @@ impl RowStage for Placeholders<'_> {
 
 /// Whether a competitor of this name may be no one at all.
 pub(in crate::engine) fn may_be_a_bye(rules: &BoundRules, name: &[u8]) -> bool {
-    rules.program.has_sides && rules.checks(&PLACEHOLDER) && name.eq_ignore_ascii_case(b"bye")
+    let is_bye = || {
+        str::from_utf8(name).is_ok_and(|name| {
+            name.trim_matches(['(', ')', '-', '*', ' ']).eq_ignore_ascii_case("bye")
+        })
+    };
+    rules.program.has_sides && rules.checks(&PLACEHOLDER) && name.len() <= 9 && is_bye()
 }
 
 /// The rows of the sides called BYE, with a note, unless one of them scores.

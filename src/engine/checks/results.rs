@@ -17,7 +17,7 @@ use crate::value::{DECLINED, Forms, Kind, PRESENT, Value};
 /// A column with one of these in its name holds what is added to a result, or counts incidents. There,
 /// 0 or an empty cell is the usual thing.
 const ADJUSTMENTS: &str = "pen pens penalty penalties strafe strafzeit pénalité bonus bonuses \
-    bonification handicap hcp allowance adjustment adj correction credit extra added lost late delay \
+    bonification handicap hcp allowance adjustment adj correction credit extra added lost late lateness overdue delay \
     wait waiting idle stoppage deduction deductions deducted card cards yellow yellows red reds \
     booking bookings caution cautions foul fouls fault faults error errors mistake mistakes miss \
     misses fine fines demerit demerits warning warnings conceded against absences minute";

@@ -1,5 +1,10 @@
 //! `unmatched`: a joined row with a score must reach a competitor.
 
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
+use foldhash::HashSet;
+
 use crate::base::message::{message, quote};
 use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};
@@ -27,8 +32,23 @@ fn keys_name_competitors(keys: &[usize], rules: &BoundRules) -> bool {
         return rules.inputs_of(&rules.each_formulas).iter().all(|column| keys.contains(column));
     }
     let names = &rules.reader.schema.names[..rules.program.files.width];
-    let named = names.iter().position(|name| names_competitors(name) || names_ids(name));
-    keys.contains(&named.unwrap_or(0))
+    let first_ids = names.iter().position(|name| names_ids(name));
+    let first_names = names.iter().position(|name| names_competitors(name) && !names_ids(name));
+    match [first_ids, first_names] {
+        [None, None] => keys.contains(&0) && !repeats_a_cell(0, rules),
+        firsts => firsts.into_iter().flatten().any(|column| keys.contains(&column)),
+    }
+}
+
+/// As far as the start of the sheet shows. A class or a dive does, and a competitor's name does not.
+fn repeats_a_cell(column: usize, rules: &BoundRules) -> bool {
+    let (mut seen, mut repeats) = (HashSet::default(), false);
+    let look = |cells: &[Cow<'_, str>]| {
+        repeats = cells.get(column).is_some_and(|cell| !seen.insert(cell.trim().to_owned()));
+        if repeats { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    rules.reader.schema.locale.as_ref().map(|sample| sample.each_row(look));
+    repeats
 }
 
 /// `nearest` gives the key of the table that a spare one is most likely a slip for.

@@ -4,9 +4,8 @@ use crate::Error;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
 use crate::base::text::excerpt;
-use crate::engine::checks::cells::event_columns;
 use crate::engine::checks::placeholder::may_be_a_bye;
-use crate::engine::checks::spelling::{Meetings, Names, event_marks};
+use crate::engine::checks::spelling::{Meetings, Names, event_marks, meeting_columns};
 use crate::engine::checks::table::SPELLING;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
@@ -102,7 +101,11 @@ impl<'r> Membership<'r> {
         };
         let may_meet =
             rules.program.has_competitors && !rules.program.has_sides && rules.checks(&SPELLING);
-        let event_columns = if may_meet { event_columns(rules) } else { Vec::new() };
+        let event_columns = if may_meet {
+            meeting_columns(rules, &rules.inputs_of(&rules.each_formulas))
+        } else {
+            Vec::new()
+        };
         Self {
             rules,
             functions,

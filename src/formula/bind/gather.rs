@@ -83,6 +83,8 @@ impl Binder<'_> {
         if formula.gives != Type::Quantity {
             let whole = formula.clone();
             self.steady_flags(&mut formula.expr, &whole);
+            let parts = self.program.own_parts(&formula.expr);
+            formula.gathers |= parts.iter().any(|part| matches!(part, Expr::Held(_)));
         }
         let (how, text) = (How::Steady(formula.clone()), formula.text.clone());
         let expr = self.hold_of_each_row(how, text);

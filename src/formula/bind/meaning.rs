@@ -174,7 +174,7 @@ impl Binder<'_> {
                 Remedy::GiveDirection { key, is_date: false }
             ],
             Lowest::Place => message![format!(
-                "the key {key} is made of places, so it needs a direction: '{key} asc' puts the lowest first, '{key} desc' the highest"
+                "the key {key} seems to be made of places, so it needs a direction: '{key} asc' puts the lowest first, '{key} desc' the highest"
             )],
         };
         self.misstated(source, span, advice);

@@ -14,6 +14,7 @@ use crate::engine::checks::table::ABSENCE;
 use crate::engine::gather::{Member, Through, World, readings};
 use crate::engine::key_table::shown;
 use crate::formula::{Evaluator, Expr, Formula, Level, NO_GROUP};
+use crate::table::names_dates;
 use crate::value::{Absence, Kind};
 
 /// What the rows of one competitor, or of one group after `per`, give to a sum.
@@ -191,6 +192,11 @@ fn events_attended(world: &World<'_>) -> Result<Vec<usize>, Error> {
     let mut columns = event_columns(rules);
     if columns.is_empty() && rules.program.files.len() > 1 {
         columns.push(formula_of(&Expr::Source, rules));
+    }
+    if columns.is_empty() {
+        let names = &rules.reader.schema.names[..rules.program.files.width];
+        let dates = names.iter().position(|name| names_dates(name));
+        columns.extend(dates.map(|column| formula_of(&Expr::Column(column), rules)));
     }
     if columns.is_empty() {
         return Ok(Vec::new());

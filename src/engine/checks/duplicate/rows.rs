@@ -21,7 +21,13 @@ use crate::engine::rules::{BoundRules, Top};
 use crate::engine::scanner::BatchScanner;
 use crate::engine::sorted_rows::Selection;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::formula::{Gathering, How, Level, Reducer, Reduction};
 use crate::table::{Batch, Origin, names_competitors, names_dates, names_ids};
+use crate::value::Combine;
+
+/// A column of one of these names may hold dates.
+const OCCASIONS: [&str; 8] =
+    ["when", "played", "played on", "on", "time", "submitted", "sent", "kickoff"];
 
 /// The columns that make a row one result.
 struct Marks {
@@ -31,6 +37,7 @@ struct Marks {
 
 impl Marks {
     fn of(rules: &BoundRules) -> Option<Self> {
+        (!repeats_change_nothing(rules)).then_some(())?;
         let (names, own) = (&rules.reader.schema.names, rules.inputs_of(&rules.each_formulas));
         // With `--each`, a competitor's id is the same in all of its rows.
         let is_theirs = |column: usize| {
@@ -38,7 +45,12 @@ impl Marks {
         };
         let columns = || (0..rules.program.files.width).filter(|&column| !is_theirs(column));
         let mut occasions = event_columns(rules);
-        occasions.extend(columns().filter(|&column| names_dates(&names[column])));
+        let is_when = |column: usize| {
+            names_dates(&names[column])
+                || OCCASIONS.contains(&&*names[column].trim().to_lowercase())
+                    && starts_with_a_date(column, rules)
+        };
+        occasions.extend(columns().filter(|&column| is_when(column)));
         let ids: Vec<usize> = columns().filter(|&column| names_ids(&names[column])).collect();
         (!ids.is_empty() || !occasions.is_empty()).then_some(Self { ids, occasions })
     }
@@ -74,6 +86,32 @@ impl Marks {
     fn keeps_files_apart(&self, rules: &BoundRules) -> bool {
         rules.program.reads_source || self.occasions.is_empty() && rules.program.has_competitors
     }
+}
+
+/// Whether all that competitors take from their rows is their best, their worst or their different values.
+fn repeats_change_nothing(rules: &BoundRules) -> bool {
+    let is_the_same = |gathering: &Gathering| match &gathering.how {
+        _ if gathering.over != Level::Row => true,
+        How::Reduce(Reduction { function: Reducer::Summary(summary), picks, .. }) => {
+            matches!(summary.combine, Combine::Lowest | Combine::Highest)
+                && summary.counts == 0
+                && picks.is_empty()
+        }
+        How::Reduce(reduction) => matches!(reduction.function, Reducer::CountDistinct),
+        how => matches!(how, How::Steady(_) | How::Copy(_)),
+    };
+    rules.program.has_competitors && rules.program.gatherings.iter().all(is_the_same)
+}
+
+fn starts_with_a_date(column: usize, rules: &BoundRules) -> bool {
+    let mut is_a_date = false;
+    let look = |cells: &[Cow<'_, str>]| {
+        let value = cells.get(column).and_then(|cell| rules.reader.as_typed(Some(column), cell));
+        is_a_date = value.is_some_and(|value| value.kind.is_date());
+        ControlFlow::Break(())
+    };
+    rules.reader.schema.locale.as_ref().map(|sample| sample.each_row(look));
+    is_a_date
 }
 
 /// `student id` names a competitor, and a bare `id` may be the row's.

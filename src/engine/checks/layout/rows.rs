@@ -1,5 +1,8 @@
 //! Ditto marks that swallow a row, a short row among full ones, and a header that is data.
 
+use std::borrow::Cow;
+use std::ops::ControlFlow;
+
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::note::Sighting;
@@ -86,6 +89,22 @@ impl RowStage for OddRows<'_> {
     }
 }
 
+/// Whether a short row of a joined file goes into no key, or one of the sheet seems to lack only a last
+/// cell that most rows leave empty.
+fn is_harmless(is_joined: bool, rules: &BoundRules) -> bool {
+    let files = &rules.program.files;
+    if is_joined {
+        return !rules.scored_columns[files.width..].contains(&true);
+    }
+    let (last, mut balance) = (files.width - 1, 0);
+    let look = |cells: &[Cow<'_, str>]| {
+        balance += cells.get(last).map_or(0, |cell| if cell.trim().is_empty() { 1 } else { -1 });
+        ControlFlow::Continue(())
+    };
+    rules.reader.schema.locale.as_ref().map(|sample| sample.each_row(look));
+    files.len() == 1 && !rules.key_inputs[last] && balance > 0
+}
+
 /// Decides on what the reader noticed.
 pub(super) fn look_at_sightings(ranking: &Ranking) -> Result<(), Error> {
     let (findings, files) = (&ranking.findings, &ranking.rules.program.files);
@@ -101,7 +120,7 @@ pub(super) fn look_at_sightings(ranking: &Ranking) -> Result<(), Error> {
                 .is_some_and(|bits| bits >> (line % 64) & 1 == 1)
         });
         let cause = match sighting {
-            Sighting::ShiftedRow if is_set_aside => continue,
+            Sighting::ShiftedRow if is_set_aside || is_harmless(line.is_none(), &ranking.rules) => continue,
             Sighting::ShiftedRow => "this row is shorter than the others, so its cells may have slipped into the wrong columns: add a separator where a cell is empty".into(),
             Sighting::HeaderLikeData(cause) => cause.clone(),
         };

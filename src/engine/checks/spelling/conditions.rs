@@ -31,6 +31,10 @@ fn comparison<'r>(program: &'r Program, part: &'r Expr) -> Option<(usize, &'r st
         Expr::Opponent(cell) => program.unnamed(cell),
         other => other,
     };
+    let bare = |side: &'r Expr| match bare(side) {
+        Expr::ChangeText(change, cell) if change.keeps_letter_case() => bare(cell),
+        other => other,
+    };
     match sides.each_ref().map(bare) {
         [Expr::Column(column), Expr::Text(text) | Expr::Parameter(text)]
         | [Expr::Text(text) | Expr::Parameter(text), Expr::Column(column)] => {

@@ -1,9 +1,8 @@
 //! Finding the groups of a function's `per` that are one.
 
-use super::meetings::{Meetings, event_marks};
+use super::meetings::{Meetings, event_marks, meeting_columns};
 use super::names::Names;
 use crate::Error;
-use crate::engine::checks::cells::event_columns;
 use crate::engine::gather::{Rows, World};
 use crate::engine::key_table::{KeyTable, Merger};
 use crate::formula::{Formula, Level, NO_GROUP, Type};
@@ -37,8 +36,7 @@ pub(in crate::engine) fn same_groups(
         }
         let mut events = Vec::new();
         if let (Rows::Kept(table), Level::Row) = (world.tables.rows, over) {
-            let (own, mut columns) = (rules.inputs_of(columns), event_columns(rules));
-            columns.retain(|column| !own.contains(column));
+            let columns = meeting_columns(rules, &rules.inputs_of(columns));
             table.each_batch(
                 world.options,
                 |batch| Ok(event_marks(batch, &columns)),

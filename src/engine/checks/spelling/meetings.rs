@@ -5,8 +5,10 @@ use std::hash::{BuildHasher, Hasher};
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
+use crate::engine::checks::cells::event_columns;
+use crate::engine::rules::BoundRules;
 use crate::formula::NO_GROUP;
-use crate::table::Batch;
+use crate::table::{Batch, names_competitors, names_teams};
 
 /// Whose each row is, and where it took place.
 #[derive(Default)]
@@ -18,6 +20,21 @@ pub(in crate::engine) struct Meetings {
     pub(in crate::engine) events: Vec<u32>,
     /// By name, in place of all that: its competitor, if the names have been told apart before.
     pub(in crate::engine) competitors: Vec<u32>,
+}
+
+/// The columns of the events in which the names of `own` columns can meet. A team is in an event once for
+/// each of its members, if a column names those.
+pub(in crate::engine) fn meeting_columns(rules: &BoundRules, own: &[usize]) -> Vec<usize> {
+    let names = &rules.reader.schema.names;
+    let names_members = |column: usize| {
+        !own.contains(&column) && names_competitors(&names[column]) && !names_teams(&names[column])
+    };
+    let are_teams = own.iter().all(|&column| names_teams(&names[column]));
+    let has_members = are_teams && (0..rules.program.files.width).any(names_members);
+    event_columns(rules)
+        .into_iter()
+        .filter(|column| !has_members && !own.contains(column))
+        .collect()
 }
 
 /// For each row, a number that the rows of its event share.

@@ -3,10 +3,12 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
-use crate::engine::checks::cells::quoted_texts;
+use crate::engine::checks::cells::texts_that_rank;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, is_named_like_a_place};
-use crate::table::{Status, name_words, names_competitors, names_remarks, status_in};
+use crate::table::{
+    Status, mentions_a_status, name_words, names_competitors, names_remarks, status_in,
+};
 
 /// What a row says when all went well.
 const FINISHED: [&str; 6] = ["ok", "finished", "finisher", "finish", "fin", "classified"];
@@ -36,6 +38,8 @@ const ALSO_FINE: [&str; 22] = [
     "provisional",
 ];
 const YES: [&str; 6] = ["yes", "y", "x", "true", "✓", "✔"];
+/// These may stand beside the status that a column is named for.
+const AROUND_A_FLAG: [&str; 8] = ["is", "was", "has", "flag", "y", "n", "yes", "no"];
 /// A column with one of these in its name tells of another occasion.
 const OTHER_OCCASIONS: [&str; 6] = ["last", "previous", "prev", "prior", "past", "former"];
 
@@ -71,7 +75,7 @@ pub(super) enum Meaning {
 pub(super) struct StatusColumns<'r> {
     rules: &'r BoundRules,
     pub(super) roles: Vec<Role>,
-    /// The texts that the rules quote. A row that has one is ranked on purpose.
+    /// The texts that the keys and the conditions quote. A row that has one is ranked on purpose.
     quoted: Vec<&'r str>,
     /// By column, as far as the start of the sheet shows: whether its cells are all empty or statuses,
     /// and whether they are so but for numbers.
@@ -89,9 +93,12 @@ fn is_finished(cell: &str) -> bool {
 fn role_by_name(name: &str) -> Role {
     let words = name_words(name);
     let any = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-    let flag = words.strip_prefix(&["is".to_owned()]).unwrap_or(&words).join(" ");
-    if status_in(&flag) == Some(Status::Out) && !name.contains(char::is_numeric)
-        || flag == "withdrawn"
+    let flag = Vec::from_iter(
+        words.iter().map(String::as_str).filter(|word| !AROUND_A_FLAG.contains(word)),
+    );
+    let is_out = |word: &str| status_in(word) == Some(Status::Out) || word == "withdrawn";
+    if !name.contains(char::is_numeric)
+        && (is_out(&flag.concat()) || !flag.is_empty() && flag.iter().all(|word| is_out(word)))
     {
         Role::Flags
     } else if any(&OTHER_OCCASIONS) && !names_competitors(name)
@@ -124,7 +131,7 @@ impl<'r> StatusColumns<'r> {
         let program = &rules.program;
         let mut roles: Vec<Role> =
             rules.reader.schema.names.iter().map(|name| role_by_name(name)).collect();
-        let quoted = quoted_texts(rules);
+        let quoted = texts_that_rank(rules);
         for (column, role) in roles.iter_mut().enumerate() {
             let is_a_mark = program.read_columns[column] && rules.scored_columns[column];
             if rules.key_inputs[column]
@@ -178,6 +185,8 @@ impl<'r> StatusColumns<'r> {
         let Some(status) = status_in(cell) else {
             return if ALSO_FINE.contains(&&*letters(cell)) {
                 Meaning::Nothing
+            } else if matches!(role, Role::Statuses | Role::Remarks) && mentions_a_status(cell) {
+                Meaning::Doubtful
             } else {
                 Meaning::Unknown
             };

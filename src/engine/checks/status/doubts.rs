@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::columns::{Meaning, Role, StatusColumns};
+use super::scores::Score;
 use crate::Error;
 use crate::base::message::{Message, message, option, quote};
 use crate::base::remedy::Remedy;
@@ -13,12 +14,15 @@ use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
-use crate::formula::{Expr, Formula, Gathering, How, Reducer, Reduction, is_named_like_a_place};
-use crate::table::{Status, has_status_after_name, status_in};
+use crate::formula::{is_named_like_a_finish, is_named_like_a_place, is_named_like_a_time};
+use crate::table::{Status, has_status_after_name, name_words, status_in};
 use crate::value::{Kind, Value};
 
 /// A column with more unknown words than this holds reasons or categories.
 const MOST_UNKNOWN_WORDS: usize = 3;
+
+const PARTS_OF_A_RACE: [&str; 7] =
+    ["lap", "laptime", "split", "best", "fastest", "reaction", "pace"];
 
 struct Doubts<'r> {
     rules: &'r BoundRules,
@@ -26,7 +30,7 @@ struct Doubts<'r> {
     /// The columns whose every cell is looked at.
     watched: Vec<usize>,
     /// With `--each`: what the first key takes from a competitor's rows.
-    scores: Vec<(&'r Gathering, &'r Formula)>,
+    scores: Vec<Score<'r>>,
     words: SoFar<BTreeMap<usize, Words>>,
 }
 
@@ -54,18 +58,7 @@ impl Words {
 
 pub(super) fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
     let (program, statuses) = (&rules.program, StatusColumns::new(rules));
-    let score = |part: &Expr| {
-        let Expr::Held(slot) = *part else { return None };
-        match &program.gatherings[slot] {
-            gathering @ Gathering {
-                how: How::Reduce(Reduction { function: Reducer::Summary(_), value, .. }),
-                ..
-            } => Some((gathering, value)),
-            _ => None,
-        }
-    };
-    let scores = program.sources([&rules.by[0].formula.expr]).into_iter().filter_map(score);
-    let scores = scores.filter(|(_, value)| !value.gathers).collect();
+    let scores = Score::all(rules);
     let mut watched = statuses.with(&[Role::Statuses, Role::Remarks, Role::Likely, Role::Flags]);
     // A match that one side gave up has a winner all the same.
     watched.retain(|_| !program.has_sides);
@@ -108,39 +101,32 @@ impl Doubts<'_> {
     ) -> Result<bool, Error> {
         let key = &self.rules.by[0];
         if !self.rules.program.has_competitors {
-            let is_zero =
-                matches!(scanner.key(0, row)?, Value::Scalar(points) if points.amount.is_zero());
-            return Ok(!(is_zero && key.is_descending || is_named_like_a_place(&key.formula.text)));
-        }
-        for (gathering, value) in &self.scores {
-            let evaluator = scanner.values.row.at(row);
-            let mut filters = gathering.filters.iter().filter(|(filter, _)| !filter.gathers);
-            if !filters.all(|(filter, wanted)| {
-                evaluator.condition(filter).is_ok_and(|holds| holds == Ok(*wanted))
-            }) {
-                continue;
-            }
-            let Ok(Ok(score)) = evaluator.scalar(value) else { continue };
-            if key.is_descending || score.kind == Kind::Duration {
-                if !score.amount.is_zero() && !score.amount.is_negative() || !key.is_descending {
-                    return Ok(true);
+            let name = &key.formula.text;
+            let is_last = match scanner.key(0, row)? {
+                Value::Scalar(score) if key.is_descending => score.amount.is_zero(),
+                // A `finish` may be a time or a place.
+                Value::Scalar(score) => {
+                    is_named_like_a_finish(name)
+                        && score.kind == Kind::Number
+                        && score.amount.exact_places() == Some(0)
                 }
-                continue;
-            }
-            // Where the lowest wins, a score that is worse than most is a penalty.
-            let others = (0..scanner.batch.len())
-                .filter_map(|other| scanner.values.row.at(other).scalar(value).ok()?.ok());
-            let (worse, all) = others.fold((0, 0), |(worse, all), other| {
-                (worse + usize::from(other.amount > score.amount), all + 1)
-            });
-            if 2 * worse >= all {
-                return Ok(true);
-            }
+                _ => false,
+            };
+            return Ok(!is_last && !is_named_like_a_place(name));
         }
-        Ok(false)
+        Ok(self.scores.iter().any(|score| score.is_earned_by(scanner, row)))
     }
 
-    /// Whether the lowest wins, and the row's key may be the sum of the legs that it has times for.
+    /// Whether the rows are ranked by the time of a whole race, which only a finisher can have.
+    fn is_a_race(&self) -> bool {
+        let key = &self.rules.by[0];
+        let is_a_part = |word: &String| PARTS_OF_A_RACE.contains(&word.as_str());
+        !key.is_descending
+            && is_named_like_a_time(&key.formula.text)
+            && !name_words(&key.formula.text).iter().any(is_a_part)
+    }
+
+    /// Whether the lowest wins, and the row's key is 0 or may be the sum of the legs that it has times for.
     fn is_a_total_of_legs(
         &self,
         scanner: &mut BatchScanner<'_>,
@@ -159,7 +145,8 @@ impl Doubts<'_> {
         };
         let legs: Vec<_> =
             self.statuses.with(&[Role::Series, Role::Other]).into_iter().filter_map(leg).collect();
-        Ok(!legs.is_empty() && legs.iter().all(|leg| leg.amount <= total.amount))
+        Ok(total.amount.is_zero()
+            || !legs.is_empty() && legs.iter().all(|leg| leg.amount <= total.amount))
     }
 
     /// Refuses a status after a name, or in a column that its name does not show to hold statuses.
@@ -229,7 +216,7 @@ impl Doubts<'_> {
                     words.add_spelling(text.trim());
                     if is_ranked
                         && words.first_unknown.is_none()
-                        && self.statuses.roles[column] != Role::Remarks
+                        && (self.statuses.roles[column] != Role::Remarks || self.is_a_race())
                         && self.has_a_result(scanner, row)?
                     {
                         words.first_unknown = Some(cell());
@@ -270,10 +257,15 @@ impl RowStage for Doubts<'_> {
     }
 
     fn conclude(self: Box<Self>, _: &mut Collector) -> Result<(), Error> {
-        for words in self.words.get().values() {
+        for (&column, words) in self.words.get().iter() {
             let is_rare =
                 words.finished >= words.unknown && words.spellings.len() <= MOST_UNKNOWN_WORDS;
-            if let Some(cell) = words.first_unknown.as_ref().filter(|_| is_rare) {
+            let tells_who_finished = words.finished > 0
+                && self.statuses.roles[column] == Role::Statuses
+                && (self.is_a_race() || words.spellings.len() == 1);
+            if let Some(cell) =
+                words.first_unknown.as_ref().filter(|_| is_rare || tells_who_finished)
+            {
                 return Err(self.refusal(cell, ", where other rows say that they finished"));
             }
             // The start of the sheet showed only statuses there, and a later row does not.

@@ -3,6 +3,7 @@
 mod columns;
 mod doubts;
 mod places;
+mod scores;
 
 use super::Look;
 

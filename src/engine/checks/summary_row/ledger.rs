@@ -16,6 +16,10 @@ const MOST_BLOCKS: usize = 64;
 /// A row under any name is taken for a sum if a competitor would match it less than once in so many.
 const BEYOND_CHANCE: f64 = 100.0;
 
+/// Under one of these names, chance is no excuse.
+const EVERYBODY: [&str; 8] =
+    ["overall", "all", "everyone", "combined", "class", "whole class", "ave", "av."];
+
 /// All that is known of a file's rows so far. Competitors' rows come in blocks, between summaries.
 #[derive(Clone)]
 pub(super) struct Ledger {
@@ -49,8 +53,8 @@ struct Record {
 
 impl Record {
     /// Whether the word is a category, as `average` may be. Its rows then agree only by chance.
-    fn is_a_category(self) -> bool {
-        self.competitors >= 2 && self.competitors > self.summaries
+    fn is_a_category(self, row: &Suspect) -> bool {
+        !row.is_among_names && self.competitors >= 2 && self.competitors > self.summaries
     }
 }
 
@@ -66,7 +70,7 @@ fn all_agree(row: &Suspect, tallies: &[Tally], agrees: impl Fn(Figure, &Tally) -
 }
 
 /// Whether the row's numbers are what the label says of the rows with these `tallies`.
-fn sums_up(row: &Suspect, label: SummaryLabel, tallies: &[Tally]) -> bool {
+pub(super) fn sums_up(row: &Suspect, label: SummaryLabel, tallies: &[Tally]) -> bool {
     let is_sum = |figure: Figure, tally: &Tally| figure.agrees_with(tally.sum);
     let is_mean =
         |figure: Figure, tally: &Tally| figure.agrees_with(tally.sum / tally.count as f64);
@@ -191,16 +195,25 @@ impl Ledger {
                 false
             }
             Some(label)
-                if label.certainty < Certainty::Phrase && self.record(row).is_a_category() =>
+                if label.certainty < Certainty::Phrase && self.record(row).is_a_category(row) =>
             {
                 false
             }
+            Some(_) if row.sums_up_a_group => true,
             Some(label) if self.is_at_the_top() => label.certainty > Certainty::Partial,
             // Below the others, a lone word such as Maximum must name their very best.
             Some(SummaryLabel { kind: SummaryKind::Maxima, certainty })
-                if certainty < Certainty::Phrase =>
+                if certainty < Certainty::Phrase && !row.is_among_names =>
             {
                 self.is_summed_up_by(row, SummaryLabel { kind: SummaryKind::Highest, certainty })
+            }
+            // Where the label is borne out elsewhere, it may also sum up a single row.
+            Some(label)
+                if label.certainty == Certainty::Word
+                    && !self.is_rehearsal
+                    && self.record(row).summaries > 0 =>
+            {
+                self.is_summed_up_by(row, SummaryLabel { certainty: Certainty::Phrase, ..label })
             }
             Some(label) => self.is_summed_up_by(row, label),
         };
@@ -214,7 +227,8 @@ impl Ledger {
         if is_summary {
             let has_maxima = row.label.is_some_and(|label| label.kind == SummaryKind::Maxima);
             self.trusted.extend(
-                (self.is_at_the_top() || has_maxima && self.trusted.len() < MOST_BLOCKS)
+                (self.is_at_the_top() && !row.sums_up_a_group
+                    || has_maxima && self.trusted.len() < MOST_BLOCKS)
                     .then(|| row.clone()),
             );
             self.follows_a_summary = !self.is_at_the_top();
@@ -222,9 +236,9 @@ impl Ledger {
         }
         let is_total = row.label.is_some_and(|label| label.kind == SummaryKind::Total);
         let is_label =
-            row.certainty() >= Some(Certainty::Word) && (is_total || !record.is_a_category());
+            row.certainty() >= Some(Certainty::Word) && (is_total || !record.is_a_category(row));
         let is_the_odd_one = row.certainty() == Some(Certainty::Word)
-            && (record.were_left_out || record.summaries > 0 && !record.is_a_category());
+            && (record.were_left_out || record.summaries > 0 && !record.is_a_category(row));
         if row.certainty() == Some(Certainty::Phrase)
             || is_label && self.follows_a_summary
             || is_the_odd_one
@@ -239,17 +253,34 @@ impl Ledger {
         if row.certainty() == Some(Certainty::FirstName) {
             self.last_bound_the_others(row);
         }
+        let may_be_stale = row.certainty() == Some(Certainty::Partial) && self.may_be_stale(row);
         let (trailing, tallies) = (std::mem::take(&mut self.trailing), row.figures.iter());
         self.add_rows(&Vec::from_iter(
             tallies.map(|figure| figure.map_or(Tally::EMPTY, |figure| Tally::of(figure.value))),
         ));
         (self.trailing, self.follows_a_label) = (trailing, is_label);
-        if self.trailing.len() < MOST_BLOCKS && is_label {
+        if self.trailing.len() < MOST_BLOCKS && (is_label || may_be_stale) {
             self.trailing.push(row.clone());
         }
         self.first.get_or_insert_with(|| row.clone());
         self.last = Some(row.clone());
         Ok(false)
+    }
+
+    /// Whether a row such as `Total votes` or `Club total` is more like a summary than like a club.
+    fn may_be_stale(&self, row: &Suspect) -> bool {
+        let words = Vec::from_iter(row.cell.text.split_whitespace());
+        let is_no_name = words[0].starts_with(char::is_uppercase)
+            && words[1..].iter().any(|word| word.starts_with(char::is_lowercase));
+        if row.label.is_some_and(|label| label.kind != SummaryKind::Total) {
+            return is_no_name;
+        }
+        let is_no_name =
+            is_no_name || words.last().is_some_and(|word| word.eq_ignore_ascii_case("total"));
+        all_agree(row, &self.whole(), |figure, tally| {
+            figure.value > tally.most
+                && (is_no_name || tally.count >= 3 && 2.0 * figure.value > tally.most + tally.sum)
+        })
     }
 
     /// A lone Max that equals the best is in doubt if no competitor follows it.
@@ -277,13 +308,17 @@ impl Ledger {
         let is_sum = |figure: Figure, tally: &Tally| figure.agrees_with(tally.sum - figure.value);
         let odds = row.figures.iter().zip(whole).zip(&self.steps).filter_map(
             |((figure, tally), &step)| {
-                // One row may equal another, and two may add up to a third.
-                let weight = match tally.count {
-                    ..=2 => return None,
-                    3 => 0.5,
-                    _ => 1.0,
-                };
-                Some((((*figure)?.units() / step.max(1)).max(1) as f64).powf(weight))
+                let (figure, others) = ((*figure)?, tally.count as f64 - 1.0);
+                let values = (figure.units() / step.max(1)).max(1) as f64;
+                // Among rows that are much alike, to be so far ahead is unlikely in itself.
+                let are_alike = 2.0 * tally.least * others >= figure.value;
+                match (tally.count, are_alike) {
+                    // One row may equal another, and two may add up to a third.
+                    (..=2, _) => None,
+                    (3, false) => Some(values.sqrt()),
+                    (3, true) | (_, false) => Some(values),
+                    (_, true) => Some(values * others),
+                }
             },
         );
         all_agree(row, whole, is_sum) && odds.product::<f64>() >= BEYOND_CHANCE
@@ -325,6 +360,17 @@ impl Ledger {
         {
             return refusal(row, " has the sum of all other rows");
         }
+        let is_for_all = |row: &&Suspect| {
+            let is_sum_or_mean = |figure: Figure, tally: &Tally| {
+                let (sum, others) = (tally.sum - figure.value, tally.count as f64 - 1.0);
+                others >= 2.0 && (figure.agrees_with(sum) || figure.agrees_with(sum / others))
+            };
+            EVERYBODY.contains(&&*row.cell.text.to_lowercase())
+                && all_agree(row, &whole, is_sum_or_mean)
+        };
+        if let Some(row) = self.first.iter().chain(&self.last).filter(counts).find(is_for_all) {
+            return refusal(row, " has the sum or the mean of all other rows");
+        }
         let may_be_maxima = |row: &&Suspect| {
             let is_round_bound = |figure: Figure, tally: &Tally| {
                 figure.value >= tally.most
@@ -332,10 +378,8 @@ impl Ledger {
                     && figure.value % 5.0 == 0.0
                     && tally.least < tally.most
             };
-            let is_max = row.label.is_some_and(|label| {
-                label
-                    == SummaryLabel { kind: SummaryKind::Highest, certainty: Certainty::FirstName }
-            });
+            let is_max = row.label.is_some()
+                && row.cell.text.trim_end_matches([':', '.']).eq_ignore_ascii_case("max");
             (is_max || row.is_nameless())
                 && all_agree(row, &whole, is_round_bound)
                 && !row.is_exceeded(rules)

@@ -3,6 +3,7 @@
 //!
 //! A suspect is judged by the rows above it, so a batch that has one waits for its turn.
 
+mod groups;
 mod ledger;
 mod suspects;
 mod tally;
@@ -23,7 +24,7 @@ use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
-use crate::table::{Certainty, Origin, SummaryKind, SummaryLabel};
+use crate::table::{Certainty, Origin, SummaryKind, SummaryLabel, names_competitors};
 use ledger::Ledger;
 use suspects::{Suspect, name_column, suspects};
 use tally::{Measures, Tally};
@@ -122,6 +123,8 @@ impl SummaryRows<'_> {
             numbers,
             figures: self.measures.figures(scanner, row),
             is_dealt_with,
+            is_among_names: names_competitors(&self.rules.reader.schema.names[column]),
+            sums_up_a_group: false,
         }
     }
 
@@ -205,6 +208,7 @@ impl SummaryRows<'_> {
         };
         let mut found: Vec<(usize, Suspect)> = found.into_iter().map(suspect).collect();
         found.retain(|(_, suspect)| suspect.figures.iter().any(Option::is_some));
+        groups::find_their_summaries(scanner, &self.measures, &mut found);
         let mut rehearsal = progress.clone();
         rehearsal.ledger.is_rehearsal = true;
         self.walk(scanner, &found, &mut rehearsal)?;

@@ -24,6 +24,10 @@ pub(super) struct Suspect {
     pub(super) numbers: Vec<(usize, Number)>,
     /// Whether the rules pick it out themselves.
     pub(super) is_dealt_with: bool,
+    /// Whether the label stands in a column of names, where no word is a category.
+    pub(super) is_among_names: bool,
+    /// Whether it sums up the rows just below it, or those of its class, wherever they are.
+    pub(super) sums_up_a_group: bool,
 }
 
 impl Suspect {
@@ -111,11 +115,15 @@ fn label_at(
     let certainty = match label.certainty {
         // A spreadsheet's subtotal has its group's name, and leaves the other names out.
         Certainty::Partial
-            if others().take_while(|&other| !rules.program.read_columns[other]).any(|other| {
-                is_empty(other)
-                    && (other > column && label.kind == SummaryKind::Total
-                        || names_competitors(&names[other]))
-            }) =>
+            if !has_a_name
+                && others().take_while(|&other| !rules.program.read_columns[other]).any(
+                    |other| {
+                        is_empty(other)
+                            && (row == 0 || !batch.text(row - 1, other).trim().is_empty())
+                            && (other > column && label.kind == SummaryKind::Total
+                                || names_competitors(&names[other]))
+                    },
+                ) =>
         {
             Certainty::Phrase
         }
@@ -123,7 +131,18 @@ fn label_at(
         Certainty::Word if has_a_name => Certainty::Partial,
         certainty => certainty,
     };
-    Some(SummaryLabel { certainty, ..label })
+    // Where the lowest wins, the best is the lowest.
+    let is_a_verdict = || {
+        ["bes", "wor", "top", "bot"]
+            .iter()
+            .any(|start| batch.text(row, column).trim().to_lowercase().starts_with(start))
+    };
+    let kind = match label.kind {
+        SummaryKind::Highest if !rules.by[0].is_descending && is_a_verdict() => SummaryKind::Lowest,
+        SummaryKind::Lowest if !rules.by[0].is_descending && is_a_verdict() => SummaryKind::Highest,
+        kind => kind,
+    };
+    Some(SummaryLabel { kind, certainty })
 }
 
 /// The sheet's rows in the batch that have a label or no name, each with the column that shows it.

@@ -18,6 +18,8 @@ const APART: f64 = 10.000_001;
 
 /// The longest time of a tight cluster is at most five times the shortest.
 const TIGHT: f64 = 5.000_001;
+/// Gaps are seldom within this ratio of each other.
+const CLOSE: f64 = 2.5;
 
 pub(in crate::engine) struct Clusters<'r> {
     rules: &'r BoundRules,
@@ -87,7 +89,18 @@ fn on_two_scales(clusters: &[Cluster], lowest_wins: bool) -> Option<&[Cluster; 2
         (short.count + long.count > 2 || has_colon(long) && !has_colon(short))
             && !(short.names_its_unit() && long.names_its_unit())
     };
-    let mut pairs = pairs.filter(is_telling);
+    // One very slow time after many close ones is a mishap, unless its minutes have become hours.
+    let is_a_straggler = |[short, long]: &[Cluster; 2]| {
+        let in_minutes = long.least / 60.0;
+        let may_be_minutes = long.first.text.ends_with(":00")
+            && (short.least / 2.0..=2.0 * short.greatest).contains(&in_minutes);
+        long.count == 1
+            && short.count >= 3
+            && short.greatest <= CLOSE * short.least
+            && !may_be_minutes
+            && !is_the_winner(long)
+    };
+    let mut pairs = pairs.filter(is_telling).filter(|pair| !is_a_straggler(pair));
     pairs.find(|[short, long]| short.is_tight() && long.is_tight() || is_the_winner(long))
 }
 
