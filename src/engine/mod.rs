@@ -23,6 +23,7 @@ mod key_encoding;
 mod key_table;
 mod keys;
 mod many_rows;
+mod neighbours;
 mod output;
 mod plan;
 mod ranking;

@@ -1,26 +1,77 @@
 //! `noise`: rounding errors of a spreadsheet, as in 59.999999999999986.
 //!
-//! The table's reader removes them, so that no rule ever sees one. This tells of the first.
+//! The table's reader removes them, so that no rule ever sees one. This tells of the first, and refuses
+//! what is left of 0, such as 1.4210854715202E-14, where it breaks a tie.
 
 use std::collections::BTreeSet;
 
 use super::Look;
 use super::cells::value_at;
 use crate::Error;
-use crate::base::message::message;
+use crate::base::message::{message, quote};
 use crate::engine::checked_rows::CheckedRows;
 use crate::engine::checks::table::NOISE;
 use crate::engine::collector::Collector;
+use crate::engine::explanation::naming_cells;
+use crate::engine::ranking::Ranking;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::formula::Expr;
 use crate::table::FormatExample;
-use crate::value::{Forms, Style};
+use crate::value::{Forms, Number, Style};
 
-pub(super) const LOOKS: &[Look] = &[Look::Rows(stage)];
+pub(super) const LOOKS: &[Look] = &[Look::Rows(stage), Look::Order(look_for_a_remainder)];
 
 fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
     Some(Box::new(Noise { rules, checked: CheckedRows::new(rules), first: SoFar::default() }))
+}
+
+/// What a subtraction of floats leaves of 0 is less than this.
+const GREATEST_REMAINDER: f64 = 1e-9;
+
+/// Whether it is a few units of a float's last bit: a small whole number over a power of two.
+fn is_a_remainder(number: &Number) -> bool {
+    let size = number.to_f64().abs();
+    let units = size / 2f64.powi(size.log2().floor() as i32 - 5);
+    (1e-20..GREATEST_REMAINDER).contains(&size) && (units - units.round()).abs() < 1e-11
+}
+
+fn look_for_a_remainder(ranking: &Ranking) -> Result<(), Error> {
+    let rules = &*ranking.rules;
+    let column_of = |key: usize| match *rules.program.unnamed(&rules.by[key].formula.expr) {
+        Expr::Column(column) => Some(column),
+        _ => None,
+    };
+    let has_tiny_cells = |key: usize| {
+        let mut extents = ranking.store.chunks.iter().map(|chunk| chunk.keys[1 + key].extent);
+        column_of(key).is_some() && extents.any(|extent| extent.smallest < GREATEST_REMAINDER)
+    };
+    if !(0..rules.by.len()).any(has_tiny_cells) {
+        return Ok(());
+    }
+    for pair in ranking.neighbours() {
+        let ([Some(a), Some(b)], Some(column)) = (&pair.values, column_of(pair.key)) else {
+            continue;
+        };
+        let (row, other) = if a.amount.is_zero() { (1, 0) } else { (0, 1) };
+        if [a, b][other].amount.is_zero() && is_a_remainder(&[a, b][row].amount) {
+            return Err(ranking.look_at(&pair, |page| {
+                let who = naming_cells(rules, &page.values, row);
+                let key = rules.by[pair.key].formula.text.trim();
+                let cause = message![
+                    rules.reader.column_named(column),
+                    ": ",
+                    quote(page.values.frame.batch.text(row, column).trim()),
+                    (!who.is_empty()).then(|| format!(" ({who})")),
+                    " may be a spreadsheet's rounding error for 0, and would then be tied: ",
+                    format!("if it is, rank by round({key}, 9)")
+                ];
+                NOISE.refusal(None, cause)
+            }));
+        }
+    }
+    Ok(())
 }
 
 struct Noise<'r> {

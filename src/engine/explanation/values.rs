@@ -2,7 +2,7 @@
 
 use crate::Kernel;
 use crate::base::text::{one_line, printable};
-use crate::engine::checks::table::HIDDEN;
+use crate::engine::output::hidden_columns::CHECK_NAME as HIDDEN;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Evaluator, Formula, Target};
 use crate::value::{Absence, Scalar, Style, Value};
@@ -38,7 +38,7 @@ pub(in crate::engine) fn naming_cells(
     }
     let is_group = |column| rules.per.iter().any(|it| it.1 == Target::Input(column));
     let hidden_columns = &rules.reader.schema.workbook.hidden_columns;
-    let is_hidden = |column| hidden_columns.contains(&column) && rules.checks(&HIDDEN);
+    let is_hidden = |column| hidden_columns.contains(&column) && !rules.allowed.contains(&HIDDEN);
     let is_name =
         |&column: &usize| !rules.scored_columns[column] && !is_group(column) && !is_hidden(column);
     let cells = (0..batch.width()).filter(is_name).take(NAMING_CELLS);

@@ -7,10 +7,9 @@ use crate::base::remedy::Remedy;
 use crate::base::text::{counted, one_line};
 use crate::engine::collector::Findings;
 use crate::engine::explanation::naming_cells;
-use crate::engine::ranking::{RankedPage, Ranking, Scratch};
-use crate::engine::sorted_rows::Selection;
+use crate::engine::ranking::Ranking;
 use crate::engine::stage::RankedStage;
-use crate::value::{Absence, Scalar};
+use crate::value::Absence;
 
 /// No more than this many ties are counted.
 const MOST_TIES: usize = 100;
@@ -26,15 +25,6 @@ impl RankedStage for Review {
         notes.extend(found.into_iter().flatten());
         Ok(())
     }
-}
-
-/// Two rows that follow each other and are not tied.
-struct Neighbours {
-    /// That of the second.
-    position: u32,
-    /// The key that separates them, and its values.
-    key: usize,
-    values: [Option<Scalar>; 2],
 }
 
 impl Ranking {
@@ -66,31 +56,6 @@ impl Ranking {
             ),
             Remedy::AddKey
         ]))
-    }
-
-    /// Down to the first row out.
-    fn neighbours(&self) -> impl Iterator<Item = Neighbours> {
-        let sorted = &self.sorted;
-        let positions = sorted.groups.iter().flat_map(|stretch| {
-            let starts = sorted.ties_of(stretch).skip(1).map(|tie| tie.start);
-            starts.take_while(|&start| start <= stretch.start + stretch.listed)
-        });
-        positions.filter_map(|position| self.neighbours_at(position))
-    }
-
-    fn neighbours_at(&self, position: u32) -> Option<Neighbours> {
-        let values = |key| [position - 1, position].map(|it| self.key(key, self.sorted.id(it)));
-        let mut pairs =
-            (0..self.rules.by.len()).map(|key| Neighbours { position, key, values: values(key) });
-        pairs.find(|Neighbours { values: [a, b], .. }| {
-            a.as_ref().map(|it| &it.amount) != b.as_ref().map(|it| &it.amount)
-        })
-    }
-
-    fn look_at<T>(&self, pair: &Neighbours, look: impl FnOnce(&mut RankedPage<'_>) -> T) -> T {
-        let (mut scratch, position) = (Scratch::default(), pair.position as usize);
-        self.select(Selection::All, position - 1..position + 1, &mut scratch);
-        self.page(&mut scratch, look)
     }
 
     /// Tells of the first tie that a row lost only because a later key was missing.
