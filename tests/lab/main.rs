@@ -11,6 +11,8 @@ mod bench;
 #[cfg(unix)]
 mod described;
 #[cfg(unix)]
+mod describing;
+#[cfg(unix)]
 mod escaping;
 #[cfg(unix)]
 mod folder;

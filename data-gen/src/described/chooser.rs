@@ -47,6 +47,8 @@ pub(super) struct Chooser<'d> {
     pub(super) last_word: Vec<u8>,
     /// How often the part at hand has been tried. Later tries stray from the plan.
     pub(super) attempt: u32,
+    /// Whether a count of the input at hand was left to chance, and came out below its top.
+    pub(super) has_strayed: bool,
     /// The work done, in values and in conditions tried.
     pub(super) work: Cell<usize>,
 }
@@ -109,10 +111,12 @@ impl Chooser<'_> {
             return top;
         }
         // Some mistakes need one count far below another: a short pattern in a long text.
-        match self.dice.below(4) {
+        let count = match self.dice.below(4) {
             0 if top - low < 1000 => self.dice.within([low, top.min(low + FEW_MORE)]),
             _ => self.dice.within([low, top]).max(self.dice.within([low, top])),
-        }
+        };
+        self.has_strayed |= count < top;
+        count
     }
 
     fn forecast(&self, item: ItemId, list: (i128, usize), shares: bool) -> Forecast<'_> {

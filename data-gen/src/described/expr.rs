@@ -49,6 +49,8 @@ pub(super) enum Operator {
     /// It rounds down.
     Divide,
     Remainder,
+    /// The first times the sign of the second, which is a divisor and so may not be 0.
+    Signed,
     Power,
     Min,
     Max,
@@ -62,13 +64,16 @@ impl Operator {
     pub(super) fn apply(self, a: i128, b: i128) -> Result<i128, &'static str> {
         let floor = || Some(a.checked_div(b)? - i128::from(a % b != 0 && (a < 0) != (b < 0)));
         let result = match self {
-            Self::Divide | Self::Remainder if b == 0 => return Err("it divides by zero"),
+            Self::Divide | Self::Remainder | Self::Signed if b == 0 => {
+                return Err("it divides by zero");
+            }
             Self::Power if b < 0 => {
                 return Err("a power may not be negative; write a small number as 1e-3");
             }
             Self::Add => a.checked_add(b),
             Self::Subtract => a.checked_sub(b),
             Self::Multiply => a.checked_mul(b),
+            Self::Signed => a.checked_mul(b.signum()),
             Self::Divide => floor(),
             Self::Remainder => floor().and_then(|it| a.checked_sub(it.checked_mul(b)?)),
             Self::Power => a.checked_pow(if b > 200 { 200 + (b % 2) as u32 } else { b as u32 }),

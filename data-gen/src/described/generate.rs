@@ -9,7 +9,7 @@ use super::chooser::{Chooser, Snag};
 use super::expr::ItemId;
 use super::fault::{Fault, Span};
 use super::graphs::graph;
-use super::input::{Block, Input, Node, Value};
+use super::input::{Block, Hindrance, Input, Node, Value};
 use super::model::{Description, Graph, Kind, MOST_VALUES, Role, Statement};
 use super::plan::{Plan, Sizes};
 use super::read::steps;
@@ -54,25 +54,33 @@ impl Description {
             word_series: vec![Vec::new(); self.items.len()],
             last_word: Vec::new(),
             attempt: 0,
+            has_strayed: false,
             work: Cell::new(0),
         };
         let (mut maker, mut cap, mut first_snag) =
-            (Maker { chooser, wasted: 0, earned: 0 }, plan.cap, None);
-        let mut costly_tries = 0;
+            (Maker { chooser, wasted: 0, earned: 0, broken_rule: None }, plan.cap, None);
+        let (mut costly_tries, mut was_too_large) = (0, false);
         for attempt in 0.. {
             (maker.chooser.scope, maker.earned) = (Scope::new(self), 0);
+            maker.chooser.has_strayed = false;
             let (before, made) = (maker.chooser.work.get(), maker.block(&self.statements));
             let largest_count = maker.chooser.scope.largest_count;
-            match made.map(|block| Input { description: self, block, largest_count }) {
+            match made.map(|block| Input::new(self, block, largest_count)) {
                 Ok(input) if !self.is_ambiguous || self.read(&input.to_vec()).is_ok() => {
-                    return Ok(input);
+                    let Chooser { plan: used, has_strayed, .. } = &maker.chooser;
+                    let has_strayed = *has_strayed || used.sizes != plan.sizes;
+                    let hindrance = match maker.broken_rule.filter(|_| has_strayed) {
+                        Some(span) => Some(Hindrance::Rule(span)),
+                        None => was_too_large.then_some(Hindrance::Volume(used.volume)),
+                    };
+                    return Ok(Input { hindrance, ..input });
                 }
                 Ok(_) => {}
                 Err((_, Snag::TooLarge)) if cap > 1 => {
                     let largest =
                         if largest_count == 0 { MOST_VALUES as u64 } else { largest_count as u64 };
                     cap = cap.min(largest) / 4 * 3;
-                    maker.chooser.plan.cap = cap;
+                    (maker.chooser.plan.cap, was_too_large) = (cap, true);
                     continue;
                 }
                 Err((_, Snag::TooLarge)) if maker.chooser.plan.volume < MOST_VALUES => {
@@ -82,7 +90,10 @@ impl Description {
                 Err((span, Snag::TooLarge)) => {
                     return Err(self.fault(span, format!("no input was found: {TOO_LARGE}")));
                 }
-                Err((span, Snag::Stuck(cause))) => _ = first_snag.get_or_insert((span, cause)),
+                Err((span, Snag::Stuck(cause))) => {
+                    maker.broken_rule.get_or_insert(span);
+                    first_snag.get_or_insert((span, cause));
+                }
             }
             maker.earned = 0;
             if !maker.charge(before, PATIENCE / 3) {
@@ -160,6 +171,8 @@ struct Maker<'d> {
     wasted: usize,
     /// Patience that the input at hand has earned by its progress.
     earned: usize,
+    /// The first that made a try fail.
+    broken_rule: Option<Span>,
 }
 
 impl Maker<'_> {
@@ -247,9 +260,10 @@ impl Maker<'_> {
                 self.chooser.attempt = outer + attempt.min(1 << 20) as u32;
                 match make(self, rounds.len()) {
                     Ok(round) => break round,
-                    Err((_, Snag::Stuck(_)))
+                    Err((span, Snag::Stuck(_)))
                         if attempt < tries && self.charge(before, PATIENCE / 16) =>
                     {
+                        self.broken_rule.get_or_insert(span);
                         self.chooser.scope.go_back(&checkpoint)
                     }
                     Err(blocked) => return Err(blocked),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::expr::ItemId;
+use super::fault::Span;
 use super::model::{Description, Item, Kind, Statement};
 
 /// One node for each statement.
@@ -72,9 +73,24 @@ pub struct Input<'d> {
     pub(super) description: &'d Description,
     pub(super) block: Block,
     pub(super) largest_count: usize,
+    /// Why it is smaller than was planned.
+    pub(super) hindrance: Option<Hindrance>,
 }
 
-impl Input<'_> {
+/// Why an input is smaller than its plan asked for.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Hindrance {
+    /// It may have only so many values.
+    Volume(usize),
+    /// Larger ones kept breaking this rule.
+    Rule(Span),
+}
+
+impl<'d> Input<'d> {
+    pub(super) fn new(description: &'d Description, block: Block, largest_count: usize) -> Self {
+        Self { description, block, largest_count, hindrance: None }
+    }
+
     /// The input as a judge writes it.
     pub fn to_vec(&self) -> Vec<u8> {
         let mut text = Vec::new();

@@ -50,6 +50,8 @@ impl Interval {
             }
             Operator::Add => self.plus(other),
             Operator::Subtract => self.corners(other, i128::saturating_sub),
+            Operator::Signed if other.low >= 0 => self,
+            Operator::Signed => self.corners(other, |a, b| a.saturating_mul(b.signum())),
             Operator::Multiply => self.times(other),
             Operator::Min | Operator::Max | Operator::And | Operator::Or => {
                 self.corners(other, apply)

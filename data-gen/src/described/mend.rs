@@ -57,7 +57,7 @@ pub(super) fn mend<'d>(
         };
         let known = mender.recounts.len();
         if let Some(block) = mender.block(&description.statements, block) {
-            let input = Input { description, block, largest_count: mender.scope.largest_count };
+            let input = Input::new(description, block, mender.scope.largest_count);
             return Some(Mended { input, counts: mender.counts, size: mender.size });
         }
         recounts = Some(mender.recounts).filter(|it| it.len() > known)?;

@@ -17,6 +17,7 @@
 //! ```
 
 mod chooser;
+mod coverage;
 mod draw;
 mod edges;
 mod equalities;
@@ -38,6 +39,7 @@ mod shrink;
 mod trials;
 mod words;
 
+pub use coverage::Coverage;
 pub use fault::Fault;
 pub use input::Input;
 pub use model::Description;

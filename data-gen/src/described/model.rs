@@ -54,6 +54,8 @@ pub(super) struct Sum {
     pub(super) term: Expr,
     /// The term is added whenever this gets a value.
     pub(super) trigger: ItemId,
+    /// Those of the term, unless it is a quotient.
+    pub(super) places: Option<u32>,
 }
 
 #[derive(Debug)]
@@ -66,6 +68,8 @@ pub(super) struct Item {
     pub(super) series: Series,
     /// For a single value that is part of a series.
     pub(super) tracker: Option<usize>,
+    /// For a word: whether another item comes after it on its line.
+    pub(super) is_followed: bool,
     /// The loops that it is in, from the outermost, and the same of the lines of `one of`.
     pub(super) loops: Vec<usize>,
     pub(super) branches: Vec<usize>,
@@ -115,6 +119,8 @@ pub(super) enum Kind {
 pub(super) struct Numbers {
     pub(super) bounds: [Expr; 2],
     pub(super) places: u32,
+    /// A real may have no places.
+    pub(super) is_real: bool,
     /// Whether it may be written with fewer places.
     pub(super) may_be_short: bool,
     /// Whether the bounds change along a list.
@@ -192,6 +198,13 @@ impl GraphRules {
 impl Item {
     pub(super) fn is_grid(&self) -> bool {
         matches!(self.kind, Kind::Letters(_)) && self.count.is_some()
+    }
+
+    /// Whether it is one word or text whose pattern matches nothing too. In a list, that could not be seen.
+    pub(super) fn may_be_empty(&self) -> bool {
+        self.count.is_none()
+            && matches!(self.kind, Kind::Word { .. })
+            && self.uses.reach.is_some_and(|it| it.low == 0)
     }
 
     /// The formulas that it has.

@@ -16,6 +16,8 @@ pub struct Plan {
     /// Which of the counts, from 0, is as low as it can be.
     pub(super) least_count: Option<usize>,
     pub(super) style: Style,
+    /// Whether a word at the end of its line is sometimes empty, if its pattern allows that.
+    pub(super) has_empty_words: bool,
     pub(super) settings: Vec<(String, String)>,
     /// Counts are lowered until the input has no more values than this, if they can be.
     pub(super) volume: usize,
@@ -120,6 +122,7 @@ impl Plan {
             sizes: Sizes::Largest,
             most_cases: u64::MAX,
             least_count: None,
+            has_empty_words: false,
             style: SHAPES[0].2,
             settings: Vec::new(),
             volume: MOST_VALUES,

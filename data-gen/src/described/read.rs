@@ -23,9 +23,7 @@ impl Description {
                 Some(reader.cursor.line + 1),
                 format!("expected the end of the input, found {}", quoted(more)),
             )),
-            None => {
-                Ok(Input { description: self, block, largest_count: reader.scope.largest_count })
-            }
+            None => Ok(Input::new(self, block, reader.scope.largest_count)),
         }
     }
 }
@@ -155,13 +153,17 @@ impl Reader<'_, '_> {
     fn values_in(&self, condition: &Expr) -> String {
         let description = self.scope.description;
         let told = |part: &Expr| {
-            let (id, name) = match *part {
-                Expr::Of(id, Aspect::Value) => (id, description.items[id].name.clone()?),
-                Expr::Sum(at) => (description.sums[at].trigger, "a sum".into()),
+            let (name, places) = match *part {
+                Expr::Of(id, Aspect::Value) => {
+                    let item = &description.items[id];
+                    (
+                        item.name.clone()?,
+                        if let Kind::Number(it) = &item.kind { it.places } else { 0 },
+                    )
+                }
+                Expr::Sum(at) => ("a sum".into(), description.sums[at].places?),
                 _ => return None,
             };
-            let places =
-                if let Kind::Number(it) = &description.items[id].kind { it.places } else { 0 };
             Some(format!("{name} is {}", shown_number(self.scope.value(part).ok()?, places)))
         };
         let mut values = Vec::from_iter(condition.parts().into_iter().filter_map(told));
@@ -235,6 +237,11 @@ impl Reader<'_, '_> {
             ),
             (Kind::Word { has_spaces: true, .. }, _) => {
                 Value::Word(cursor.words.take().unwrap_or_default().into())
+            }
+            (Kind::Word { pattern, .. }, None) if item.may_be_empty() => {
+                let next = cursor.words.and_then(|it| it.split(|&it| it == b' ').next());
+                let is_there = next.is_some_and(|it| !item.is_followed || pattern.matches(it));
+                Value::Word(if is_there { cursor.word(item.span, 0)?.into() } else { Vec::new() })
             }
             (_, None) => {
                 Value::Word(if is_empty { Vec::new() } else { cursor.word(item.span, 0)?.into() })

@@ -237,7 +237,10 @@ impl<'d> Scope<'d> {
             }
             Kind::Word { pattern, .. } => {
                 if let Some(at) = words.iter().position(|it| {
-                    it.is_empty() || it[0] == b' ' || it.ends_with(b" ") || !pattern.matches(it)
+                    it.is_empty() && !item.may_be_empty()
+                        || it.starts_with(b" ")
+                        || it.ends_with(b" ")
+                        || !pattern.matches(it)
                 }) {
                     return Err(Breach {
                         at,

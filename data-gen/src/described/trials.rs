@@ -48,8 +48,15 @@ impl Trial {
 
 impl Trials {
     fn add(&mut self, label: String, (cap, sizes, most_cases): (u64, Sizes, u64), style: Style) {
-        let plan =
-            Plan { cap, sizes, most_cases, style, volume: VOLUME, ..Plan::new(self.dice.bits()) };
+        let plan = Plan {
+            cap,
+            sizes,
+            most_cases,
+            style,
+            volume: VOLUME,
+            has_empty_words: true,
+            ..Plan::new(self.dice.bits())
+        };
         let has_large_values = !matches!(style.values, Values::Small(_));
         self.all.push(Trial {
             label,

@@ -140,9 +140,15 @@ impl Chooser<'_> {
         pattern: &Pattern,
         list: (i128, usize),
     ) -> Result<Vec<u8>, Snag> {
-        let uses = &self.scope.description.items[id].uses;
+        let item = &self.scope.description.items[id];
+        let may_be_empty = self.plan.has_empty_words && item.may_be_empty() && !item.is_followed;
+        if may_be_empty && self.plan.cap == 0 && self.attempt == 0 {
+            return Ok(Vec::new());
+        }
+        let uses = &item.uses;
         let Interval { low, high } = uses.reach.unwrap_or(Interval::ANY);
-        let whole = [low.max(1), high.min(4 * MOST_VALUES as i128).max(low.max(1))];
+        let whole =
+            [low.max((!may_be_empty).into()), high.min(4 * MOST_VALUES as i128).max(low.max(1))];
         let lengths = if uses.conditions.is_empty() {
             whole
         } else {
@@ -155,7 +161,10 @@ impl Chooser<'_> {
             word.clear();
             speller.lengths = lengths;
             pattern.spell(&mut speller, &mut word).ok_or(Snag::TooLarge)?;
-            if word.first().zip(word.last()).is_some_and(|ends| *ends.0 != b' ' && *ends.1 != b' ')
+            if word
+                .first()
+                .zip(word.last())
+                .map_or(may_be_empty, |ends| *ends.0 != b' ' && *ends.1 != b' ')
             {
                 break;
             }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use tiebreak_console::destination;
 use tiebreak_console::escape::file_name;
 use tiebreak_console::{Failure, tell};
-use tiebreak_data_gen::described::Plan;
+use tiebreak_data_gen::described::{Coverage, Plan};
 use tiebreak_data_gen::{Recipe, Shape};
 
 use super::stdout::print;
@@ -80,7 +80,11 @@ impl Options {
                     FormatFile::read(path.as_deref().expect("it is required without a problem"))?;
                 let plan =
                     plan(self.seed, &self.set, &self.shape)?.rows(self.rows.unwrap_or(u64::MAX));
-                let text = format.generate(&plan)?.to_vec();
+                let input = format.generate(&plan)?;
+                let text = input.to_vec();
+                if let Some(shortfall) = Coverage::of(input, &plan).shortfall() {
+                    tell(format_args!("warning: {}: {shortfall}", format.name));
+                }
                 destination::write_to(self.output.as_deref(), |out| out.write_all(&text))
             }
         }

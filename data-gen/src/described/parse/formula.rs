@@ -1,46 +1,14 @@
 //! Parsing bounds, counts and conditions.
 
+use super::amount::Amount;
 use super::state::Parser;
 use super::token::{MOST_PLACES, Slip, Token, Tokens, slip, unescaped};
 use crate::described::expr::{Aspect, Expr, ItemId, Operand, Operator};
 use crate::described::fault::Span;
 use crate::described::model::{Kind, Sum};
 
-/// A number in steps of its last place.
-#[derive(Clone)]
-pub(super) struct Amount {
-    steps: Expr,
-    places: u32,
-}
-
-impl Amount {
-    fn whole(steps: Expr) -> Self {
-        Self { steps, places: 0 }
-    }
-
-    /// In steps of these places, rounded down.
-    pub(super) fn floor(self, places: u32) -> Expr {
-        match places.checked_sub(self.places) {
-            Some(0) => self.steps,
-            Some(more) => self.steps.times(10i128.pow(more)),
-            None => self.steps.with(Operator::Divide, 10i128.pow(self.places - places)),
-        }
-    }
-
-    pub(super) fn ceiling(self, places: u32) -> Expr {
-        if places >= self.places {
-            self.floor(places)
-        } else {
-            Self { steps: self.steps.negated(), ..self }.floor(places).negated()
-        }
-    }
-
-    /// For an operation whose operands have the same places.
-    fn with(self, operator: Operator, other: Self) -> Self {
-        let places = self.places.max(other.places);
-        Self { steps: self.floor(places).with(operator, other.floor(places)), places }
-    }
-}
+/// A divisor is written out several times, so quotients within quotients grow quickly.
+const MOST_PARTS_OF_A_QUOTIENT: usize = 20_000;
 
 #[derive(Clone)]
 enum Term {
@@ -76,18 +44,34 @@ impl Term {
     }
 }
 
+fn short_enough(amount: Amount, span: Span) -> Result<Amount, Slip> {
+    if amount.divisor.is_some() && amount.parts().len() > MOST_PARTS_OF_A_QUOTIENT {
+        return slip(span, "this has too many divisions within each other; multiply them out");
+    }
+    Ok(amount)
+}
+
 impl Parser {
     pub(super) fn amount(&mut self, tokens: &mut Tokens<'_>) -> Result<Amount, Slip> {
         self.number_by(Self::sum_of_terms, tokens)
     }
 
     pub(super) fn whole_number(&mut self, tokens: &mut Tokens<'_>) -> Result<Expr, Slip> {
-        let (start, amount) = (tokens.span(), self.amount(tokens)?);
-        if amount.places == 0 {
-            Ok(amount.steps)
-        } else {
-            slip(tokens.since(start), "expected a whole number")
-        }
+        let (start, amount) =
+            (tokens.span(), self.outside_real_bounds(Self::sum_of_terms, tokens)?);
+        amount.as_whole().map_or_else(|| slip(tokens.since(start), "expected a whole number"), Ok)
+    }
+
+    /// A place or an exponent is whole even within the bounds of a real, so `/` rounds down in it.
+    fn outside_real_bounds<'t>(
+        &mut self,
+        parse: Parse<'t>,
+        tokens: &mut Tokens<'t>,
+    ) -> Result<Amount, Slip> {
+        let was_inside = std::mem::take(&mut self.is_in_real_bounds);
+        let amount = self.number_by(parse, tokens);
+        self.is_in_real_bounds = was_inside;
+        amount
     }
 
     pub(super) fn condition(&mut self, tokens: &mut Tokens<'_>) -> Result<Expr, Slip> {
@@ -98,7 +82,7 @@ impl Parser {
     fn number_by<'t>(&mut self, parse: Parse<'t>, tokens: &mut Tokens<'t>) -> Result<Amount, Slip> {
         let start = tokens.span();
         let amount = parse(self, tokens)?.number(tokens.since(start))?;
-        for part in amount.steps.parts() {
+        for part in amount.parts() {
             if let Expr::Binary(operator, pair) = part
                 && let [Expr::Constant(a), Expr::Constant(b)] = **pair
             {
@@ -187,15 +171,15 @@ impl Parser {
             tokens.take();
             let right = self.number_by(Self::power, tokens)?;
             term = Term::Number(match sign {
+                "/" if self.is_in_real_bounds || left.is_real || right.is_real => {
+                    short_enough(left.over(right), tokens.since(start))?
+                }
                 "/" => Amount::whole(left.with(Operator::Divide, right).steps),
                 "%" => left.with(Operator::Remainder, right),
                 _ if left.places + right.places > MOST_PLACES => {
                     return slip(tokens.since(start), "this has over 18 decimal places");
                 }
-                _ => Amount {
-                    places: left.places + right.places,
-                    steps: left.steps.times(right.steps),
-                },
+                _ => left.times(right),
             });
         }
         Ok(term)
@@ -205,18 +189,17 @@ impl Parser {
     fn power(&mut self, tokens: &mut Tokens<'_>) -> Result<Term, Slip> {
         if tokens.skip("-") {
             let amount = self.number_by(Self::power, tokens)?;
-            return Ok(Term::Number(Amount { steps: amount.steps.negated(), ..amount }));
+            return Ok(Term::Number(amount.negated()));
         }
         let (start, term) = (tokens.span(), self.atom(tokens)?);
         let span = tokens.since(start);
         if !tokens.skip("^") {
             return Ok(term);
         }
-        match (term.number(span)?, self.number_by(Self::power, tokens)?) {
-            (Amount { steps, places: 0 }, Amount { steps: exponent, places: 0 }) => {
-                Ok(Term::Number(Amount::whole(steps.with(Operator::Power, exponent))))
-            }
-            _ => {
+        let (base, exponent) = (term.number(span)?, self.outside_real_bounds(Self::power, tokens)?);
+        match exponent.as_whole().and_then(|it| base.to_the(&it)) {
+            Some(power) => short_enough(power, tokens.since(start)).map(Term::Number),
+            None => {
                 slip(tokens.since(start), "a power takes whole numbers; for a square, write x * x")
             }
         }
@@ -225,9 +208,7 @@ impl Parser {
     fn atom(&mut self, tokens: &mut Tokens<'_>) -> Result<Term, Slip> {
         let span = tokens.span();
         match tokens.take() {
-            Token::Number(steps, places) => {
-                Ok(Term::Number(Amount { steps: steps.into(), places }))
-            }
+            Token::Number(steps, places) => Ok(Term::Number(Amount::decimal(steps.into(), places))),
             Token::Text(text) => Ok(Term::Word(Operand::Text(unescaped(text, span)?))),
             Token::Sign("(") => {
                 self.any_of(tokens).and_then(|term| tokens.expect(")").map(|()| term))
@@ -274,7 +255,8 @@ impl Parser {
 
     /// A number with the item's places.
     fn about(&self, id: ItemId, steps: Expr) -> Term {
-        Term::Number(Amount { steps, places: self.places_of(id).unwrap_or(0) })
+        let is_real = matches!(&self.description.items[id].kind, Kind::Number(it) if it.is_real);
+        Term::Number(Amount { is_real, ..Amount::decimal(steps, self.places_of(id).unwrap_or(0)) })
     }
 
     fn term_of(&self, id: ItemId) -> Term {
@@ -363,7 +345,7 @@ impl Parser {
                 span,
                 "for a list, put distinct after its arguments, as in ints(n, 1, 9, distinct)",
             ),
-            other => other.number(span).map(|it| Operand::Number(it.steps)),
+            other => other.number(span).map(|it| Operand::Number(it.in_fixed_steps().steps)),
         };
         let operands = arguments.into_iter().map(operand).collect::<Result<_, _>>()?;
         match self.tracker() {
@@ -412,7 +394,8 @@ impl Parser {
             }
             other => other,
         };
-        let Amount { steps: term, places } = term.number(span)?;
+        let amount = term.number(span)?.in_fixed_steps();
+        let (term, places) = (amount.steps, amount.divisor.is_none().then_some(amount.places));
         let names = term.items();
         let Some(&trigger) = names.iter().max() else {
             return slip(span, "a sum needs a name to add up");
@@ -421,7 +404,7 @@ impl Parser {
             return slip(span, "these names never have their values at the same time");
         }
         self.description.items[trigger].uses.sums.push(self.description.sums.len());
-        self.description.sums.push(Sum { term, trigger });
-        Ok(Amount { steps: Expr::Sum(self.description.sums.len() - 1), places })
+        self.description.sums.push(Sum { term, trigger, places });
+        Ok(Amount { steps: Expr::Sum(self.description.sums.len() - 1), ..amount })
     }
 }

@@ -196,7 +196,11 @@ impl Parser {
             }
             _ => {}
         }
-        self.add(span, name, (kind, count), series)
+        let parsed = self.add(span, name, (kind, count), series)?;
+        let item = self.description.items.last_mut().expect("it has just been added");
+        item.is_followed = call.tokens.peek(0) == Token::Sign(",");
+        self.description.is_ambiguous |= item.is_followed && item.may_be_empty();
+        Ok(parsed)
     }
 
     /// An item's kind, and its count if it has one.
@@ -211,6 +215,7 @@ impl Parser {
             let numbers = Numbers {
                 bounds: [1.into(), count.clone()],
                 places: 0,
+                is_real: false,
                 may_be_short: false,
                 vary: false,
             };
@@ -235,11 +240,11 @@ impl Parser {
         has_places: bool,
         is_list: bool,
     ) -> Result<Numbers, Slip> {
-        self.is_in_list = is_list;
+        (self.is_in_list, self.is_in_real_bounds) = (is_list, has_places);
         let (start, low) = (call.tokens.span(), self.amount(call.tokens)?);
         call.comma()?;
         let (high, span, mut places) = (self.amount(call.tokens)?, call.tokens.since(start), 0);
-        self.is_in_list = false;
+        (self.is_in_list, self.is_in_real_bounds) = (false, false);
         if has_places {
             call.comma()?;
             places = match (call.tokens.span(), call.tokens.take()) {
@@ -261,6 +266,7 @@ impl Parser {
                 vary: bounds.iter().any(|it| it.has(&Expr::Position)),
                 bounds,
                 places,
+                is_real: has_places,
                 may_be_short: false,
             }),
         }
@@ -293,6 +299,7 @@ impl Parser {
             count,
             series,
             tracker,
+            is_followed: false,
             loops,
             branches,
             uses: Uses::default(),

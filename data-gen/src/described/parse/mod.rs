@@ -1,5 +1,6 @@
 //! From the text of a description to its model.
 
+mod amount;
 mod formula;
 mod item;
 mod state;

@@ -17,6 +17,8 @@ pub(super) struct Parser {
     pub(super) branches: Vec<usize>,
     pub(super) is_in_sum: bool,
     pub(super) is_in_list: bool,
+    /// There, `/` is exact even between whole numbers.
+    pub(super) is_in_real_bounds: bool,
 }
 
 impl Parser {
