@@ -5,8 +5,10 @@
 mod attempt;
 mod bench;
 mod build;
+mod checker_audit;
 mod commands;
 mod compare;
+mod crash;
 mod description;
 mod excerpt;
 mod files;

@@ -9,7 +9,6 @@ use std::time::Duration;
 use clap::value_parser;
 use tiebreak_console::Failure;
 use tiebreak_console::escape::file_name;
-use tiebreak_data_gen::described::Trial;
 
 use super::generate::with_settings;
 use super::judging::{Judging, Running, valued};
@@ -25,6 +24,7 @@ use crate::stress::described::{Described, Planned};
 use crate::stress::generator::Generated;
 use crate::stress::reference::Reference;
 use crate::stress::report::{NEEDS_FORMAT, Report};
+use crate::stress::same_program::is_same_program;
 use crate::stress::session::{Effort, Problem, SavedInput, Session};
 use crate::stress::{Examiner, Outcome, save};
 
@@ -168,8 +168,13 @@ impl Options {
         let (judging, referee) = (&self.judging, self.running.referee());
         let format = self.format.as_deref().map(FormatFile::read).transpose()?;
         let has_answers = self.problem.is_some() || self.reference.is_some();
-        let examiner =
-            Examiner::new(judging.solution(&self.command)?, referee, method, has_answers);
+        let solution = judging.solution(&self.command)?;
+        let reference =
+            Reference { command: judging.built(&self.reference)?, runner: referee.trusted };
+        if !method.has_a_program() {
+            self.require_another_reference(&solution, &reference)?;
+        }
+        let examiner = Examiner::new(solution, referee, method, has_answers);
         let mut validator = judging.validator(referee.trusted)?;
         let session =
             Session::new(examiner, validator.take_if(|_| format.is_none()), self.effort());
@@ -184,8 +189,6 @@ impl Options {
                 None => session.run(&problem, &problem),
             };
         }
-        let reference =
-            Reference { command: judging.built(&self.reference)?, runner: referee.trusted };
         let described = format.as_ref().map(|it| Described::new(it, &reference, validator));
         let largest_size = self.max_size.unwrap_or(MAX_SIZE);
         match (replay, judging.built(&self.generator)?, format.as_ref().zip(described.as_ref())) {
@@ -201,16 +204,35 @@ impl Options {
                 session.run(described.map_or(&generated, |it| it.1 as &dyn Problem), &generated)
             }
             (_, _, Some((format, problem))) => {
-                let mut trials = Trial::all(self.seed, self.effort().cases, largest_size);
-                trials
-                    .iter_mut()
-                    .for_each(|it| it.plan = with_settings(it.plan.clone(), &self.set));
-                session.run(problem, &Planned::new(format, &reference, trials))
+                let settle = |plan| with_settings(plan, &self.set);
+                let inputs =
+                    Planned::new((format, &settle), &reference, self.effort(), largest_size);
+                session.run(problem, &inputs)
             }
             _ => Err(Failure::trouble(
                 "--reference needs inputs: add --format FILE, --gen COMMAND or --replay FILE",
             )),
         }
+    }
+
+    /// A program agrees with itself, however wrong it is.
+    fn require_another_reference(
+        &self,
+        solution: &Program,
+        reference: &Reference,
+    ) -> Result<(), Failure> {
+        let (Some(typed), Some(built)) = (&self.reference, &reference.command) else {
+            return Ok(());
+        };
+        let typed_solution = Program::from_words(self.command.clone()).map_err(Failure::trouble)?;
+        if !is_same_program(solution, built) && !is_same_program(&typed_solution, typed) {
+            return Ok(());
+        }
+        Err(Failure::trouble(format_args!(
+            "the reference {} is the solution itself or a copy of it, so they would always agree. Give \
+             another program, or leave out --reference to look only for crashes and exceeded limits.",
+            typed.quoted()
+        )))
     }
 
     /// The command that gives the same failure: on the saved input if there is one.

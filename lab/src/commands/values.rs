@@ -66,7 +66,13 @@ pub(super) fn time_limit(text: &str) -> Result<Duration, &'static str> {
 /// `1e-6`, `0.001`.
 pub(super) fn tolerance(text: &str) -> Result<f64, &'static str> {
     let number = text.trim().parse().ok().filter(|it: &f64| it.is_finite() && *it >= 0.0);
-    number.ok_or("expected a number such as 1e-6 or 0.001")
+    match number.ok_or("expected a number such as 1e-6 or 0.001")? {
+        error @ ..1.0 => Ok(error),
+        _ => Err(
+            "the error is also relative, so a tolerance of 1 or more would accept almost any number; \
+             for six decimal places, write 1e-6",
+        ),
+    }
 }
 
 /// `256`, `256M`, `256MiB`, `1G`, in bytes.

@@ -1,5 +1,7 @@
 //! Finding the tests under the paths that the user names.
 
+use std::fs::File;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use tiebreak_console::Failure;
@@ -28,7 +30,22 @@ pub(super) fn package_of(path: &Path) -> Option<(PathBuf, PathBuf)> {
     typed.and_then(within_data).or_else(|| within_data(path.canonicalize().ok()?))
 }
 
-/// The tests under a path that is no package, named from there, and the inputs that lack an answer.
+/// Files of build tools, which end in `.in` and are no inputs.
+const TEMPLATES: [&str; 6] =
+    ["Makefile", "MANIFEST", "configure", "config.h", "requirements", "Doxyfile"];
+
+/// How ELF and Mach-O programs start.
+const PROGRAM_MARKS: [&[u8; 4]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+
+fn is_a_program(path: &Path) -> bool {
+    let mut start = [0; 4];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && PROGRAM_MARKS.contains(&&start)
+}
+
+/// The tests under a path that is no package, named from there, and the compiled programs that have the
+/// name of an answer.
 pub(super) fn loose_tests(
     path: &Path,
     method: &Method,
@@ -38,15 +55,17 @@ pub(super) fn loose_tests(
         true => (path, files::under(path)?),
         false => (Path::new(""), vec![path.into()]),
     };
-    let (mut tests, mut unanswered) = (Vec::new(), Vec::new());
+    let (mut tests, mut programs) = (Vec::new(), Vec::new());
     for name in names.iter().filter(|it| it.extension().is_some_and(|it| it == "in")) {
         let input = folder.join(name);
-        let answer = ["ans", "out"]
+        let mut answer = ["ans", "out"]
             .map(|it| input.with_extension(it))
             .into_iter()
             .find(|it| it.symlink_metadata().is_ok());
-        if answer.is_none() && !method.has_a_program() {
-            unanswered.push(file_name(input.strip_prefix(".").unwrap_or(&input)));
+        if let Some(program) = answer.take_if(|it| is_a_program(it)) {
+            programs.push(file_name(program.strip_prefix(".").unwrap_or(&program)));
+        }
+        if answer.is_none() && TEMPLATES.iter().any(|it| name.with_extension("").ends_with(it)) {
             continue;
         }
         let (name, method) = (file_name(name.with_extension("")), method.clone());
@@ -60,5 +79,5 @@ pub(super) fn loose_tests(
             is_verbatim,
         });
     }
-    Ok((tests, unanswered))
+    Ok((tests, programs))
 }

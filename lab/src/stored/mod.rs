@@ -3,6 +3,7 @@
 mod find;
 mod report;
 mod run;
+mod unanswered;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -17,7 +18,7 @@ use super::files;
 use super::package::{Jury, Package, Remarks, Scope, Trials};
 use super::process::{Limits, Program};
 use super::referee::{Method, Referee};
-use super::text::{counted, seconds};
+use super::text::seconds;
 use super::validator::Validator;
 use tiebreak_console::Failure;
 use tiebreak_console::escape::file_name;
@@ -69,6 +70,9 @@ pub(crate) fn test(
         entries.append(&mut own);
     }
     let mut results = run::run(&entries, solution, choices.validator.as_ref(), choices.jobs)?;
+    if results.all_accepted() {
+        unanswered::require_enough(&entries, &warnings)?;
+    }
     if results.all_accepted() && results.lines.iter().all(|it| it.printed_nothing) {
         warnings.push(ALL_EMPTY.into());
     }
@@ -83,27 +87,17 @@ impl Choices {
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Entry>, Failure> {
         let method = self.method.clone().unwrap_or_default();
-        let (tests, unanswered) =
+        let (tests, programs) =
             find::loose_tests(path, &method, method.comparison == Comparison::Strict)?;
-        if let Some(first) = unanswered.first() {
-            let others = (unanswered.len() > 1)
-                .then(|| format!(", nor have {}", counted(unanswered.len() - 1, "other input")));
-            warnings.push(format!(
-                "not run: {first} has no .ans or .out file{}",
-                others.unwrap_or_default()
-            ));
-        }
-        if let Some(lone) = tests
-            .iter()
-            .find(|it| it.answer.is_none())
-            .filter(|_| tests.iter().any(|it| it.answer.is_some()))
-        {
-            warnings.push(format!("test {} has no .ans or .out file, as others have, so it is judged with an empty one", lone.name));
-        }
-        Ok(tests
-            .into_iter()
-            .map(|test| Entry { test, referee: self.referee, is_settled: false })
-            .collect())
+        warnings.extend(
+            programs.iter().map(|name| {
+                format!("{name} is a compiled program, so it is not taken for an answer")
+            }),
+        );
+        let entry = |test| Entry { test, referee: self.referee, is_settled: false };
+        let mut entries = Vec::from_iter(tests.into_iter().map(entry));
+        warnings.extend(unanswered::settle(&mut entries)?);
+        Ok(entries)
     }
 
     /// A package's output validators, and its limits. The time limit may have to be worked out.

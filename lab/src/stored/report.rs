@@ -23,6 +23,8 @@ pub(super) struct Line {
     /// On the clock that the limit is for.
     pub(super) time: Duration,
     pub(super) peak_memory: u64,
+    /// Whether anything judged its output.
+    pub(super) is_compared: bool,
     pub(super) printed_nothing: bool,
 }
 
@@ -36,7 +38,12 @@ impl Results {
         let cells = |it: &Line| {
             vec![
                 it.name.clone(),
-                it.ruling.verdict.title().into(),
+                if it.ruling.accepts() && !it.is_compared {
+                    "No crash"
+                } else {
+                    it.ruling.verdict.title()
+                }
+                .into(),
                 duration(it.time),
                 mebibytes(it.peak_memory),
             ]
@@ -53,7 +60,18 @@ impl Results {
         writeln!(out)?;
         let tests = counted(self.lines.len(), "test");
         let Some((at, attempt, hint)) = &self.failure else {
-            return writeln!(out, "{GOOD}Accepted{GOOD:#} on {tests}.");
+            let compared = self.lines.iter().filter(|it| it.is_compared).count();
+            return match self.lines.len() - compared {
+                0 => writeln!(out, "{GOOD}Accepted{GOOD:#} on {tests}."),
+                _ if compared == 0 => {
+                    writeln!(out, "{GOOD}No crash and no exceeded limit{GOOD:#} on {tests}.")
+                }
+                others => writeln!(
+                    out,
+                    "{GOOD}Accepted{GOOD:#} on {}. On {others} more, only crashes and limits were looked for.",
+                    counted(compared, "compared test")
+                ),
+            };
         };
         let origin = format!("test {}", self.lines[*at].name);
         attempt.write(out, ("", &origin), vec![("Note", Vec::from_iter(hint.clone()))])?;
@@ -70,6 +88,7 @@ impl Results {
                 "name": line.name,
                 "verdict": line.ruling.verdict,
                 "reason": (!line.ruling.accepts()).then_some(&line.ruling.reason),
+                "compared": line.is_compared,
                 "ms": line.time.as_secs_f64() * 1000.0,
                 "peak_rss_bytes": line.peak_memory,
             })

@@ -7,18 +7,32 @@ use tiebreak_console::Failure;
 
 use super::report::{Line, Results};
 use crate::attempt::Attempt;
+use crate::checker_audit::{CheckerAudit, judges_outputs_alone, require_fair, require_no_crash};
 use crate::jobs::{self, Turns};
 use crate::process::{Clock, Ending, Program};
 use crate::progress;
 use crate::referee::Referee;
-use crate::stored_test::StoredTest;
+use crate::stored_test::{OpenTest, StoredTest};
 use crate::validator::Validator;
 
 pub(super) struct Entry {
     pub(super) test: StoredTest,
     pub(super) referee: Referee,
-    /// Whether a package has said how outputs are compared, so that no option is to be advised.
+    /// Whether a package has said how outputs are compared, so that no option is to be advised. The
+    /// format lets its answers be other than right outputs, so its validator is not tried on them.
     pub(super) is_settled: bool,
+}
+
+impl Entry {
+    /// Whether anything judges the output. If not, only crashes and exceeded limits are found.
+    pub(super) fn is_compared(&self) -> bool {
+        self.test.answer.is_some() || self.test.method.has_a_program()
+    }
+}
+
+/// An empty file only holds the place of an answer, for a checker that needs none.
+fn has_an_answer(test: &OpenTest<'_>) -> bool {
+    test.answer.as_ref().is_some_and(|it| !it.trim_ascii().is_empty())
 }
 
 pub(super) fn run(
@@ -31,7 +45,9 @@ pub(super) fn run(
     let first_failure = Mutex::new(None::<(usize, Attempt, Option<String>)>);
     progress::begin(&bar, "", entries.len());
     let numbered = Vec::from_iter(entries.iter().enumerate());
-    let lines = jobs::map(&numbered, jobs, |&(at, Entry { test, referee, is_settled })| {
+    let audit = CheckerAudit::default();
+    let lines = jobs::map(&numbered, jobs, |&(at, entry)| {
+        let Entry { test, referee, is_settled } = entry;
         let (open, name) = (test.open()?, format!("test {}", test.name));
         validator.map(|it| it.require_legal(&open.input, &name)).transpose()?;
         let limits = referee.limits_for(open.answer.as_deref());
@@ -47,6 +63,11 @@ pub(super) fn run(
                 Ok::<_, Failure>(())
             })?;
         }
+        if !is_settled && judged.ruling.accepts() {
+            audit.review_pass(referee, open.test(&name), &judged.run.output, &judged.ruling)?;
+        } else if !is_settled && has_an_answer(&open) {
+            require_fair(referee, open.test(&name), &judged.ruling, "the stored answer")?;
+        }
         let (usage, clock) = (
             judged.run.usage,
             if test.method.interactor.is_some() { Clock::CPU } else { limits.clock },
@@ -56,6 +77,7 @@ pub(super) fn run(
             ruling: judged.ruling.clone(),
             time: usage.time(clock),
             peak_memory: usage.peak_memory,
+            is_compared: entry.is_compared(),
             printed_nothing: judged.run.output.trim_ascii().is_empty(),
         };
         let mut first = first_failure.lock().unwrap_or_else(PoisonError::into_inner);
@@ -68,5 +90,19 @@ pub(super) fn run(
         Ok(line)
     })?;
     let failure = first_failure.into_inner().unwrap_or_else(PoisonError::into_inner);
+    match &failure {
+        None => {
+            let checked =
+                entries.iter().find(|it| !it.is_settled && it.test.method.has_a_program());
+            checked.map(|it| audit.require_a_rejection(&it.test.method)).transpose()?;
+        }
+        Some((at, attempt, _)) if !lines.iter().any(|it| it.is_compared && it.ruling.accepts()) => {
+            let test = &entries[*at].test;
+            if !judges_outputs_alone(&test.method) || !has_an_answer(&test.open()?) {
+                require_no_crash(&test.method, &attempt.ruling, &format!("test {}", test.name))?;
+            }
+        }
+        Some(_) => {}
+    }
     Ok(Results { lines, failure, warnings: Vec::new() })
 }

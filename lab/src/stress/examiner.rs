@@ -1,15 +1,21 @@
 //! Running the solution on one input and ruling on it.
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use tiebreak_console::Failure;
 
-use crate::attempt::Attempt;
+use super::tally::hash_of;
+use crate::attempt::{ALL_EMPTY, Attempt};
+use crate::checker_audit::{self, CheckerAudit};
+use crate::excerpt::first_lines;
 use crate::process::{InputFile, Limits, Program, Usage};
 use crate::referee::{Method, Referee, Test};
 use crate::verdict::Verdict;
+
+/// So many inputs with one output are worth a warning.
+const MANY_INPUTS: usize = 5;
 
 /// An input, with its right output where that is known.
 pub(super) struct Question {
@@ -26,7 +32,10 @@ pub(crate) struct Examiner {
     /// Whether inputs come with answers. The output on one that lacks it is then not judged.
     pub(super) has_answers: bool,
     accepted: Mutex<Vec<Usage>>,
-    has_printed: AtomicBool,
+    audit: CheckerAudit,
+    /// The hash and the first line of the first output that was judged, and whether another differed.
+    first_output: OnceLock<(u64, Option<String>)>,
+    outputs_differ: AtomicBool,
 }
 
 impl Examiner {
@@ -42,12 +51,37 @@ impl Examiner {
             method,
             has_answers,
             accepted: Mutex::default(),
-            has_printed: false.into(),
+            audit: CheckerAudit::default(),
+            first_output: OnceLock::new(),
+            outputs_differ: false.into(),
         }
     }
 
+    /// Fails if the checker rejects the output and the right answer alike.
     pub(super) fn examine(&self, question: Question) -> Result<Attempt, Failure> {
-        self.examine_within(self.referee.limits, question)
+        let origin = question.origin.clone();
+        let attempt = self.examine_within(self.referee.limits, question)?;
+        self.require_fair(&attempt, &origin)?;
+        Ok(attempt)
+    }
+
+    /// Whether a smaller input may take the place of one that got this verdict.
+    pub(super) fn fails_with(&self, attempt: &Attempt, verdict: Verdict) -> bool {
+        attempt.ruling.verdict == verdict && self.require_fair(attempt, "a smaller input").is_ok()
+    }
+
+    fn require_fair(&self, attempt: &Attempt, origin: &str) -> Result<(), Failure> {
+        if attempt.ruling.accepts() {
+            return Ok(());
+        }
+        let test = Test {
+            name: origin,
+            input: &InputFile::holding(&attempt.input)?,
+            answer: attempt.expected.as_deref(),
+            method: &self.method,
+            files: None,
+        };
+        checker_audit::require_fair(&self.referee, test, &attempt.ruling, "the reference's answer")
     }
 
     /// Runs the solution under other limits than the user's, as [`Referee::judge`] does.
@@ -69,13 +103,40 @@ impl Examiner {
         let judged = self.referee.judge(limits, &self.solution, test)?;
         if judged.ruling.accepts() {
             self.accepted().push(judged.run.usage);
+            self.audit.review_pass(&self.referee, test, &judged.run.output, &judged.ruling)?;
+            if expected.is_some() || !self.has_answers {
+                self.note_output(judged.run.output.trim_ascii());
+            }
         }
-        self.has_printed.fetch_or(!judged.run.output.trim_ascii().is_empty(), Relaxed);
         Ok(Attempt::new(input, expected, judged, method))
     }
 
-    pub(super) fn has_printed(&self) -> bool {
-        self.has_printed.load(Relaxed)
+    fn note_output(&self, output: &[u8]) {
+        if !self.outputs_differ.load(Relaxed) {
+            let (hash, line) = (hash_of(output), || first_lines(output, 1).swap_remove(0));
+            let first = self.first_output.get_or_init(|| (hash, (!output.is_empty()).then(line)));
+            self.outputs_differ.fetch_or(first.0 != hash, Relaxed);
+        }
+    }
+
+    /// Called once `inputs` different inputs have passed. Fails if the outputs or the checker show that
+    /// this means nothing, and warns if it means little.
+    pub(super) fn review(&self, inputs: usize) -> Result<Option<String>, Failure> {
+        self.audit.require_a_rejection(&self.method)?;
+        let only_output = self.first_output.get().filter(|_| !self.outputs_differ.load(Relaxed));
+        let is_compared = self.has_answers && !self.method.has_a_program();
+        match only_output.map(|it| &it.1) {
+            Some(None) if is_compared && inputs >= MANY_INPUTS => Err(Failure::trouble(
+                "there is no verdict: every output was empty, the reference's too, so nothing was \
+                 compared. Both must print to standard output, and not to a file.",
+            )),
+            Some(None) => Ok(Some(ALL_EMPTY.into())),
+            Some(Some(line)) if inputs >= MANY_INPUTS => Ok(Some(format!(
+                "every input gave the same output, `{line}`, so passing shows little; check that the \
+                 programs read standard input, and that the inputs can have other answers"
+            ))),
+            _ => Ok(None),
+        }
     }
 
     pub(super) fn again(&self, attempt: &Attempt) -> Result<Attempt, Failure> {

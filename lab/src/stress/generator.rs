@@ -1,14 +1,13 @@
 //! Inputs of growing size from the user's generator, and looking among them for a smaller failure.
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use tiebreak_console::Failure;
 
 use super::outcome::Finding;
 use super::session::{Effort, Inputs, Problem, Session};
+use super::tally::{Fate, Tally, is_worth_replacing, require_half};
 use crate::process::Program;
 use crate::progress;
 use crate::text::grouped;
@@ -25,9 +24,8 @@ pub(crate) struct Generated<'a> {
     largest_size: u64,
     effort: Effort,
     runner: TrustedRunner,
-    hasher: RandomState,
-    /// A hash of each input so far.
-    seen: Mutex<HashSet<u64>>,
+    /// How many inputs have been added for those that the validator rejected.
+    replacements: AtomicUsize,
 }
 
 impl<'a> Generated<'a> {
@@ -43,13 +41,19 @@ impl<'a> Generated<'a> {
             largest_size,
             effort: session.effort,
             runner: session.examiner.referee.trusted,
-            hasher: RandomState::new(),
-            seen: Mutex::default(),
+            replacements: AtomicUsize::new(0),
         }
     }
 
     fn size(&self, number: usize) -> u64 {
-        size_of_case(number, self.effort.cases, self.largest_size)
+        let cases = self.effort.cases;
+        // A replacement may have any size. The stride is a prime, so that a few of them already differ.
+        let place = if number < cases {
+            number
+        } else {
+            (number as u64 * 1_000_003 % cases as u64) as usize
+        };
+        size_of_case(place, cases, self.largest_size)
     }
 
     /// Seeds count up from a start that `--seed` picks, and fit a signed 32-bit integer.
@@ -62,21 +66,15 @@ impl<'a> Generated<'a> {
     fn generate(&self, command: &Program) -> Result<Vec<u8>, Failure> {
         self.runner.output_of(command, &[], &format!("the generator {} failed", command.quoted()))
     }
-
-    fn seen(&self) -> MutexGuard<'_, HashSet<u64>> {
-        self.seen.lock().expect("nothing panics while it holds the lock")
-    }
 }
 
 impl Inputs for Generated<'_> {
     fn count(&self) -> usize {
-        self.effort.cases
+        self.effort.cases + self.replacements.load(Relaxed)
     }
 
     fn input(&self, number: usize) -> Result<Option<Vec<u8>>, Failure> {
-        let input = self.generate(&self.command(number, self.size(number)))?;
-        self.seen().insert(self.hasher.hash_one(&input));
-        Ok(Some(input))
+        self.generate(&self.command(number, self.size(number))).map(Some)
     }
 
     fn label(&self, number: usize) -> String {
@@ -87,9 +85,19 @@ impl Inputs for Generated<'_> {
         origin(&self.command(number, self.size(number)))
     }
 
-    fn check_variety(&self) -> Result<Option<String>, Failure> {
+    fn add_replacements(&self, tally: &Tally) {
+        let (legal, cases) = (legal_runs(tally), self.effort.cases);
+        if is_worth_replacing(legal, cases, cases, self.replacements.load(Relaxed)) {
+            self.replacements.fetch_add(cases - legal, Relaxed);
+        }
+    }
+
+    fn review(&self, tally: &Tally) -> Result<Vec<String>, Failure> {
+        let cause =
+            tally.rejections().map(|it| format!("{it}\n  Mend the validator or the generator."));
+        require_half(legal_runs(tally), self.effort.cases, cause)?;
         let (cases, distinct, generator) =
-            (self.count(), self.seen().len(), self.generator.quoted());
+            (legal_runs(tally), tally.legal(), self.generator.quoted());
         if cases > 1 && distinct == 1 {
             return Err(Failure::trouble(format_args!(
                 "the generator {generator} printed the same input all {cases} times, so nothing else \
@@ -100,7 +108,8 @@ impl Inputs for Generated<'_> {
             "if it is seeded by the clock, give it {seed} instead",
             [distinct, cases].map(|it| grouped(it as u64)),
         );
-        Ok((2 * distinct < cases).then(|| format!("the generator {generator} gave only {distinct_ones} different inputs in {all}; {advice}")))
+        let repeats = (2 * distinct < cases).then(|| format!("the generator {generator} gave only {distinct_ones} different inputs in {all}; {advice}"));
+        Ok(repeats.into_iter().chain(tally.many_rejections()).collect())
     }
 }
 
@@ -131,12 +140,17 @@ impl Problem for Generated<'_> {
             let origin = origin(&command);
             let attempt =
                 examiner.examine_within(limits, session.question(self, input, &origin)?)?;
-            if attempt.ruling.verdict == verdict {
+            if examiner.fails_with(&attempt, verdict) {
                 (best.attempt, best.origin, size) = (attempt, origin, smaller);
             }
         }
         Ok(best)
     }
+}
+
+/// How many of the generator's runs gave a legal input. It may have few, so repeats count.
+fn legal_runs(tally: &Tally) -> usize {
+    tally.all().filter(|entry| entry.fate != Fate::Rejected).count()
 }
 
 /// What a report calls the input that `command` generates.

@@ -8,9 +8,11 @@ pub(crate) mod generator;
 mod outcome;
 pub(crate) mod reference;
 pub(crate) mod report;
+pub(crate) mod same_program;
 pub(crate) mod save;
 mod search;
 pub(crate) mod session;
+mod tally;
 
 pub(crate) use examiner::Examiner;
 pub(crate) use outcome::Outcome;

@@ -7,6 +7,10 @@ use crate::attempt::Attempt;
 pub(crate) struct Outcome {
     /// The inputs tried, up to and including the first that failed.
     pub(crate) cases: usize,
+    /// The different inputs among them on which the solution was judged as fully as the options ask.
+    pub(crate) judged: usize,
+    /// Those on which the solution ran, but the reference gave no answer.
+    pub(crate) uncompared: usize,
     /// The longest time and the most memory of any accepted run.
     pub(crate) peak_usage: (Duration, u64),
     pub(crate) finding: Option<Finding>,
@@ -26,11 +30,22 @@ pub(crate) struct Finding {
     /// Whether a second run on the same input ended otherwise.
     pub(crate) unsteady: bool,
     pub(super) hint: Option<String>,
+    /// Whether a description made or changed its input, which the statement may then forbid.
+    pub(super) is_described: bool,
 }
 
 impl Finding {
     pub(super) fn new(passed: usize, attempt: Attempt, origin: String) -> Self {
         let (likely_mistakes, open_points) = (Vec::new(), Vec::new());
-        Self { passed, attempt, origin, likely_mistakes, open_points, unsteady: false, hint: None }
+        Self {
+            passed,
+            attempt,
+            origin,
+            likely_mistakes,
+            open_points,
+            unsteady: false,
+            hint: None,
+            is_described: false,
+        }
     }
 }

@@ -9,7 +9,7 @@ use tiebreak_console::escape::{file_name, json_text};
 
 use super::outcome::{Finding, Outcome};
 use crate::attempt::{Attempt, GOOD};
-use crate::text::{counted, duration, mebibytes};
+use crate::text::{counted, duration, grouped, mebibytes};
 use crate::verdict::Verdict;
 
 /// Of an output that exceeded its limit, the JSON holds only this much.
@@ -17,6 +17,11 @@ const ENDLESS_OUTPUT_BYTES: usize = 64 * 1024;
 
 pub(crate) const NEEDS_FORMAT: &str =
     "--shrink-time needs a description of the input to shrink it: add --format FILE";
+
+const MAY_BE_FORBIDDEN: [&str; 2] = [
+    "This input fits the description, but it may be one that the statement forbids.",
+    "If it is, rule it out with a `require` line in the description, or with --validator.",
+];
 
 pub(crate) struct Report<'a> {
     pub(crate) outcome: &'a Outcome,
@@ -35,15 +40,22 @@ impl Report<'_> {
     pub(crate) fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let Some(finding) = &self.outcome.finding else {
             let (time, memory) = self.outcome.peak_usage;
-            let title =
-                if self.checks_outputs { "Accepted" } else { "No crash and no exceeded limit" };
-            return writeln!(
-                out,
-                "{GOOD}{title}{GOOD:#} on {}. The longest run took {}, and the largest held {}.",
-                counted(self.outcome.cases, "input"),
-                duration(time),
-                mebibytes(memory),
-            );
+            let (judged, uncompared) =
+                (counted(self.outcome.judged, "input"), self.outcome.uncompared);
+            if !self.checks_outputs {
+                write!(out, "{GOOD}No crash and no exceeded limit{GOOD:#} on {judged}.")?;
+            } else if uncompared == 0 {
+                write!(out, "{GOOD}Accepted{GOOD:#} on {judged}.")?;
+            } else {
+                write!(
+                    out,
+                    "{GOOD}Accepted{GOOD:#} on {judged} compared with the reference. On {} more, only \
+                     crashes and limits were looked for.",
+                    grouped(uncompared as u64)
+                )?;
+            }
+            let (time, memory) = (duration(time), mebibytes(memory));
+            return writeln!(out, " The longest run took {time}, and the largest held {memory}.");
         };
         let remark = if finding.open_points.is_empty() {
             ""
@@ -61,6 +73,9 @@ impl Report<'_> {
 
     fn notes(&self, finding: &Finding) -> Vec<String> {
         let mut notes = Vec::from_iter(open_note(finding).into_iter().chain(finding.hint.clone()));
+        if finding.is_described {
+            notes.extend(MAY_BE_FORBIDDEN.map(String::from));
+        }
         if finding.unsteady {
             notes.push(
                 "A second run on this input ended differently. Look for uninitialised memory, \
@@ -81,6 +96,7 @@ impl Report<'_> {
         let finding = self.outcome.finding.as_ref();
         let verdict = finding.map_or(Verdict::Accepted, |found| found.attempt.ruling.verdict);
         let mut object = json!({ "version": 1, "verdict": verdict, "cases": self.outcome.cases, "seed": self.seed });
+        object["compared"] = json!(if self.checks_outputs { self.outcome.judged } else { 0 });
         if !self.outcome.warnings.is_empty() {
             object["warnings"] = json!(self.outcome.warnings);
         }
@@ -100,6 +116,7 @@ impl Report<'_> {
             object["hint"] = json!(finding.hint);
             object["likely_mistakes"] = json!(finding.likely_mistakes);
             object["open_question"] = json!(open_note(finding));
+            object["may_be_forbidden"] = json!(finding.is_described);
             object["unsteady"] = json!(finding.unsteady);
             object["saved"] = json!(saved);
             object["repeat"] = json!(self.repeat);

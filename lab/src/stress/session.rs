@@ -1,7 +1,6 @@
 //! The one loop of a stress test: try the inputs in order, then shrink and explain the first that
 //! fails. Where the inputs come from, and what is known of the problem, are each behind a trait.
 
-use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -11,7 +10,9 @@ use tiebreak_console::Failure;
 use super::examiner::{Examiner, Question};
 use super::outcome::{Finding, Outcome};
 use super::search;
-use crate::attempt::{ALL_EMPTY, Attempt};
+use super::tally::{Entry, Fate, Tally, require_half};
+use crate::attempt::Attempt;
+use crate::checker_audit::require_no_crash;
 use crate::process::{InputFile, Limits};
 use crate::progress;
 use crate::validator::Validator;
@@ -21,7 +22,7 @@ use crate::verdict::Verdict;
 pub(crate) trait Inputs: Sync {
     fn count(&self) -> usize;
 
-    /// There is none if it would be the same as an earlier one.
+    /// There is none if it would be the same as an earlier one, or if it cannot be made.
     fn input(&self, number: usize) -> Result<Option<Vec<u8>>, Failure>;
 
     /// The right output, unless it cannot be had for this input.
@@ -35,7 +36,7 @@ pub(crate) trait Inputs: Sync {
     }
 
     /// What the user should know, whether or not an input failed.
-    fn warning(&self) -> Option<String> {
+    fn warning(&self, _tally: &Tally) -> Option<String> {
         None
     }
 
@@ -45,22 +46,31 @@ pub(crate) trait Inputs: Sync {
     /// What a report calls an input: a phrase that can follow "found on".
     fn origin(&self, number: usize) -> String;
 
-    /// Called once every input has passed. Fails if that shows nothing, and warns if it shows little.
-    fn check_variety(&self) -> Result<Option<String>, Failure> {
-        Ok(None)
+    /// Called once every input so far has passed. It may raise the count, to make up for unusable inputs.
+    fn add_replacements(&self, _tally: &Tally) {}
+
+    /// Called once every input has passed. Fails if that shows too little, and warns of what it leaves out.
+    fn review(&self, tally: &Tally) -> Result<Vec<String>, Failure> {
+        require_half(tally.count(Fate::Judged), 1, tally.rejections()).map(|()| Vec::new())
     }
+
+    /// Whether they are made from a description, which may allow more than the statement does.
+    fn is_described(&self) -> bool {
+        false
+    }
+}
+
+/// An input as it is to be tried.
+pub(crate) struct Screened {
+    pub(crate) input: Vec<u8>,
+    /// What the validator says against it, if it is to be dropped.
+    pub(crate) objection: Option<String>,
 }
 
 /// What is known of a problem. Only its answers are needed; the rest makes a better report.
 pub(crate) trait Problem: Sync {
-    /// An input as it is to be tried, unless it is to be dropped.
-    fn screen(&self, input: Vec<u8>, _origin: &str) -> Result<Option<Vec<u8>>, Failure> {
-        Ok(Some(input))
-    }
-
-    /// Called once every input has passed. Fails if all were dropped, and warns if most were.
-    fn check_screening(&self) -> Result<Option<String>, Failure> {
-        Ok(None)
+    fn screen(&self, input: Vec<u8>, _origin: &str) -> Result<Screened, Failure> {
+        Ok(Screened { input, objection: None })
     }
 
     /// The right output, if it is known. `origin` names the input in a message.
@@ -156,19 +166,32 @@ impl Session {
         problem: &dyn Problem,
         inputs: &dyn Inputs,
         number: usize,
+        tally: &Mutex<Tally>,
     ) -> Result<Option<Attempt>, Failure> {
+        let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
         let origin = inputs.origin(number);
-        let Some(input) =
-            inputs.input(number)?.map(|it| problem.screen(it, &origin)).transpose()?.flatten()
-        else {
-            return Ok(None);
+        let Some(input) = inputs.input(number)? else { return Ok(None) };
+        let Screened { input, objection } = problem.screen(input, &origin)?;
+        let note = |fate| {
+            let entry = Entry::new(number, &input, fate);
+            tally().add(entry);
         };
+        if let Some(why) = objection {
+            note(Fate::Rejected);
+            tally().add_objection(number, format!("Of {origin}, it says: {why}"));
+            return Ok(None);
+        }
         self.require_legal(&input, &origin)?;
         let (expected, examiner) = (inputs.answer(problem, number, &input)?, &self.examiner);
-        // The solution cannot run without the interactor, nor that without its answer.
-        let can_run =
-            expected.is_some() || !examiner.has_answers || examiner.method.interactor.is_none();
-        can_run.then(|| examiner.examine(Question { input, expected, origin })).transpose()
+        let fate = match examiner.method.interactor {
+            _ if expected.is_some() || !examiner.has_answers => Fate::Judged,
+            None => Fate::Uncompared,
+            Some(_) => Fate::NotRun,
+        };
+        note(fate);
+        (fate != Fate::NotRun)
+            .then(|| examiner.examine(Question { input, expected, origin }))
+            .transpose()
     }
 
     /// Tries every input, up to the first failure.
@@ -196,39 +219,88 @@ impl Session {
         jobs: usize,
     ) -> Result<Outcome, Failure> {
         progress::begin(&self.bar, "", inputs.count());
-        let left_out = Mutex::new(Vec::new());
-        let failure = search::first_failure(&self.examiner, inputs.count(), jobs, |number| {
-            self.bar.set_position(number as u64);
-            self.bar.set_message(inputs.label(number));
-            let attempt = self.attempt(problem, inputs, number)?;
-            left_out
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .extend(attempt.is_none().then_some(number));
-            Ok(attempt)
-        })?;
-        let left_out = left_out.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let outcome = |end: usize, finding, warnings: Vec<String>| {
-            let cases = end - BTreeSet::from_iter(left_out.iter().filter(|&&it| it < end)).len();
-            let warnings = inputs.warning().into_iter().chain(warnings).collect();
-            Outcome { cases, peak_usage: self.examiner.peak_usage(), finding, warnings }
+        let (mut tally, mut failure, mut start) = (Mutex::new(Tally::default()), None, 0);
+        while failure.is_none() && start < inputs.count() {
+            let numbers = start..inputs.count();
+            start = numbers.end;
+            self.bar.set_length(numbers.end as u64);
+            failure = search::first_failure(&self.examiner, numbers, jobs, |number| {
+                self.bar.set_position(number as u64);
+                self.bar.set_message(inputs.label(number));
+                self.attempt(problem, inputs, number, &tally)
+            })?;
+            if failure.is_none() {
+                inputs.add_replacements(tally.get_mut().unwrap_or_else(PoisonError::into_inner));
+            }
+        }
+        let mut tally = tally.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let (finding, doubts) = match failure {
+            Some((number, attempt)) => {
+                tally.end_at(number);
+                let mut first = Finding::new(number, attempt, inputs.origin(number));
+                first.is_described = inputs.is_described();
+                (Some(self.explain(problem, first, &tally)?), Vec::new())
+            }
+            None => {
+                let mut doubts = inputs.review(&tally)?;
+                doubts.extend(self.examiner.review(tally.count(Fate::Judged))?);
+                (None, doubts)
+            }
         };
-        let Some((number, attempt)) = failure else {
-            let doubts = [
-                problem.check_screening()?,
-                inputs.check_variety()?,
-                (!self.examiner.has_printed()).then(|| ALL_EMPTY.into()),
-            ];
-            return Ok(outcome(inputs.count(), None, doubts.into_iter().flatten().collect()));
-        };
-        let first = Finding::new(number, attempt, inputs.origin(number));
+        Ok(Outcome {
+            cases: tally
+                .all()
+                .filter(|it| matches!(it.fate, Fate::Judged | Fate::Uncompared))
+                .count(),
+            judged: tally.count(Fate::Judged),
+            uncompared: tally.count(Fate::Uncompared),
+            peak_usage: self.examiner.peak_usage(),
+            finding,
+            warnings: inputs.warning(&tally).into_iter().chain(doubts).collect(),
+        })
+    }
+
+    /// Shrinks the first failure, makes sure that it is the solution's, and looks for its cause.
+    fn explain(
+        &self,
+        problem: &dyn Problem,
+        first: Finding,
+        tally: &Tally,
+    ) -> Result<Finding, Failure> {
+        let method = &self.examiner.method;
+        if tally.count(Fate::Judged) == 1
+            && (!self.examiner.has_answers || method.interactor.is_some())
+        {
+            require_no_crash(method, &first.attempt.ruling, &first.origin)?;
+        }
         let mut finding = problem.shrink(self, first)?;
+        self.require_steady_answer(problem, &finding)?;
         finding.unsteady = self.examiner.is_unsteady(&finding.attempt)?;
-        finding.hint = finding.attempt.hint(&self.examiner.method);
+        finding.hint = finding.attempt.hint(method);
         if !finding.unsteady {
             finding.likely_mistakes = problem.likely_mistakes(self, &finding)?;
         }
-        Ok(outcome(number + 1, Some(finding), Vec::new()))
+        Ok(finding)
+    }
+
+    /// An output cannot be wrong for differing from an answer that changes from run to run.
+    fn require_steady_answer(
+        &self,
+        problem: &dyn Problem,
+        finding: &Finding,
+    ) -> Result<(), Failure> {
+        let Finding { attempt, origin, .. } = finding;
+        let Some(expected) = attempt.ruling.difference.and(attempt.expected.as_ref()) else {
+            return Ok(());
+        };
+        let again = problem.answer(&attempt.input, origin).unwrap_or_default();
+        match again.and_then(|it| self.examiner.method.comparison.first_difference(expected, &it)) {
+            None => Ok(()),
+            Some(_) => Err(Failure::trouble(format_args!(
+                "there is no verdict: the reference gave two different answers to {origin}. Look for \
+                 uninitialised memory or randomness in it; if several outputs are right, add --checker."
+            ))),
+        }
     }
 }
 

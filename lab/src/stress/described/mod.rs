@@ -1,9 +1,8 @@
 //! A problem whose input has been described, so that a failure can be shrunk by its structure.
 
+mod answers;
 mod planned;
-
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+mod spares;
 
 pub(crate) use planned::Planned;
 use tiebreak_data_gen::described::Answer;
@@ -11,13 +10,13 @@ use tiebreak_data_gen::described::Answer;
 use super::examiner::Question;
 use super::outcome::Finding;
 use super::reference::Reference;
-use super::session::{Problem, Session};
+use super::session::{Problem, Screened, Session};
 use crate::attempt::Attempt;
 use crate::compare::lines;
 use crate::description::FormatFile;
 use crate::jobs;
 use crate::process::{InputFile, Limits};
-use crate::text::{counted, grouped};
+use crate::text::counted;
 use crate::validator::Validator;
 use crate::verdict::Verdict;
 use tiebreak_console::Failure;
@@ -30,9 +29,6 @@ pub(crate) struct Described<'a> {
     reference: &'a Reference,
     /// It holds the promises that the description cannot state.
     validator: Option<Validator>,
-    /// How many inputs it was shown and how many it rejected, and what it said of the first.
-    screened: [AtomicUsize; 2],
-    objection: OnceLock<String>,
 }
 
 impl<'a> Described<'a> {
@@ -41,17 +37,13 @@ impl<'a> Described<'a> {
         reference: &'a Reference,
         validator: Option<Validator>,
     ) -> Self {
-        Self {
-            format,
-            reference,
-            validator,
-            screened: Default::default(),
-            objection: OnceLock::new(),
-        }
+        Self { format, reference, validator }
     }
 
-    fn objection_to(&self, input: &[u8]) -> Result<Option<String>, Failure> {
-        self.validator.as_ref().map_or(Ok(None), |it| it.objection(&InputFile::holding(input)?))
+    fn objection_to(&self, input: &[u8], origin: &str) -> Result<Option<String>, Failure> {
+        self.validator
+            .as_ref()
+            .map_or(Ok(None), |it| it.objection(&InputFile::holding(input)?, origin))
     }
 
     /// The run on a candidate, if it fails with this verdict. Only a wrong answer needs the reference.
@@ -61,10 +53,11 @@ impl<'a> Described<'a> {
         input: &[u8],
         (verdict, limits): (Verdict, Limits),
     ) -> Result<Option<Attempt>, Failure> {
-        if self.objection_to(input)?.is_some() {
+        let (origin, mut expected) = ("a shrunk input".to_owned(), None);
+        // A validator that crashes here must not cost the user the failure that has been found.
+        if !matches!(self.objection_to(input, &origin), Ok(None)) {
             return Ok(None);
         }
-        let (origin, mut expected) = ("a shrunk input".to_owned(), None);
         if verdict == Verdict::WrongAnswer || session.examiner.method.interactor.is_some() {
             // An input that the reference cannot answer shows nothing.
             let Ok(answer) = self.reference.answer(input, &origin) else { return Ok(None) };
@@ -73,38 +66,17 @@ impl<'a> Described<'a> {
         let attempt = session
             .examiner
             .examine_within(limits, Question { input: input.into(), expected, origin })?;
-        Ok(Some(attempt).filter(|it| it.ruling.verdict == verdict))
+        Ok(Some(attempt).filter(|it| session.examiner.fails_with(it, verdict)))
     }
 }
 
 impl Problem for Described<'_> {
-    fn screen(&self, input: Vec<u8>, origin: &str) -> Result<Option<Vec<u8>>, Failure> {
+    fn screen(&self, input: Vec<u8>, origin: &str) -> Result<Screened, Failure> {
         let misfit = |fault| {
             Failure::trouble(format_args!("{origin} does not fit {}: {fault}", self.format.name))
         };
         let input = self.format.tidied(input).map_err(misfit)?;
-        let objection = self.objection_to(&input)?;
-        self.screened[0].fetch_add(1, Relaxed);
-        let Some(why) = objection else { return Ok(Some(input)) };
-        self.screened[1].fetch_add(1, Relaxed);
-        self.objection.get_or_init(|| format!("Of {origin}, it says: {why}"));
-        Ok(None)
-    }
-
-    fn check_screening(&self) -> Result<Option<String>, Failure> {
-        let ([all, rejected], why) =
-            (self.screened.each_ref().map(|it| it.load(Relaxed)), self.objection.get());
-        let told = why.map(|why| {
-            format!(
-                "the validator rejected {} of {}. {why}",
-                grouped(rejected as u64),
-                counted(all, "input")
-            )
-        });
-        match told {
-            Some(told) if rejected == all => Err(Failure::trouble(told)),
-            told => Ok(told.filter(|_| 2 * rejected > all)),
-        }
+        Ok(Screened { objection: self.objection_to(&input, origin)?, input })
     }
 
     fn answer(&self, input: &[u8], origin: &str) -> Result<Option<Vec<u8>>, Failure> {
@@ -162,6 +134,7 @@ impl Problem for Described<'_> {
         Ok(Finding {
             attempt,
             origin: format!("{origin}, shrunk from {before} to {after}"),
+            is_described: true,
             ..finding
         })
     }

@@ -1,98 +1,173 @@
-//! Inputs from a description, and doing without a reference that is too slow for some.
+//! Inputs from a description: those that are planned, and others for those that cannot be used.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasher, RandomState};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 use tiebreak_console::Failure;
-use tiebreak_data_gen::described::Trial;
+use tiebreak_data_gen::described::{Plan, Trial};
 
+use super::answers::Answers;
+use super::spares::{edge_cases, spare_trials};
 use crate::description::FormatFile;
-use crate::process::{Ending, Run};
 use crate::stress::reference::Reference;
-use crate::stress::session::{Inputs, Problem};
+use crate::stress::session::{Effort, Inputs, Problem};
+use crate::stress::tally::{Fate, Tally, hash_of, is_worth_replacing, require_half};
 use crate::text::counted;
 
-/// A reference that takes this much longer than to start would make the random inputs take minutes.
-const SLOW: Duration = Duration::from_secs(1);
+/// A description is given up once so many inputs could not be made, and more than could.
+const MOST_FAULTS: usize = 12;
+/// A description has no more inputs once so many draws in a row, for each input that is known, give no
+/// new one. An input that is left would almost surely have come.
+const REPEATS_FOR_EACH_INPUT: usize = 30;
+const FEWEST_REPEATS: usize = 2000;
+const MOST_REPEATED_BYTES: usize = 32 << 20;
+
+/// Gives a plan the user's `--set`.
+type Settle<'a> = &'a (dyn Fn(Plan) -> Plan + Sync);
 
 pub(crate) struct Planned<'a> {
     format: &'a FormatFile,
-    reference: &'a Reference,
-    trials: Vec<Trial>,
-    hasher: RandomState,
-    so_far: Mutex<SoFar>,
+    answers: Answers<'a>,
+    settle: Settle<'a>,
+    cases: usize,
+    edge_cases: usize,
+    /// How many trials there were before any was replaced.
+    first_count: usize,
+    state: Mutex<Drawn>,
 }
 
-#[derive(Default)]
-struct SoFar {
+struct Drawn {
+    trials: Vec<Trial>,
+    spares: Box<dyn Iterator<Item = Trial> + Send>,
     /// By the hash of each input: the first number that has it.
     seen: HashMap<u64, usize>,
-    quickest: Option<Duration>,
-    /// For inputs with small values, and with large ones: from how many bytes the reference is dropped.
-    dropped_from: [Option<usize>; 2],
-    /// Why, where it first was.
-    reason: Option<String>,
-    unchecked: usize,
+    /// By number: why no input could be made.
+    faults: BTreeMap<usize, String>,
+    /// Whether every input of up to the size of the random ones has been drawn.
+    is_exhausted: bool,
 }
 
 impl<'a> Planned<'a> {
     pub(crate) fn new(
-        format: &'a FormatFile,
+        (format, settle): (&'a FormatFile, Settle<'a>),
         reference: &'a Reference,
-        trials: Vec<Trial>,
+        Effort { seed, cases, .. }: Effort,
+        largest_size: u64,
     ) -> Self {
-        Self { format, reference, trials, hasher: RandomState::new(), so_far: Mutex::default() }
+        let trials = Trial::all(seed, cases, largest_size);
+        Self {
+            format,
+            answers: Answers::new(reference),
+            settle,
+            cases,
+            edge_cases: edge_cases(seed, largest_size),
+            first_count: trials.len(),
+            state: Mutex::new(Drawn {
+                trials,
+                spares: Box::new(spare_trials(seed, largest_size)),
+                seen: HashMap::new(),
+                faults: BTreeMap::new(),
+                is_exhausted: false,
+            }),
+        }
     }
 
-    fn so_far(&self) -> MutexGuard<'_, SoFar> {
-        self.so_far.lock().unwrap_or_else(PoisonError::into_inner)
+    fn drawn(&self) -> MutexGuard<'_, Drawn> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes note of how the reference did, and fails if that is a fault of its own.
-    fn observe(&self, run: &Run, number: usize, bytes: usize) -> Result<(), Failure> {
-        let (trial, origin, mut so_far) =
-            (&self.trials[number], self.origin(number), self.so_far());
-        let reason = match run.usage.ending {
-            Ending::Status(0) => {
-                let quickest = so_far.quickest.unwrap_or(Duration::MAX).min(run.usage.wall);
-                so_far.quickest = Some(quickest);
-                // The largest inputs are few, so there it may take its time.
-                if run.usage.wall < quickest + SLOW || trial.is_largest {
-                    return Ok(());
-                }
-                format!("the reference is slow on {origin}")
+    fn trial(&self, number: usize) -> Trial {
+        self.drawn().trials[number].clone()
+    }
+
+    fn text_of(&self, trial: &Trial) -> Result<Vec<u8>, String> {
+        let input = self.format.description.generate(&(self.settle)(trial.plan.clone()));
+        input.map(|it| it.to_vec()).map_err(|fault| format!("{}: {fault}", self.format.name))
+    }
+
+    /// The edge cases are always tried, so a small `--cases` does not ask for fewer than those.
+    fn wanted(&self, tally: &Tally) -> usize {
+        self.cases.max(tally.distinct().filter(|entry| entry.number < self.edge_cases).count())
+    }
+
+    /// Adds a trial whose input is new, and says whether one was found.
+    fn draw_another(&self, drawn: &mut Drawn) -> bool {
+        let most_repeats = FEWEST_REPEATS.max(REPEATS_FOR_EACH_INPUT * drawn.seen.len());
+        let (mut repeats, mut bytes, mut faults) = (0, 0, 0);
+        while repeats < most_repeats && bytes < MOST_REPEATED_BYTES {
+            let Some(trial) = drawn.spares.next().filter(|_| faults < MOST_FAULTS) else {
+                // Where most draws are made, the faults hide no inputs that could be.
+                drawn.is_exhausted = repeats > faults;
+                return false;
+            };
+            let Ok(text) = self.text_of(&trial) else {
+                faults += 1;
+                continue;
+            };
+            let number = drawn.trials.len();
+            if *drawn.seen.entry(hash_of(&text)).or_insert(number) == number {
+                drawn.trials.push(trial);
+                return true;
             }
-            Ending::OutOfTime | Ending::OutOfMemory if number > 0 => {
-                format!("the reference is too slow or takes too much memory on {origin}")
-            }
-            // Brute force often has arrays or a stack only for small inputs.
-            _ if trial.is_large => format!("the reference fails on {origin}"),
-            _ => return Err(self.reference.failure(run, &origin)),
+            (repeats, bytes) = (repeats + 1, bytes + text.len());
+        }
+        drawn.is_exhausted = true;
+        false
+    }
+
+    fn unanswered(&self, tally: &Tally) -> Option<String> {
+        let count = tally.count(Fate::Uncompared) + tally.count(Fate::NotRun);
+        let reason = self.answers.reason().filter(|_| count > 0)?;
+        Some(format!(
+            "{reason}, so it was dropped for {} of that size or more",
+            counted(count, "input")
+        ))
+    }
+
+    fn unmade(&self) -> Option<String> {
+        let drawn = self.drawn();
+        let (&number, fault) = drawn.faults.first_key_value()?;
+        let (count, label) = (counted(drawn.faults.len(), "input"), &drawn.trials[number].label);
+        Some(format!("{count} could not be made, the first of them \"{label}\": {fault}"))
+    }
+
+    /// A warning for when the validator let none of the largest inputs through.
+    fn largest_rejected(&self, tally: &Tally) -> Option<String> {
+        let longest = |is_rejected: bool| {
+            let entries = tally.all().filter(|it| (it.fate == Fate::Rejected) == is_rejected);
+            entries.map(|entry| entry.bytes).max()
         };
-        let from = &mut so_far.dropped_from[usize::from(trial.has_large_values)];
-        *from = Some(from.map_or(bytes, |it| it.min(bytes)));
-        so_far.reason.get_or_insert(reason);
-        Ok(())
+        let (legal, rejected) = (longest(false)?, longest(true)?);
+        (rejected > 2 * legal).then(|| {
+            format!(
+                "the validator rejected every input of more than {}, so the largest sizes, of up to {}, \
+                 were not tried",
+                counted(legal, "byte"),
+                counted(rejected, "byte")
+            )
+        })
     }
 }
 
 impl Inputs for Planned<'_> {
     fn count(&self) -> usize {
-        self.trials.len()
+        self.drawn().trials.len()
     }
 
     fn input(&self, number: usize) -> Result<Option<Vec<u8>>, Failure> {
-        let text = self.format.generate(&self.trials[number].plan)?.to_vec();
-        let hash = self.hasher.hash_one(&text);
-        let first = *self
-            .so_far()
-            .seen
-            .entry(hash)
-            .and_modify(|it| *it = number.min(*it))
-            .or_insert(number);
-        Ok((first == number).then_some(text))
+        let text = match self.text_of(&self.trial(number)) {
+            Ok(text) => text,
+            Err(fault) => {
+                let mut drawn = self.drawn();
+                let first = drawn.faults.first_key_value().map_or(&fault, |it| it.1).clone();
+                drawn.faults.insert(number, fault);
+                let is_hopeless = drawn.faults.len() >= MOST_FAULTS.max(number / 2);
+                return if is_hopeless { Err(Failure::trouble(first)) } else { Ok(None) };
+            }
+        };
+        let (hash, mut drawn) = (hash_of(&text), self.drawn());
+        let first = drawn.seen.entry(hash).and_modify(|it| *it = number.min(*it)).or_insert(number);
+        Ok((*first == number).then_some(text))
     }
 
     fn answer(
@@ -101,37 +176,52 @@ impl Inputs for Planned<'_> {
         number: usize,
         input: &[u8],
     ) -> Result<Option<Vec<u8>>, Failure> {
-        let (trial, dropped_from) = (&self.trials[number], self.so_far().dropped_from);
-        let is_dropped = dropped_from[usize::from(trial.has_large_values)]
-            .is_some_and(|it| input.len() >= it)
-            || trial.is_large && dropped_from[0].is_some();
-        if !is_dropped {
-            let Some(run) = self.reference.run(input, &self.origin(number))? else {
-                return Ok(None);
-            };
-            self.observe(&run, number, input.len())?;
-            if run.usage.ending == Ending::Status(0) {
-                return Ok(Some(run.output));
-            }
-        }
-        self.so_far().unchecked += 1;
-        Ok(None)
+        self.answers.to(&self.trial(number), input, &self.origin(number), number == 0)
     }
 
     fn label(&self, number: usize) -> String {
-        self.trials[number].label.clone()
+        self.drawn().trials[number].label.clone()
     }
 
     fn origin(&self, number: usize) -> String {
         format!("input {} ({})", number + 1, self.label(number))
     }
 
-    fn warning(&self) -> Option<String> {
-        let so_far = self.so_far();
-        let reason = so_far.reason.as_ref().filter(|_| so_far.unchecked > 0)?;
-        Some(format!(
-            "{reason}, so it was dropped for {} of that size or more: there, only crashes and exceeded limits are found",
-            counted(so_far.unchecked, "input")
-        ))
+    fn add_replacements(&self, tally: &Tally) {
+        let (legal, wanted, mut drawn) = (tally.legal(), self.wanted(tally), self.drawn());
+        let more = drawn.trials.len() - self.first_count;
+        if !drawn.is_exhausted && is_worth_replacing(legal, wanted, self.first_count, more) {
+            (legal..wanted).all(|_| self.draw_another(&mut drawn));
+        }
+    }
+
+    fn warning(&self, tally: &Tally) -> Option<String> {
+        let unanswered = self.unanswered(tally)?;
+        Some(format!("{unanswered}: there, only crashes and exceeded limits are found"))
+    }
+
+    fn review(&self, tally: &Tally) -> Result<Vec<String>, Failure> {
+        let most = if self.drawn().is_exhausted { tally.legal() } else { usize::MAX };
+        let causes = [
+            self.unanswered(tally).map(|cause| {
+                format!(
+                    "{cause}. Mend the reference, or ask for smaller inputs with --max-size, --set or \
+                     lower bounds in {}.",
+                    self.format.name
+                )
+            }),
+            tally.rejections().map(|cause| {
+                format!("{cause}\n  Mend the validator, tighten the description, or add --gen.")
+            }),
+            self.unmade(),
+        ];
+        let wanted = self.wanted(tally).min(most);
+        require_half(tally.count(Fate::Judged), wanted, causes.into_iter().flatten())?;
+        let warnings = [tally.many_rejections(), self.largest_rejected(tally), self.unmade()];
+        Ok(warnings.into_iter().flatten().collect())
+    }
+
+    fn is_described(&self) -> bool {
+        true
     }
 }

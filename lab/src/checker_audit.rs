@@ -1,0 +1,177 @@
+//! Trying the user's checker before its word is taken: it must pass the right answer, and it must be
+//! able to reject an output.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use tiebreak_console::Failure;
+use tiebreak_console::escape::printable;
+
+use crate::crash::tells_of_a_crash;
+use crate::referee::{Convention, Method, Referee, Test};
+use crate::text::{last_words, shortened};
+use crate::verdict::{Ruling, Verdict};
+
+/// A checker that rejects no spoilt output on so many tests is not tried further.
+const MOST_TESTS_SPOILT: usize = 40;
+
+/// How a message starts when it is a verdict other than acceptance.
+const REJECTIONS: [&str; 7] =
+    ["wa", "wrong", "incorrect", "rejected", "partially correct", "partial", "presentation error"];
+
+/// What one checker has shown of itself over a run.
+#[derive(Default)]
+pub(crate) struct CheckerAudit {
+    tests_spoilt: AtomicUsize,
+    has_rejected: AtomicBool,
+    has_passed_a_spoilt_output: AtomicBool,
+}
+
+impl CheckerAudit {
+    /// Looks into a ruling that accepts `output`. Fails if the checker's words contradict its status.
+    pub(crate) fn review_pass(
+        &self,
+        referee: &Referee,
+        test: Test<'_>,
+        output: &[u8],
+        ruling: &Ruling,
+    ) -> Result<(), Failure> {
+        if says_wrong(referee, test, &ruling.message) {
+            let words = shortened(&printable(ruling.message.as_bytes()), 200);
+            return Err(Failure::trouble(format_args!(
+                "{} exits as if the output on {} were right, but it says: {words}\n{}",
+                name_of(test.method),
+                test.name,
+                advice(test.method)
+            )));
+        }
+        if !judges_outputs_alone(test.method)
+            || self.has_rejected.load(Relaxed)
+            || self.tests_spoilt.fetch_add(1, Relaxed) >= MOST_TESTS_SPOILT
+        {
+            return Ok(());
+        }
+        for spoilt in spoilt_copies(output) {
+            match referee.check(&spoilt, test) {
+                Ok(ruling) if ruling.accepts() => {
+                    self.has_passed_a_spoilt_output.store(true, Relaxed)
+                }
+                // A checker that only prints its verdict may still crash on what it cannot read.
+                Ok(ruling) if tells_of_a_crash(&ruling.message) => {}
+                _ => {
+                    self.has_rejected.store(true, Relaxed);
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Called once every output has passed. Fails if the checker would have passed any.
+    pub(crate) fn require_a_rejection(&self, method: &Method) -> Result<(), Failure> {
+        if self.has_rejected.load(Relaxed) || !self.has_passed_a_spoilt_output.load(Relaxed) {
+            return Ok(());
+        }
+        Err(Failure::trouble(format_args!(
+            "{} also accepts outputs that were spoilt on purpose, so its verdicts show nothing.\n{}",
+            name_of(method),
+            advice(method)
+        )))
+    }
+}
+
+/// Called before a solution is accused. Fails if the checker rejects the answer too, which `whose` names.
+pub(crate) fn require_fair(
+    referee: &Referee,
+    test: Test<'_>,
+    ruling: &Ruling,
+    whose: &str,
+) -> Result<(), Failure> {
+    let is_accused = ruling.verdict == Verdict::WrongAnswer && judges_outputs_alone(test.method);
+    let Some(answer) = test.answer.filter(|_| is_accused) else { return Ok(()) };
+    let own = referee.check(answer, test)?;
+    if own.accepts() {
+        return Ok(());
+    }
+    Err(Failure::trouble(format_args!(
+        "{} rejects {whose} on {} too, so there is no verdict on the solution. Mend the checker or \
+         that answer, which must be a whole right output.{}",
+        name_of(test.method),
+        test.name,
+        last_words(own.message.as_bytes())
+    )))
+}
+
+/// Called when the checker has passed no output at all, not even an answer. Its crash is then no verdict.
+pub(crate) fn require_no_crash(
+    method: &Method,
+    ruling: &Ruling,
+    test: &str,
+) -> Result<(), Failure> {
+    if ruling.verdict != Verdict::WrongAnswer || !tells_of_a_crash(&ruling.message) {
+        return Ok(());
+    }
+    Err(Failure::trouble(format_args!(
+        "{} crashed on {test} and has accepted no output, so there is no verdict on the solution. \
+         Mend it, or make it reject an output that it cannot read.{}",
+        name_of(method),
+        last_words(ruling.message.as_bytes())
+    )))
+}
+
+/// Whether an output can be put before the checker with no solution running.
+pub(crate) fn judges_outputs_alone(method: &Method) -> bool {
+    !method.checkers.is_empty() && method.interactor.is_none() && method.further_passes == 0
+}
+
+fn says_wrong(referee: &Referee, test: Test<'_>, message: &str) -> bool {
+    let lower = message.to_lowercase();
+    let starts_with = |words: &&str| {
+        lower.strip_prefix(words).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    };
+    let is_points =
+        lower.strip_prefix("points ").is_some_and(|it| it.starts_with(char::is_numeric));
+    // These may also be an echo of the output, but then the checker says the same of the answer.
+    let is_a_bare_no = ["no", "0", "false"].contains(&lower.as_str())
+        && judges_outputs_alone(test.method)
+        && test.answer.is_some_and(|answer| {
+            let said = referee.check(answer, test).map(|it| it.message.to_lowercase());
+            said.is_ok_and(|it| ["yes", "ok", "1", "100", "true"].contains(&it.as_str()))
+        });
+    REJECTIONS.iter().any(starts_with) || is_points || is_a_bare_no
+}
+
+/// Outputs that are almost surely wrong. The first keep the form of `output`, so that they can be read.
+fn spoilt_copies(output: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+    let changes: [fn(u8) -> Vec<u8>; 2] = [
+        |byte| match byte {
+            b'9' => vec![b'1'],
+            b'z' | b'Z' => vec![byte - 25],
+            _ if byte.is_ascii_alphanumeric() => vec![byte + 1],
+            _ => vec![byte],
+        },
+        |byte| if byte.is_ascii_digit() { b"73".into() } else { vec![byte] },
+    ];
+    let changed =
+        changes.into_iter().map(|change| output.iter().copied().flat_map(change).collect());
+    let others = [&b""[..], b"-987654321\n", b"spoilt output\n"].map(Vec::from);
+    changed.chain(others).filter(move |it| it != output)
+}
+
+fn name_of(method: &Method) -> String {
+    match (method.checkers.first(), &method.interactor) {
+        (Some(checker), _) => format!("the checker {}", checker.quoted()),
+        (_, Some(interactor)) => format!("the interactor {}", interactor.quoted()),
+        _ => "the comparison".into(),
+    }
+}
+
+fn advice(method: &Method) -> String {
+    let (status, files) = match method.convention {
+        Convention::Testlib => (1, "input output answer"),
+        Convention::Kattis => (43, "input answer feedback/ < output"),
+    };
+    format!(
+        "It is called with `{files}`, and must exit with status {status} for an output that is not \
+         wholly right. A printed verdict or score does not count."
+    )
+}

@@ -1,0 +1,24 @@
+//! Whether the reference is the solution itself.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+
+use crate::process::Program;
+
+/// Whether two commands have the same words, where a file may also be a copy or have another path.
+pub(crate) fn is_same_program(one: &Program, other: &Program) -> bool {
+    let (one, other) = (one.words(), other.words());
+    one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_same_word(a, b))
+}
+
+fn is_same_word(one: &OsString, other: &OsString) -> bool {
+    let (one, other) = (Path::new(one), Path::new(other));
+    let size = |path: &Path| path.metadata().ok().filter(|it| it.is_file()).map(|it| it.len());
+    let found = |path: &Path| path.canonicalize().ok();
+    one.as_os_str() == other.as_os_str()
+        || one.is_dir() && found(one) == found(other)
+        || size(one).is_some()
+            && size(one) == size(other)
+            && fs::read(one).is_ok_and(|bytes| fs::read(other).is_ok_and(|it| it == bytes))
+}
