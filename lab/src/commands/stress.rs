@@ -40,6 +40,8 @@ Examples:
 
 const UNCHECKED: &str = "with no --reference and no --checker, the outputs are not checked: only crashes and exceeded limits are found";
 
+const OWN_REFERENCE: &str = "there is no verdict: the reference is the solution itself or a copy of it, so they always agree. Give another program, or leave out --reference to look only for crashes and exceeded limits.";
+
 const CASES: u32 = 400;
 const MAX_SIZE: u64 = 100;
 const SHRINK_TIME: Duration = Duration::from_secs(10);
@@ -171,9 +173,8 @@ impl Options {
         let solution = judging.solution(&self.command)?;
         let reference =
             Reference { command: judging.built(&self.reference)?, runner: referee.trusted };
-        if !method.has_a_program() {
-            self.require_another_reference(&solution, &reference)?;
-        }
+        let is_own_reference =
+            !method.has_a_program() && self.is_own_reference(&solution, &reference);
         let examiner = Examiner::new(solution, referee, method, has_answers);
         let mut validator = judging.validator(referee.trusted)?;
         let session =
@@ -191,7 +192,11 @@ impl Options {
         }
         let described = format.as_ref().map(|it| Described::new(it, &reference, validator));
         let largest_size = self.max_size.unwrap_or(MAX_SIZE);
-        match (replay, judging.built(&self.generator)?, format.as_ref().zip(described.as_ref())) {
+        let outcome = match (
+            replay,
+            judging.built(&self.generator)?,
+            format.as_ref().zip(described.as_ref()),
+        ) {
             (Some(saved), _, Some((format, problem))) => {
                 session.replay(problem, &legal(saved, |text| format.tidied(text))?)
             }
@@ -212,27 +217,21 @@ impl Options {
             _ => Err(Failure::trouble(
                 "--reference needs inputs: add --format FILE, --gen COMMAND or --replay FILE",
             )),
+        }?;
+        // A crash is a finding all the same, so only a pass is refused.
+        if is_own_reference && outcome.finding.is_none() {
+            return Err(Failure::trouble(OWN_REFERENCE));
         }
+        Ok(outcome)
     }
 
-    /// A program agrees with itself, however wrong it is.
-    fn require_another_reference(
-        &self,
-        solution: &Program,
-        reference: &Reference,
-    ) -> Result<(), Failure> {
-        let (Some(typed), Some(built)) = (&self.reference, &reference.command) else {
-            return Ok(());
+    fn is_own_reference(&self, solution: &Program, reference: &Reference) -> bool {
+        let is_same = |one: &Program, other: &Option<Program>| {
+            other.as_ref().is_some_and(|it| is_same_program(one, it))
         };
-        let typed_solution = Program::from_words(self.command.clone()).map_err(Failure::trouble)?;
-        if !is_same_program(solution, built) && !is_same_program(&typed_solution, typed) {
-            return Ok(());
-        }
-        Err(Failure::trouble(format_args!(
-            "the reference {} is the solution itself or a copy of it, so they would always agree. Give \
-             another program, or leave out --reference to look only for crashes and exceeded limits.",
-            typed.quoted()
-        )))
+        is_same(solution, &reference.command)
+            || Program::from_words(self.command.clone())
+                .is_ok_and(|typed| is_same(&typed, &self.reference))
     }
 
     /// The command that gives the same failure: on the saved input if there is one.

@@ -69,7 +69,7 @@ impl Results {
                 others => writeln!(
                     out,
                     "{GOOD}Accepted{GOOD:#} on {}. On {others} more, only crashes and limits were looked for.",
-                    counted(compared, "compared test")
+                    counted(compared, "test")
                 ),
             };
         };

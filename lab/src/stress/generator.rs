@@ -1,5 +1,6 @@
 //! Inputs of growing size from the user's generator, and looking among them for a smaller failure.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
@@ -7,7 +8,7 @@ use tiebreak_console::Failure;
 
 use super::outcome::Finding;
 use super::session::{Effort, Inputs, Problem, Session};
-use super::tally::{Fate, Tally, is_worth_replacing, require_half};
+use super::tally::{Fate, Tally, hash_of, is_worth_replacing, require_half};
 use crate::process::Program;
 use crate::progress;
 use crate::text::grouped;
@@ -26,6 +27,8 @@ pub(crate) struct Generated<'a> {
     runner: TrustedRunner,
     /// How many inputs have been added for those that the validator rejected.
     replacements: AtomicUsize,
+    /// A hash of the first input, as the generator printed it.
+    first_input: OnceLock<u64>,
 }
 
 impl<'a> Generated<'a> {
@@ -42,6 +45,7 @@ impl<'a> Generated<'a> {
             effort: session.effort,
             runner: session.examiner.referee.trusted,
             replacements: AtomicUsize::new(0),
+            first_input: OnceLock::new(),
         }
     }
 
@@ -63,6 +67,17 @@ impl<'a> Generated<'a> {
         self.generator.filling("{seed}", seed).filling("{size}", size)
     }
 
+    /// Whether inputs repeat in long stretches, and the first command now gives another one. A generator
+    /// that only has few inputs does not do both.
+    fn follows_the_clock(&self, tally: &Tally) -> Result<bool, Failure> {
+        let hashes = Vec::from_iter(tally.all().map(|entry| entry.hash));
+        if 4 * hashes.chunk_by(PartialEq::eq).count() > hashes.len() {
+            return Ok(false);
+        }
+        let again = self.generate(&self.command(0, self.size(0)))?;
+        Ok(self.first_input.get() != Some(&hash_of(&again)))
+    }
+
     fn generate(&self, command: &Program) -> Result<Vec<u8>, Failure> {
         self.runner.output_of(command, &[], &format!("the generator {} failed", command.quoted()))
     }
@@ -74,7 +89,11 @@ impl Inputs for Generated<'_> {
     }
 
     fn input(&self, number: usize) -> Result<Option<Vec<u8>>, Failure> {
-        self.generate(&self.command(number, self.size(number))).map(Some)
+        let input = self.generate(&self.command(number, self.size(number)))?;
+        if number == 0 {
+            self.first_input.get_or_init(|| hash_of(&input));
+        }
+        Ok(Some(input))
     }
 
     fn label(&self, number: usize) -> String {
@@ -103,6 +122,12 @@ impl Inputs for Generated<'_> {
                 "the generator {generator} printed the same input all {cases} times, so nothing else \
                  was tested; it must print to standard output, and use {{seed}} or {{size}}, not the clock"
             )));
+        }
+        if 2 * distinct < cases && self.follows_the_clock(tally)? {
+            let cause = format!(
+                "the generator {generator} seems to be seeded by the clock: give it {{seed}} instead."
+            );
+            require_half(distinct, cases, [cause])?;
         }
         let (advice, [distinct_ones, all]) = (
             "if it is seeded by the clock, give it {seed} instead",

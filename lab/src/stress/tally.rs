@@ -23,7 +23,7 @@ pub(crate) struct Entry {
     pub(crate) number: usize,
     pub(crate) fate: Fate,
     pub(crate) bytes: usize,
-    hash: u64,
+    pub(crate) hash: u64,
 }
 
 impl Entry {

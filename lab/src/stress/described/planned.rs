@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tiebreak_console::Failure;
-use tiebreak_data_gen::described::{Plan, Trial};
+use tiebreak_data_gen::described::{Coverage, Plan, Trial};
 
 use super::answers::Answers;
 use super::spares::{edge_cases, spare_trials};
@@ -43,6 +43,8 @@ struct Drawn {
     seen: HashMap<u64, usize>,
     /// By number: why no input could be made.
     faults: BTreeMap<usize, String>,
+    /// By number: the sizes that a large input reached.
+    coverage: BTreeMap<usize, Coverage>,
     /// Whether every input of up to the size of the random ones has been drawn.
     is_exhausted: bool,
 }
@@ -67,6 +69,7 @@ impl<'a> Planned<'a> {
                 spares: Box::new(spare_trials(seed, largest_size)),
                 seen: HashMap::new(),
                 faults: BTreeMap::new(),
+                coverage: BTreeMap::new(),
                 is_exhausted: false,
             }),
         }
@@ -80,9 +83,12 @@ impl<'a> Planned<'a> {
         self.drawn().trials[number].clone()
     }
 
-    fn text_of(&self, trial: &Trial) -> Result<Vec<u8>, String> {
-        let input = self.format.description.generate(&(self.settle)(trial.plan.clone()));
-        input.map(|it| it.to_vec()).map_err(|fault| format!("{}: {fault}", self.format.name))
+    /// An input, with the sizes that it reaches if it is meant to be large.
+    fn make(&self, trial: &Trial) -> Result<(Vec<u8>, Option<Coverage>), String> {
+        let plan = (self.settle)(trial.plan.clone());
+        let input = self.format.description.generate(&plan);
+        let input = input.map_err(|fault| format!("{}: {fault}", self.format.name))?;
+        Ok((input.to_vec(), trial.is_large.then(|| Coverage::of(input, &plan))))
     }
 
     /// The edge cases are always tried, so a small `--cases` does not ask for fewer than those.
@@ -100,7 +106,7 @@ impl<'a> Planned<'a> {
                 drawn.is_exhausted = repeats > faults;
                 return false;
             };
-            let Ok(text) = self.text_of(&trial) else {
+            let Ok((text, _)) = self.make(&trial) else {
                 faults += 1;
                 continue;
             };
@@ -131,6 +137,13 @@ impl<'a> Planned<'a> {
         Some(format!("{count} could not be made, the first of them \"{label}\": {fault}"))
     }
 
+    /// A warning for when no input was as large as the description allows.
+    fn shortfall(&self) -> Option<String> {
+        let mut all = Coverage::default();
+        self.drawn().coverage.values().for_each(|coverage| all.merge(coverage.clone()));
+        all.shortfall()
+    }
+
     /// A warning for when the validator let none of the largest inputs through.
     fn largest_rejected(&self, tally: &Tally) -> Option<String> {
         let longest = |is_rejected: bool| {
@@ -155,8 +168,8 @@ impl Inputs for Planned<'_> {
     }
 
     fn input(&self, number: usize) -> Result<Option<Vec<u8>>, Failure> {
-        let text = match self.text_of(&self.trial(number)) {
-            Ok(text) => text,
+        let (text, coverage) = match self.make(&self.trial(number)) {
+            Ok(made) => made,
             Err(fault) => {
                 let mut drawn = self.drawn();
                 let first = drawn.faults.first_key_value().map_or(&fault, |it| it.1).clone();
@@ -166,6 +179,7 @@ impl Inputs for Planned<'_> {
             }
         };
         let (hash, mut drawn) = (hash_of(&text), self.drawn());
+        drawn.coverage.extend(coverage.map(|it| (number, it)));
         let first = drawn.seen.entry(hash).and_modify(|it| *it = number.min(*it)).or_insert(number);
         Ok((*first == number).then_some(text))
     }
@@ -217,7 +231,12 @@ impl Inputs for Planned<'_> {
         ];
         let wanted = self.wanted(tally).min(most);
         require_half(tally.count(Fate::Judged), wanted, causes.into_iter().flatten())?;
-        let warnings = [tally.many_rejections(), self.largest_rejected(tally), self.unmade()];
+        let warnings = [
+            tally.many_rejections(),
+            self.largest_rejected(tally),
+            self.shortfall(),
+            self.unmade(),
+        ];
         Ok(warnings.into_iter().flatten().collect())
     }
 
