@@ -61,7 +61,8 @@ def race_stress(tiebreak: Path) -> str:
         source = f"#include <cstdlib>\n#include <iostream>\nint main(int, char **words) {{ {body} }}"
         compiler = ["c++", "-O2", "-x", "c++", "-", "-o", name]
         subprocess.run(compiler, input=source, text=True, check=True)
-    programs = ["--gen", "./generator {seed}", "--reference", "./solution"]
+    # `stress` refuses a reference that is the very same command, so it gets an argument to ignore.
+    programs = ["--gen", "./generator {seed}", "--reference", "./solution again"]
     stress = ["stress", "-j1", "--cases", str(CASES), *programs, "--", "./solution"]
     turns = [
         (wall_ms("bash", "-c", LOOP), wall_ms(tiebreak, *stress)) for _ in range(TURNS)

@@ -54,6 +54,18 @@ pub(crate) fn map<T: Sync, R: Send + Sync>(
     Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
 }
 
+/// Does `main` on this thread and `other` on another, unless the system refuses one.
+pub(crate) fn beside<A, B: Send>(
+    main: impl FnOnce() -> A,
+    other: impl FnOnce() -> B + Send,
+) -> (A, Option<B>) {
+    std::thread::scope(|scope| {
+        let helper = Builder::new().spawn_scoped(scope, other).ok();
+        let own = main();
+        (own, helper.map(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic))))
+    })
+}
+
 /// Lets one of several jobs have the machine to itself.
 #[derive(Default)]
 pub(crate) struct Turns(RwLock<()>);

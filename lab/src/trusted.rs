@@ -50,8 +50,9 @@ impl TrustedRunner {
         blame: &str,
     ) -> Result<Run, Failure> {
         let task = Task { program, limits: self.limits, folder, is_measured: false };
-        let run = Job { task, input, feed: self.feed, output: Output::Kept }.try_run();
-        run.map_err(|error| Failure::trouble(format_args!("{blame}: cannot start it: {error}")))
+        let job = Job { task, input, feed: self.feed, output: Output::Kept };
+        let unstarted = |error| Failure::trouble(format_args!("{blame}: cannot start it: {error}"));
+        job.unless_unread(job.try_run().map_err(unstarted)?)
     }
 
     pub(crate) fn run_on(

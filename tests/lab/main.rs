@@ -9,6 +9,8 @@ mod generate;
 #[cfg(unix)]
 mod bench;
 #[cfg(unix)]
+mod building;
+#[cfg(unix)]
 mod claims;
 #[cfg(unix)]
 mod described;

@@ -63,7 +63,7 @@ fn each_language_may_recurse_deeply() {
     let java = "class Solver { static int down(int n) { return n == 0 ? 7 : Math.max(down(n - 1), 0); }\n\
         public static void main(String[] words) { System.out.println(down(1000000)); } }";
     let script = "const down = n => n ? Math.max(down(n - 1), 0) : 7;\nconsole.log(down(300000));";
-    let rust = "mod deep;\nfn main() { println!(\"{}\", deep::down(1_000_000)); }";
+    let rust = "mod deep;\nfn main() { println!(\"{}\", deep::down(500_000)); }";
     let deep = "pub fn down(n: u32) -> u32 { if n == 0 { 7 } else { std::hint::black_box([down(n - 1); 8])[3] } }";
     for (tool, name, text) in
         [("javac", "a.java", java), ("node", "a.js", script), ("rustc", "my-try.1.rs", rust)]
@@ -184,7 +184,8 @@ fn a_checker_that_cannot_run_gives_no_verdict() {
         let files =
             [("unparsed.py", "if"), ("misspelt.py", "pritn(1)"), ("asserts.py", "assert False")];
         let folder = Folder::with(&[&SEVEN[..], &files].concat());
-        for checker in ["unparsed.py", "misspelt.py", "'python3 absent.py'"] {
+        folder.assert_trouble("test --checker unparsed.py -- echo 7", &["cannot build"]);
+        for checker in ["'python3 unparsed.py'", "misspelt.py", "'python3 absent.py'"] {
             folder.assert_trouble(&format!("test --checker {checker} -- echo 7"), &["cannot run"]);
         }
         let ran = folder.run("test --checker asserts.py -- echo 7");

@@ -38,6 +38,18 @@ pub(crate) struct Language {
     /// Empty if the sources run as they are.
     pub(super) build: Words,
     pub(super) flags: Words,
+    /// These define `ONLINE_JUDGE`.
+    pub(super) judge_flags: Words,
+    /// What `{standard}` may stand for, from the newest.
+    pub(super) standards: Words,
+    /// What `{linking}` stands for, if the compiler can do it.
+    pub(super) linking: Words,
+    /// A program that builds with any of those.
+    pub(super) trial_source: String,
+    /// Whether the compiler wants a file to have the name of its public class.
+    pub(super) named_after_class: bool,
+    /// Arguments with which the interpreter only parses the sources.
+    pub(super) syntax_check: Words,
     /// These make the compiler print the files that it reads, as a rule for make.
     pub(super) header_flags: Words,
     pub(super) sanitize_flags: Words,
@@ -55,12 +67,19 @@ pub(crate) struct Language {
 impl Default for Language {
     fn default() -> Self {
         let [build, flags, header_flags, sanitize_flags, environment] = Default::default();
+        let [judge_flags, standards, linking, syntax_check] = Default::default();
         let [run, trial] = ["{program}", "--version"].map(|it| Words(vec![it.into()]));
         Self {
             name: String::new(),
             extensions: Vec::new(),
             build,
             flags,
+            judge_flags,
+            standards,
+            linking,
+            trial_source: String::new(),
+            named_after_class: false,
+            syntax_check,
             header_flags,
             sanitize_flags,
             run,
@@ -73,6 +92,10 @@ impl Default for Language {
 }
 
 impl Language {
+    pub(super) fn file_called(&self, stem: &str) -> String {
+        format!("{stem}.{}", self.extensions[0].trim_start_matches('.'))
+    }
+
     pub(super) fn owns(&self, file: &Path) -> bool {
         file.extension()
             .is_some_and(|own| self.extensions.iter().any(|it| own == it.trim_start_matches('.')))

@@ -1,36 +1,27 @@
 //! Turning source files into a program that can be run, wherever a command is taken.
 
 mod cache;
+mod compiling;
+mod dialect;
 mod error;
+mod java;
 mod languages;
+mod opener;
 mod sources;
 mod tools;
 
 use std::ffi::OsString;
 use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::path::Path;
 
-use cache::Shelf;
 pub(crate) use error::BuildError;
 pub(crate) use languages::Languages;
 pub(crate) use sources::Sources;
 pub(crate) use tools::compile;
 
-use crate::files::{self, Fingerprint};
-use crate::process::{Program, is_executable};
+use crate::process::{Program, Scratch, is_executable};
 use tiebreak_console::Failure;
 use tiebreak_console::escape::file_name;
-
-/// These change which files a compiler reads, or what it makes of them.
-const VARIABLES: [&str; 6] = [
-    "CPATH",
-    "C_INCLUDE_PATH",
-    "CPLUS_INCLUDE_PATH",
-    "LIBRARY_PATH",
-    "RUSTUP_TOOLCHAIN",
-    "GOFLAGS",
-];
 
 /// A judge does not mind a leak. The quarantine and the shadow memory take the rest of the extra room.
 /// The usual status, 1, would be a checker's verdict.
@@ -80,6 +71,19 @@ impl Builder {
         Ok(built.map_err(|error| error.of(&file_name(path)))?.with(arguments))
     }
 
+    /// The same of a solution or a reference, which is of no use unless it reads its standard input.
+    pub(crate) fn solver(self, command: &Program) -> Result<Program, Failure> {
+        let mut program = self.command(command)?;
+        if program.words() == command.words() {
+            // A bare first word is an installed program, such as an interpreter.
+            let is_installed = !command.words()[0].as_encoded_bytes().contains(&b'/');
+            let own = command.words().get(usize::from(is_installed));
+            program.file_opener = own.and_then(|file| opener::in_file(Path::new(file)));
+        }
+        program.is_solver = true;
+        Ok(program)
+    }
+
     /// Builds the sources, unless they have been built before. Messages call the program `typed`.
     pub(crate) fn program(self, sources: &Sources<'_>, typed: &str) -> Result<Program, BuildError> {
         let language = sources.language;
@@ -105,46 +109,56 @@ impl Builder {
             tool if is_foreign => Some(tools::find(tool)?),
             tool => Some(tools::tried(tool, &language.trial.0)?),
         };
-        let built =
-            if language.build.0.is_empty() { sources.folder.clone() } else { self.built(sources)? };
-        let mut words = filled(&run, sources, (&sources.folder, &built))?;
+        let built = if language.build.0.is_empty() {
+            if let Some(interpreter) = interpreter.as_ref().filter(|_| !is_foreign) {
+                check_syntax(sources, (&run[0], interpreter))?;
+            }
+            sources.folder.clone()
+        } else {
+            compiling::built(sources, self.sanitize)?
+        };
+        let mut words = sources.filled(&run, (&sources.folder, &built))?;
         if let Some(interpreter) = interpreter {
             words[0] = interpreter.into();
         }
         let mut settings = Vec::from_iter(language.environment.0.iter().map(OsString::from));
-        if self.sanitize && !language.sanitize_flags.0.is_empty() {
+        let is_sanitized = self.sanitize && !language.sanitize_flags.0.is_empty();
+        if is_sanitized {
             settings.extend(SANITIZER_OPTIONS.map(OsString::from));
             extra_memory = extra_memory.saturating_add(SANITIZER_MIB);
         }
         if !settings.is_empty() {
             words.splice(..0, ["env".into()].into_iter().chain(settings));
         }
-        Ok(Program::of_runtime(typed, words, u64::from(extra_memory) << 20))
+        let files = Vec::from_iter(sources.files.iter().map(|file| sources.folder.join(file)));
+        let mut program = Program::of_runtime(typed, words, u64::from(extra_memory) << 20);
+        program.file_opener = opener::in_sources(&files, &built.join("program"));
+        program.is_sanitized = is_sanitized;
+        Ok(program)
     }
+}
 
-    /// The folder with what the compiler made.
-    fn built(self, sources: &Sources<'_>) -> Result<PathBuf, BuildError> {
-        let language = sources.language;
-        let sanitizing = if self.sanitize { &language.sanitize_flags.0[..] } else { &[] };
-        let command =
-            [&language.build.0, &language.header_flags.0, sanitizing, &language.flags.0].concat();
-        let compiler = tools::find(&command[0])?;
-        let recipe = recipe(&command, &compiler, sources)?;
-        let shelf = Shelf::new(&recipe, &sources.folder)?;
-        if let Some(built) = shelf.find() {
-            return Ok(built);
-        }
-        let (draft, started) = (shelf.draft()?, SystemTime::now());
-        let built = draft.folder("built")?;
-        let mut words = filled(&command, sources, (Path::new(""), &built))?;
-        words[0] = compiler.clone().into();
-        let compiled = compile(&command[0], words, &sources.folder, draft.path());
-        // The sources are to blame only if the compiler works at all.
-        let rule = compiled
-            .or_else(|error| tools::tried(&command[0], &language.trial.0).and(Err(error)))?;
-        let are_sources_alike = self::recipe(&command, &compiler, sources)? == recipe;
-        Ok(shelf.keep(&built, &rule, (started, are_sources_alike))?)
+/// Fails as a build would, if the interpreter cannot parse the sources.
+fn check_syntax(
+    sources: &Sources<'_>,
+    (name, interpreter): (&str, &Path),
+) -> Result<(), BuildError> {
+    let language = sources.language;
+    if language.syntax_check.0.is_empty() {
+        return Ok(());
     }
+    let litter = Scratch::new()?;
+    let check = |sources: &Sources<'_>| {
+        let arguments = [&language.flags.0[..], &language.syntax_check.0].concat();
+        let mut words = sources.filled(&arguments, (Path::new(""), &sources.folder))?;
+        words.insert(0, interpreter.into());
+        compile(name, words, &sources.folder, litter.path()).map(drop)
+    };
+    check(sources).or_else(|error| {
+        // A tiebreak.toml may have named an interpreter that does not know these arguments.
+        let empty = litter.file(language.file_called("empty"), std::io::empty())?;
+        if check(&sources.with_files(vec![empty])).is_ok() { Err(error) } else { Ok(()) }
+    })
 }
 
 /// Whether the system can run this text file by itself.
@@ -152,65 +166,4 @@ fn is_script(file: &Path) -> bool {
     let mut start = [0; 2];
     let read = std::fs::File::open(file).and_then(|mut it| it.read_exact(&mut start));
     is_executable(file) && read.is_ok() && start == *b"#!"
-}
-
-/// A hash of all that decides a build, but for the headers.
-fn recipe(command: &[String], compiler: &Path, sources: &Sources<'_>) -> Result<String, Failure> {
-    let mut fingerprint = Fingerprint::default();
-    let version = compiler.metadata().and_then(|it| Ok((it.len(), it.modified()?))).ok();
-    let variables = VARIABLES.map(std::env::var_os);
-    fingerprint.add(format!(
-        "{command:?} {compiler:?} {version:?} {variables:?} {:?}",
-        sources.entry_point
-    ));
-    // A flag may name a file to link.
-    let linked = sources
-        .language
-        .flags
-        .0
-        .iter()
-        .map(Path::new)
-        .filter(|it| sources.folder.join(it).is_file());
-    for file in sources.files.iter().map(PathBuf::as_path).chain(linked) {
-        let path = sources.folder.join(file);
-        let added = fingerprint.add(file.as_os_str().as_encoded_bytes()).add_file(&path);
-        added.map_err(|error| files::unreadable(&path, error))?;
-    }
-    Ok(fingerprint.finish())
-}
-
-/// A command of the table, with the names of sources under `base`, and of what is in `built`.
-fn filled(
-    command: &[String],
-    sources: &Sources<'_>,
-    (base, built): (&Path, &Path),
-) -> Result<Vec<OsString>, BuildError> {
-    // A name that starts with `-` would be read as an option.
-    let source = |file: &Path| match base.join(file) {
-        path if path.as_os_str().as_encoded_bytes().starts_with(b"-") => {
-            Path::new(".").join(path).into_os_string()
-        }
-        path => path.into(),
-    };
-    let mut words = Vec::new();
-    for word in command {
-        if word == "{sources}" {
-            words.extend(sources.files.iter().map(|it| source(it)));
-            continue;
-        }
-        let mut whole = OsString::new();
-        for piece in word.split_inclusive('}') {
-            let (before, placeholder) = piece.split_at(piece.rfind('{').unwrap_or(0));
-            whole.push(before);
-            whole.push(match placeholder {
-                "{main}" => source(sources.main()?),
-                "{folder}" => built.into(),
-                "{program}" => built.join("program").into(),
-                "{class}" => sources.main_class(built)?.into(),
-                other => other.into(),
-            });
-        }
-        words.push(whole);
-    }
-    Ok(words)
 }

@@ -1,11 +1,13 @@
 //! The source files of one program: a single file, or all in a folder.
 
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use tiebreak_console::escape::file_name;
 
 use super::error::BuildError;
+use super::java;
 use super::languages::{Language, Languages};
 use crate::files;
 
@@ -64,6 +66,46 @@ impl<'a> Sources<'a> {
         Ok(Self { language, folder, files, entry_point: None })
     }
 
+    pub(super) fn with_files(&self, files: Vec<PathBuf>) -> Self {
+        Self { files, folder: self.folder.clone(), entry_point: self.entry_point.clone(), ..*self }
+    }
+
+    /// A command of the table, with the names of sources under `base`, and of what is in `built`.
+    pub(super) fn filled(
+        &self,
+        command: &[String],
+        (base, built): (&Path, &Path),
+    ) -> Result<Vec<OsString>, BuildError> {
+        // A name that starts with `-` would be read as an option.
+        let source = |file: &Path| match base.join(file) {
+            path if path.as_os_str().as_encoded_bytes().starts_with(b"-") => {
+                Path::new(".").join(path).into_os_string()
+            }
+            path => path.into(),
+        };
+        let mut words = Vec::new();
+        for word in command {
+            if word == "{sources}" {
+                words.extend(self.files.iter().map(|it| source(it)));
+                continue;
+            }
+            let mut whole = OsString::new();
+            for piece in word.split_inclusive('}') {
+                let (before, placeholder) = piece.split_at(piece.rfind('{').unwrap_or(0));
+                whole.push(before);
+                whole.push(match placeholder {
+                    "{main}" => source(self.main()?),
+                    "{folder}" => built.into(),
+                    "{program}" => built.join("program").into(),
+                    "{class}" => self.main_class(built)?.into(),
+                    other => other.into(),
+                });
+            }
+            words.push(whole);
+        }
+        Ok(words)
+    }
+
     /// The file that the program starts in.
     pub(super) fn main(&self) -> Result<&Path, BuildError> {
         let is_main = |file: &&PathBuf| match &self.entry_point {
@@ -94,14 +136,18 @@ impl<'a> Sources<'a> {
                 .all(|it| memchr::memmem::find(&bytes, it).is_some())
         };
         let classes = Vec::from_iter(files::under(built)?.into_iter().filter(has_main));
+        let source = self.main().ok().and_then(|it| std::fs::read(self.folder.join(it)).ok());
+        let public = source.and_then(|text| java::public_type(&String::from_utf8_lossy(&text)));
         let called = |name| classes.iter().find(|it| it.file_stem() == name);
+        let by_class = public.as_ref().and_then(|name| called(Some(name.as_ref())));
         let only = classes.first().filter(|_| classes.len() == 1);
         let by_file = self.main().ok().and_then(|it| called(it.file_stem()));
-        let class = only.or(by_file).or(called(Some("Main".as_ref()))).ok_or_else(|| {
-            BuildError::Failed(
-                "it needs one class with a main method, or one that is called Main".into(),
-            )
-        })?;
+        let class =
+            only.or(by_class).or(by_file).or(called(Some("Main".as_ref()))).ok_or_else(|| {
+                BuildError::Failed(
+                    "it needs one class with a main method, or one that is called Main".into(),
+                )
+            })?;
         Ok(class.with_extension("").to_string_lossy().replace('/', "."))
     }
 }

@@ -102,7 +102,21 @@ impl Judging {
                 "warning: --{name} comes after --, so it goes to the solution; if it is meant for tiebreak, move it before --"
             ));
         }
-        self.builder().command(&Program::from_words(words.into()).map_err(Failure::trouble)?)
+        let typed = Program::from_words(words.into()).map_err(Failure::trouble)?;
+        let solution = self.builder().solver(&typed)?;
+        if self.sanitize && !solution.is_sanitized {
+            let lack = format!("--sanitize does nothing for {}", solution.quoted());
+            let mut others = [&self.checker, &self.interactor, &self.validator].into_iter();
+            if !others
+                .any(|other| self.built(other).is_ok_and(|it| it.is_some_and(|it| it.is_sanitized)))
+            {
+                return Err(Failure::trouble(format_args!(
+                    "{lack}: give the solution as a C or C++ source file, or leave the option out"
+                )));
+            }
+            tell(format_args!("warning: {lack}, which is no C or C++ source file"));
+        }
+        Ok(solution)
     }
 
     /// There is none unless an option says how to judge an output.

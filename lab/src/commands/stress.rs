@@ -171,8 +171,10 @@ impl Options {
         let format = self.format.as_deref().map(FormatFile::read).transpose()?;
         let has_answers = self.problem.is_some() || self.reference.is_some();
         let solution = judging.solution(&self.command)?;
-        let reference =
-            Reference { command: judging.built(&self.reference)?, runner: referee.trusted };
+        let reference = Reference {
+            command: self.reference.as_ref().map(|it| judging.builder().solver(it)).transpose()?,
+            runner: referee.trusted,
+        };
         let is_own_reference =
             !method.has_a_program() && self.is_own_reference(&solution, &reference);
         let examiner = Examiner::new(solution, referee, method, has_answers);

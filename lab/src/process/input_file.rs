@@ -1,7 +1,7 @@
 //! A program's input, kept in a file.
 
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -40,11 +40,22 @@ impl InputFile {
         if let Some(empty) = EMPTY.get().filter(|_| bytes.is_empty()) {
             return Ok(Self(Arc::clone(empty)));
         }
-        let file = Self::filled_by(|file| file.write_all(bytes))?;
+        let file = match in_memory(bytes) {
+            Some(file) => Self::existing(file),
+            None => Self::filled_by(|file| file.write_all(bytes))?,
+        };
         if bytes.is_empty() {
             EMPTY.get_or_init(|| Arc::clone(&file.0));
         }
         Ok(file)
+    }
+
+    /// Whether the last program left all of it unread, though it is not blank.
+    pub(super) fn is_unread(&self) -> bool {
+        let (mut file, mut start) = (&*self.0, Vec::new());
+        io::Seek::stream_position(&mut file).is_ok_and(|at| at == 0)
+            && file.take(64).read_to_end(&mut start).is_ok()
+            && !start.trim_ascii().is_empty()
     }
 
     /// The file, from its start. All the handles that this gives share one position.
@@ -53,6 +64,24 @@ impl InputFile {
         io::Seek::rewind(&mut file)?;
         Ok(file)
     }
+}
+
+/// A small file that is on no disk, where making and removing one costs as much as a tenth of a run.
+#[cfg(target_os = "linux")]
+fn in_memory(bytes: &[u8]) -> Option<File> {
+    use rustix::fs::{MemfdFlags, memfd_create};
+    use std::os::fd::AsRawFd;
+
+    const MOST_BYTES: usize = 64 << 10;
+    (bytes.len() <= MOST_BYTES).then_some(())?;
+    let mut writer = File::from(memfd_create("input", MemfdFlags::CLOEXEC).ok()?);
+    writer.write_all(bytes).ok()?;
+    File::open(format!("/proc/self/fd/{}", writer.as_raw_fd())).ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn in_memory(_: &[u8]) -> Option<File> {
+    None
 }
 
 /// A new file, open once for reading and once for writing. Opening it twice takes a name, so Ctrl-C

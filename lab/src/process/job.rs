@@ -108,6 +108,8 @@ pub(crate) struct Run {
     pub(crate) errors: Vec<u8>,
     /// Its start, where a compiler has the fault that counts.
     pub(crate) first_errors: Vec<u8>,
+    /// How much it wrote to standard error in all.
+    pub(crate) error_bytes: usize,
 }
 
 /// A solution and an interactor, each of which reads what the other prints.

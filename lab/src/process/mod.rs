@@ -37,7 +37,23 @@ impl Job<'_> {
 
     /// The same, where a program that cannot start ends the subcommand.
     pub(crate) fn run(&self) -> Result<Run, Failure> {
-        self.try_run().map_err(|error| self.task.program.cannot_start(&error))
+        self.try_run()
+            .map_err(|error| self.task.program.cannot_start(&error))
+            .and_then(|run| self.unless_unread(run))
+    }
+
+    /// Refuses the run of a solution or a reference that has taken its input from some file instead.
+    /// Its output has nothing to do with the input, so neither a pass nor a failure would be true.
+    pub(crate) fn unless_unread(&self, run: Run) -> Result<Run, Failure> {
+        let program = self.task.program;
+        let is_suspect =
+            program.is_solver && self.feed == Feed::File && run.usage.ending == Ending::Status(0);
+        match program.advice_on_files() {
+            Some(advice) if is_suspect && self.input.is_unread() => {
+                Err(Failure::trouble(format_args!("standard input was never read, and {advice}")))
+            }
+            _ => Ok(run),
+        }
     }
 }
 

@@ -18,12 +18,25 @@ pub(crate) struct Program {
     runtime_words: usize,
     /// What its runtime may hold beyond the memory limit.
     pub(super) extra_memory: u64,
+    /// The call with which it seems to open files by name, such as `freopen`.
+    pub(crate) file_opener: Option<&'static str>,
+    /// Whether it is a solution or a reference that the user has named.
+    pub(crate) is_solver: bool,
+    pub(crate) is_sanitized: bool,
 }
 
 impl Program {
     /// `words` has at least one. Messages call it `typed`.
     pub(crate) fn new(typed: impl Into<String>, words: Vec<OsString>) -> Self {
-        Self { typed: typed.into(), words, runtime_words: 0, extra_memory: 0 }
+        Self {
+            typed: typed.into(),
+            words,
+            runtime_words: 0,
+            extra_memory: 0,
+            file_opener: None,
+            is_solver: false,
+            is_sanitized: false,
+        }
     }
 
     /// The command that runs a source file.
@@ -102,6 +115,17 @@ impl Program {
 
     pub(super) fn cannot_start(&self, error: &std::io::Error) -> Failure {
         Failure::trouble(format_args!("cannot start {}: {error}", self.quoted()))
+    }
+
+    /// What to do about a program that uses files in place of its standard streams.
+    pub(crate) fn advice_on_files(&self) -> Option<String> {
+        self.file_opener.map(|call| {
+            format!(
+                "{} seems to use a file in its place, with `{call}`: take that out, or do it only \
+                 where ONLINE_JUDGE is not defined",
+                self.quoted()
+            )
+        })
     }
 
     pub(crate) fn typed(&self) -> &str {

@@ -8,6 +8,7 @@ mod dialogue;
 mod launcher;
 mod raw;
 mod running;
+mod stack;
 mod stall;
 mod stream;
 mod transcript;

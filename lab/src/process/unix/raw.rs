@@ -10,9 +10,10 @@ use std::path::Path;
 use std::process::{Command, ExitStatus};
 use std::time::{Duration, Instant};
 
-use rustix::process::{Pid, Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::{Pid, Resource, Rlimit, setrlimit};
 
 use super::control::{Request, Streams};
+use super::stack;
 
 /// Starts `path` in a process group of its own, and says when.
 pub(super) fn start(
@@ -21,7 +22,7 @@ pub(super) fn start(
     [input, output, errors]: Streams,
 ) -> io::Result<(Pid, Instant)> {
     // The program inherits these. Where one is refused, it still runs.
-    let _ = setrlimit(Resource::Stack, stack_limit(request.limits.memory));
+    let _ = setrlimit(Resource::Stack, stack::limit(request.limits.memory));
     let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
     let mut command = Command::new(path);
     command.stdin(input).stdout(output).stderr(errors).process_group(0);
@@ -69,12 +70,6 @@ fn start_forked(
     let mut nanoseconds = [0; 8];
     clock.read_exact(&mut nanoseconds)?;
     Ok((Pid::from_child(&child), origin + Duration::from_nanos(u64::from_ne_bytes(nanoseconds))))
-}
-
-/// As on a judge, the stack may take all of the memory. `None` is no limit.
-fn stack_limit(memory: Option<u64>) -> Rlimit {
-    let maximum = getrlimit(Resource::Stack).maximum;
-    Rlimit { current: memory.into_iter().chain(maximum).min(), maximum }
 }
 
 /// What some processes have used.

@@ -10,6 +10,7 @@ use std::time::Duration;
 use tiebreak_console::interrupt::{self, Deferred};
 
 use super::control::{Control, Request};
+use super::stack;
 use super::stream::{Awaited, Stream};
 use crate::process::job::{Ending, LAUNCHER, Limits, Run, Task, Usage};
 
@@ -40,6 +41,8 @@ impl Launcher {
         let (control, launchers_end) = Control::open()?;
         let mut command = Command::new(std::env::current_exe()?);
         command.arg(LAUNCHER).stdin(launchers_end).stdout(Stdio::null()).stderr(Stdio::null());
+        // Every program inherits this. Languages without macros look for it here.
+        command.env("ONLINE_JUDGE", "true");
         // Outside the terminal's process group, the launcher outlives Ctrl-C and can clean up.
         Ok(Self { process: command.process_group(0).spawn()?, control })
     }
@@ -60,6 +63,8 @@ pub(super) struct Running {
     stopped_as: Option<Ending>,
     errors: Stream,
     usage: Option<Usage>,
+    /// The memory limit, which is also the stack's.
+    memory: Option<u64>,
     _deferred: Deferred,
 }
 
@@ -79,7 +84,14 @@ impl Running {
         let waiting = idle().pop();
         let mut launcher = waiting.map_or_else(Launcher::start, Ok)?;
         launcher.control.request(&request, &[input, output, errors_end])?;
-        Ok(Self { launcher: Some(launcher), stopped_as: None, errors, usage: None, _deferred })
+        Ok(Self {
+            launcher: Some(launcher),
+            stopped_as: None,
+            errors,
+            usage: None,
+            memory: task.limits.memory,
+            _deferred,
+        })
     }
 
     /// The process that the program descends from, while it runs.
@@ -133,8 +145,10 @@ impl Running {
         if printed_too_much {
             usage.ending = Ending::TooMuchOutput;
         }
-        let Stream { first, last, .. } = std::mem::take(&mut self.errors);
-        Run { usage, output, errors: last, first_errors: first }
+        let Stream { first, last, total, .. } = std::mem::take(&mut self.errors);
+        let run = Run { usage, output, errors: last, first_errors: first, error_bytes: total };
+        stack::warn_if_it_was_short(&run, self.memory);
+        run
     }
 }
 

@@ -1,0 +1,95 @@
+//! Signs that a program opens files by name, as templates do that read `input.txt`.
+//!
+//! A sign alone is nothing against a program. It explains a run that left its input unread, or that
+//! printed nothing.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+
+/// As a C or C++ source has each, and as the program built from it has.
+const SYMBOLS: [(&str, &str); 5] = [
+    ("freopen", "freopen"),
+    ("fopen", "fopen"),
+    ("ifstream", "basic_filebuf"),
+    ("ofstream", "basic_filebuf"),
+    ("fstream", "basic_filebuf"),
+];
+/// The same of other languages.
+const CALLS: [&str; 18] = [
+    "open",
+    "reopen",
+    "fopen",
+    "Open",
+    "FileReader",
+    "FileWriter",
+    "FileInputStream",
+    "FileOutputStream",
+    "File",
+    "readFileSync",
+    "writeFileSync",
+    "createReadStream",
+    "read_to_string",
+    "read_text",
+    "file_get_contents",
+    "newBufferedReader",
+    "exec <",
+    "exec >",
+];
+/// With these, a program can read its standard input and yet leave its position at the start.
+const OTHER_WAYS_TO_READ: [&str; 7] =
+    ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0", "mmap", "Mmap", "pread", "MapMode"];
+const MOST_BYTES: u64 = 16 << 20;
+
+/// How these sources open a file. `built` is the program made of them, which lacks what an `#ifndef`
+/// has left out.
+pub(super) fn in_sources(sources: &[PathBuf], built: &Path) -> Option<&'static str> {
+    let text = Vec::from_iter(sources.iter().flat_map(|path| contents(path)));
+    if reads_in_another_way(&text) {
+        return None;
+    }
+    if !has_word(&text, "#include") {
+        return CALLS.into_iter().find(|call| has_word(&text, call));
+    }
+    let program = contents(built);
+    let is_used = |(name, symbol): &(&str, &str)| has_word(&text, name) && has(&program, symbol);
+    SYMBOLS.into_iter().find(is_used).map(|(name, _)| name)
+}
+
+/// The same of a file that a command names: a script, or a program that the user has built.
+pub(super) fn in_file(path: &Path) -> Option<&'static str> {
+    let bytes = contents(path);
+    if !bytes.contains(&0) {
+        return in_sources(&[path.into()], path);
+    }
+    let found = SYMBOLS.into_iter().find(|(_, symbol)| has(&bytes, symbol));
+    found.map(|(name, _)| name).filter(|_| !reads_in_another_way(&bytes))
+}
+
+fn reads_in_another_way(bytes: &[u8]) -> bool {
+    OTHER_WAYS_TO_READ.iter().any(|way| has(bytes, way))
+}
+
+/// What cannot be read shows no sign.
+fn contents(path: &Path) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    if path.is_file() {
+        let _ =
+            std::fs::File::open(path).and_then(|it| it.take(MOST_BYTES).read_to_end(&mut bytes));
+    }
+    bytes
+}
+
+fn has(bytes: &[u8], part: &str) -> bool {
+    memmem::find(bytes, part.as_bytes()).is_some()
+}
+
+fn has_word(text: &[u8], word: &str) -> bool {
+    let is_in_name =
+        |byte: Option<&u8>| byte.is_some_and(|it| it.is_ascii_alphabetic() || *it == b'_');
+    memmem::find_iter(text, word).any(|at| {
+        let runs_on = is_in_name(word.as_bytes().last()) && is_in_name(text.get(at + word.len()));
+        !runs_on && !is_in_name(text[..at].last())
+    })
+}
