@@ -1,7 +1,7 @@
 //! Inputs of growing size from the user's generator, and looking among them for a smaller failure.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use tiebreak_console::Failure;
@@ -9,6 +9,7 @@ use tiebreak_console::Failure;
 use super::outcome::Finding;
 use super::session::{Effort, Inputs, Problem, Session};
 use super::tally::{Fate, Tally, hash_of, is_worth_replacing, require_half};
+use crate::jobs;
 use crate::process::Program;
 use crate::progress;
 use crate::text::grouped;
@@ -29,6 +30,15 @@ pub(crate) struct Generated<'a> {
     replacements: AtomicUsize,
     /// A hash of the first input, as the generator printed it.
     first_input: OnceLock<u64>,
+    /// Whether one job leaves a core free, on which the next input can be made.
+    works_ahead: bool,
+    ahead: Mutex<Option<EarlyInput>>,
+}
+
+/// An input that was made before its turn. A failure to make it waits for that turn too.
+struct EarlyInput {
+    number: usize,
+    text: Result<Vec<u8>, Failure>,
 }
 
 impl<'a> Generated<'a> {
@@ -45,6 +55,9 @@ impl<'a> Generated<'a> {
             effort: session.effort,
             runner: session.examiner.referee.trusted,
             replacements: AtomicUsize::new(0),
+            works_ahead: session.effort.jobs == 1
+                && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1),
+            ahead: Mutex::default(),
             first_input: OnceLock::new(),
         }
     }
@@ -78,6 +91,14 @@ impl<'a> Generated<'a> {
         Ok(self.first_input.get() != Some(&hash_of(&again)))
     }
 
+    fn ahead(&self) -> MutexGuard<'_, Option<EarlyInput>> {
+        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn numbered(&self, number: usize) -> Result<Vec<u8>, Failure> {
+        self.generate(&self.command(number, self.size(number)))
+    }
+
     fn generate(&self, command: &Program) -> Result<Vec<u8>, Failure> {
         self.runner.output_of(command, &[], &format!("the generator {} failed", command.quoted()))
     }
@@ -89,11 +110,28 @@ impl Inputs for Generated<'_> {
     }
 
     fn input(&self, number: usize) -> Result<Option<Vec<u8>>, Failure> {
-        let input = self.generate(&self.command(number, self.size(number)))?;
+        let early = self.ahead().take().filter(|early| early.number == number);
+        let input = early.map_or_else(|| self.numbered(number), |early| early.text)?;
         if number == 0 {
             self.first_input.get_or_init(|| hash_of(&input));
         }
         Ok(Some(input))
+    }
+
+    /// The next input is made meanwhile. Both are done before the solution starts, so nothing slows it.
+    fn answer(
+        &self,
+        problem: &dyn Problem,
+        number: usize,
+        input: &[u8],
+    ) -> Result<Option<Vec<u8>>, Failure> {
+        let (answer, next) = (|| problem.answer(input, &self.origin(number)), number + 1);
+        if !self.works_ahead || next == self.count() {
+            return answer();
+        }
+        let (answer, text) = jobs::beside(answer, || self.numbered(next));
+        *self.ahead() = text.map(|text| EarlyInput { number: next, text });
+        answer
     }
 
     fn label(&self, number: usize) -> String {
