@@ -47,10 +47,12 @@ impl StoredTest {
 
     /// Tests of one package with the same give the same results.
     pub(crate) fn fingerprint(&self) -> Result<String, Failure> {
-        let (mut fingerprint, Method { comparison, arguments, .. }) =
+        let (mut fingerprint, Method { comparison, arguments, checkers, .. }) =
             (Fingerprint::default(), &self.method);
-        fingerprint
-            .add(format!("{comparison:?} {arguments:?} {:?} {:?}", self.arguments, self.files));
+        fingerprint.add(format!(
+            "{comparison:?} {arguments:?} {checkers:?} {:?} {:?}",
+            self.arguments, self.files
+        ));
         for path in self.answer.iter().chain([&self.input]) {
             fingerprint.add(files::read(path)?);
         }

@@ -31,6 +31,8 @@ mod misbehaving;
 #[cfg(unix)]
 mod other_problems;
 #[cfg(unix)]
+mod package_format;
+#[cfg(unix)]
 mod packages;
 #[cfg(unix)]
 mod programs;

@@ -7,17 +7,17 @@ use serde_json::{Value, json};
 use crate::folder::{Folder, everything_under};
 use crate::programs::installed;
 
-const RIGHT: &str = "read -r n; echo $((2 * n))";
+pub(crate) const RIGHT: &str = "read -r n; echo $((2 * n))";
 const SPINS: &str = "while :; do :; done";
-const NEW: &str = "problem_format_version: 2025-09\n";
+pub(crate) const NEW: &str = "problem_format_version: 2025-09\n";
 
 /// Right up to `most`, and then it does `otherwise`.
-fn right_up_to(most: u32, otherwise: &str) -> String {
+pub(crate) fn right_up_to(most: u32, otherwise: &str) -> String {
     format!("read -r n; if [ $n -le {most} ]; then echo $((2 * n)); else {otherwise}; fi")
 }
 
 /// Each test is named by its group and its number.
-fn package(yaml: &str, tests: &[&str], files: &[(&str, &str)]) -> Folder {
+pub(crate) fn package(yaml: &str, tests: &[&str], files: &[(&str, &str)]) -> Folder {
     let folder = Folder::with(files);
     folder.write("problem.yaml", yaml);
     folder.write(
@@ -33,12 +33,12 @@ fn package(yaml: &str, tests: &[&str], files: &[(&str, &str)]) -> Folder {
     folder
 }
 
-fn plain(yaml: &str, files: &[(&str, &str)]) -> Folder {
+pub(crate) fn plain(yaml: &str, files: &[(&str, &str)]) -> Folder {
     package(yaml, &["sample/1", "secret/2", "secret/3"], files)
 }
 
 /// One field of each submission, by its file's name, and the status.
-fn field(folder: &Folder, name: &str) -> (Value, i32) {
+pub(crate) fn field(folder: &Folder, name: &str) -> (Value, i32) {
     let (report, status) = folder.json("verify", "");
     let entry = |it: &Value| {
         (it["path"].as_str().unwrap().rsplit('/').next().unwrap().to_owned(), it[name].clone())
@@ -148,7 +148,8 @@ fn examples_for_the_validators_must_come_out_as_they_say() {
     assert_eq!(folder.json("verify", "").0["invalid"].as_array().unwrap().len(), 2);
 }
 
-const GROUPS: [&str; 5] = ["sample/1", "secret/a/2", "secret/a/3", "secret/b/3", "secret/b/9"];
+pub(crate) const GROUPS: [&str; 5] =
+    ["sample/1", "secret/a/2", "secret/a/3", "secret/b/3", "secret/b/9"];
 
 #[test]
 fn legacy_groups_are_scored_by_their_graders() {
@@ -230,7 +231,8 @@ fn a_solution_may_be_run_again_on_what_the_validator_writes() {
     folder.write("output_validator/check.sh", &check.replace("100 * n", "2 * n"));
     folder.assert_trouble("verify", &["more passes"]);
     folder.write("output_validator/check.sh", &check.replace("100 * n", "2000"));
-    folder.assert_trouble("verify", &["rejects its nextpass.in"]);
+    folder.write("submissions/submissions.yaml", "");
+    assert_eq!(folder.json("verify", "").1, 0, "input validators do not see the next pass");
 }
 
 #[test]

@@ -59,6 +59,12 @@ impl Options {
         let found = verify(&Package::read(&self.package)?, choices)?;
         warn_of(&found.remarks.warnings);
         print(|out| if self.json { found.write_json(out) } else { found.write_text(out) })?;
-        if found.holds() { Ok(()) } else { Err(Failure::status(1)) }
+        match (found.holds(), found.has_model) {
+            (false, _) => Err(Failure::status(1)),
+            (true, true) => Ok(()),
+            (true, false) => Err(Failure::trouble(
+                "the package is not verified: put a solution that can be run here in submissions/accepted",
+            )),
+        }
     }
 }

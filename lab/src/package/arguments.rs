@@ -11,6 +11,8 @@ use crate::compare::{Comparison, LetterCase, WordRules};
 pub(crate) struct Arguments {
     pub(crate) solution: Vec<String>,
     pub(super) output_validator: Vec<String>,
+    /// The only output validator to run, which the legacy format may name.
+    pub(super) output_validator_name: Option<String>,
     /// Those of all input validators, and those of single ones by name.
     input_validators: (Vec<String>, BTreeMap<String, Vec<String>>),
 }
@@ -34,13 +36,20 @@ impl Arguments {
         };
         Ok(Self {
             solution: yaml.get("args").words()?.unwrap_or(self.solution.clone()),
-            output_validator: of_output
-                .get("flags")
-                .or(of_output)
-                .words()?
-                .unwrap_or(self.output_validator.clone()),
+            output_validator_name: match of_output.is_present() {
+                true => of_output.get("name").text()?,
+                false => self.output_validator_name.clone(),
+            },
+            output_validator: match of_output.is_map() {
+                true => of_output.get("flags").words()?.unwrap_or_default(),
+                false => of_output.words()?.unwrap_or(self.output_validator.clone()),
+            },
             input_validators,
         })
+    }
+
+    pub(super) fn named_input_validators(&self) -> impl Iterator<Item = &String> {
+        self.input_validators.1.keys()
     }
 
     /// `name` is that of the validator's file or folder.
@@ -49,6 +58,13 @@ impl Arguments {
         let own = by_name.get(name).or_else(|| by_name.get(name.rsplit_once('.')?.0));
         [&own.unwrap_or(shared)[..], &self.solution].concat()
     }
+}
+
+/// Whether one tolerance is given twice, which 2025-09 forbids.
+pub(super) fn repeats_a_tolerance(arguments: &[String]) -> bool {
+    ["float_absolute_tolerance", "float_relative_tolerance"].iter().any(|kind| {
+        arguments.iter().filter(|word| word == kind || *word == "float_tolerance").count() > 1
+    })
 }
 
 /// What the default output validator does with these arguments.

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 use tiebreak_console::Failure;
 use tiebreak_console::escape::file_name;
 
+use super::constants::Constants;
 use super::data::Data;
-use super::expectations::Expectation;
+use super::expectations::{Expectation, idle_patterns};
 use super::remarks::Remarks;
 use super::settings::{self, Settings};
 use super::workshop::Part;
-use super::yaml::{Constants, Node};
+use super::yaml::Node;
+use super::{names, unsupported};
 use crate::files;
 
 pub(crate) struct Submission {
@@ -19,6 +21,11 @@ pub(crate) struct Submission {
 }
 
 impl Submission {
+    /// Whether it is in `submissions/accepted`.
+    pub(crate) fn is_model(&self) -> bool {
+        self.expectation.is_model
+    }
+
     /// Under `submissions/`.
     pub(crate) fn path(&self) -> &str {
         self.part.name.trim_start_matches("submissions/")
@@ -66,24 +73,45 @@ impl Package {
                 file_name(root)
             )));
         }
-        if root.join("static_validator").exists() {
-            remarks.skip(
-                "static_validator",
-                "static validators are not supported, and their scores are left out",
-            );
-        }
+        names::remark_on(root, &mut remarks)?;
+        unsupported::remark_on_folders(root, &mut remarks);
         let mut input_validators = Part::all_in(root, "input_validators")?;
         input_validators.extend(Part::all_in(root, "input_format_validators")?);
+        for name in data.cases.iter().flat_map(|case| case.arguments.named_input_validators()) {
+            if !input_validators.iter().any(|part| part.is_called(name)) {
+                remarks.warn(format!(
+                    "arguments are given for {name}, but no input validator has that name"
+                ));
+            }
+        }
+        let graders = Part::all_in(root, "graders")?;
+        for part in graders.iter().skip(1) {
+            remarks.skip(&part.name, "a package may have only one grader");
+        }
         Ok(Self {
             root: root.into(),
             input_validators,
             output_validators: output_validators(root, &settings, &mut remarks)?,
-            graders: Part::all_in(root, "graders")?,
+            graders,
             submissions: submissions(root, &data, &mut remarks)?,
             settings,
             data,
             remarks,
         })
+    }
+
+    /// Fails if `submissions.yaml` has a rule that nothing would be held to.
+    pub(crate) fn require_rules_to_apply(&self) -> Result<(), Failure> {
+        let mut on_disk = Vec::new();
+        for folder in Part::all_in(&self.root, "submissions")? {
+            let parts = Part::all_in(&self.root, &folder.name)?;
+            on_disk
+                .extend(parts.iter().map(|it| it.name.trim_start_matches("submissions/").into()));
+        }
+        match idle_patterns(&rules(&self.root)?, &on_disk)?.first() {
+            Some(node) => Err(node.fault("no submission has this path under submissions/")),
+            None => Ok(()),
+        }
     }
 }
 
@@ -93,9 +121,14 @@ fn output_validators(
     remarks: &mut Remarks,
 ) -> Result<Vec<Part>, Failure> {
     let single = Part { name: "output_validator".into(), path: root.join("output_validator") };
-    let found = match files::within(&single.path)?.is_empty() {
+    let found = match names::within(&single.path)?.is_empty() {
         true => Part::all_in(root, "output_validators")?,
-        false => vec![single],
+        false => {
+            for part in Part::all_in(root, "output_validators")? {
+                remarks.skip(&part.name, "output_validator is used in its place");
+            }
+            vec![single]
+        }
     };
     let is_needed =
         settings.says_custom == Some(true) || settings.is_interactive || settings.passes > 1;
@@ -114,12 +147,16 @@ fn output_validators(
     }
 }
 
+fn rules(root: &Path) -> Result<Node, Failure> {
+    Node::read(&root.join("submissions/submissions.yaml"), &Constants::default())
+}
+
 fn submissions(
     root: &Path,
     data: &Data,
     remarks: &mut Remarks,
 ) -> Result<Vec<Submission>, Failure> {
-    let yaml = Node::read(&root.join("submissions/submissions.yaml"), &Constants::default())?;
+    let yaml = rules(root)?;
     let mut found = Vec::new();
     for folder in Part::all_in(root, "submissions")?
         .into_iter()

@@ -46,6 +46,8 @@ pub(super) struct Expectation {
     rules: Vec<Rule>,
     /// Whether it must get some of the points, and not all.
     is_partial: bool,
+    /// Whether it is in `submissions/accepted`.
+    pub(super) is_model: bool,
     pub(super) language: Option<String>,
     pub(super) entry_point: Option<String>,
 }
@@ -54,6 +56,16 @@ pub(super) struct Expectation {
 fn matches(pattern: &str, path: &str) -> bool {
     let ends = path.match_indices('/').map(|it| it.0).chain([path.len()]);
     ends.into_iter().any(|end| glob_match(pattern.trim_end_matches('/'), &path[..end]))
+}
+
+/// The keys of `submissions.yaml` that are about none of these submissions. One that is about the
+/// whole of a usual folder needs none.
+pub(super) fn idle_patterns(yaml: &Node, paths: &[String]) -> Result<Vec<Node>, Failure> {
+    let is_idle = |pattern: &str| {
+        let folder = pattern.trim_end_matches(['*', '/']);
+        !FOLDERS.iter().any(|it| it.0 == folder) && !paths.iter().any(|path| matches(pattern, path))
+    };
+    Ok(yaml.entries()?.into_iter().filter(|it| is_idle(&it.0)).map(|it| it.1).collect())
 }
 
 impl Rule {
@@ -109,6 +121,10 @@ impl Rule {
         self.tests.as_ref().is_none_or(|pattern| matches(pattern, &case.name))
     }
 
+    fn permits(&self, mark: &Mark) -> bool {
+        self.permitted.admits(mark.ruling.verdict) || mark.is_barred && self.permitted != Codes::AC
+    }
+
     fn is_settled_by_grader(&self, results: &[(&Case, &Mark)], grade: &Grade) -> bool {
         let is_full = || match grade.score().zip(grade.best_score) {
             Some((score, best)) => is_within(score, [best; 2]),
@@ -126,9 +142,7 @@ impl Rule {
         let own = Vec::from_iter(results.iter().filter(|it| self.covers(it.0)));
         let on = self.tests.as_ref().map(|it| format!(" on {it}")).unwrap_or_default();
         if !self.is_settled_by_grader(results, grade) {
-            if let Some((case, mark)) =
-                own.iter().find(|it| !self.permitted.admits(it.1.ruling.verdict))
-            {
+            if let Some((case, mark)) = own.iter().find(|it| !self.permits(it.1)) {
                 let (got, reason) =
                     (mark.ruling.verdict.title().to_lowercase(), &mark.ruling.reason);
                 let reason = if reason.is_empty() { String::new() } else { format!(": {reason}") };
@@ -150,9 +164,11 @@ impl Rule {
         if let Some(text) = self
             .message
             .as_ref()
-            .filter(|text| !own.iter().any(|it| it.1.ruling.message.contains(*text)))
+            .filter(|text| !own.iter().any(|it| it.1.judge_message.contains(*text)))
         {
-            return Some(format!("expected the message {text:?}{on}, but no test gives that"));
+            return Some(format!(
+                "expected the message {text:?} in judgemessage.txt{on}, but no test gives that"
+            ));
         }
         let range = self.score?;
         let is_meant =
@@ -197,6 +213,7 @@ impl Expectation {
             own_rule =
                 Some(Rule { permitted, required, sets_time_limit, heeds_grader, ..Rule::ANYTHING });
             expectation.is_partial = name == PARTIAL;
+            expectation.is_model = name == "accepted";
         }
         for (pattern, node) in yaml.entries()?.into_iter().filter(|it| matches(&it.0, path)) {
             expectation.language = node.get("language").text()?.or(expectation.language);
@@ -227,6 +244,10 @@ impl Expectation {
     /// Whether its time on this test bounds the time limit from below.
     pub(super) fn sets_time_limit(&self, case: &Case) -> bool {
         self.rules.iter().any(|it| it.sets_time_limit && it.covers(case))
+    }
+
+    pub(super) fn permits_wrong_answer(&self, case: &Case) -> bool {
+        self.rules.iter().all(|it| it.permitted.contains(Codes::WA) || !it.covers(case))
     }
 
     pub(super) fn permits_timeout(&self, case: &Case) -> bool {

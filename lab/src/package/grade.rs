@@ -15,6 +15,25 @@ pub(crate) struct Mark {
     pub(super) points: Option<Points>,
     /// Whether it ran until it was stopped for its time, and so would have taken longer.
     pub(crate) was_cut_short: bool,
+    /// What the output validator wrote to `judgemessage.txt`.
+    pub(super) judge_message: String,
+    pub(super) wrote_files: bool,
+    /// Whether `require_pass` kept it from being run. It then stands for any failure.
+    pub(super) is_barred: bool,
+}
+
+impl Mark {
+    pub(super) fn barred(ruling: Ruling) -> Self {
+        Self {
+            ruling,
+            time: Duration::ZERO,
+            points: None,
+            was_cut_short: false,
+            judge_message: String::new(),
+            wrote_files: false,
+            is_barred: true,
+        }
+    }
 }
 
 /// By test. There is none for a test that has not been run.

@@ -2,9 +2,10 @@
 
 use tiebreak_console::Failure;
 
-use super::grade::{Codes, Grade, Marks};
+use super::grade::{Codes, Grade, Marks, is_within};
 use super::groups::{Group, Item};
 use crate::referee::Points;
+use crate::text::trimmed_number;
 use crate::verdict::Verdict;
 
 /// From the worst, each with its code for a grader.
@@ -73,6 +74,38 @@ fn of_group(
     grade.scores.insert(group.name.clone(), result.1);
     Ok(result)
 }
+
+/// Fails if a group's score is outside its `range`. A group that was not run to its end may be.
+pub(super) fn check_ranges(root: &Group, marks: &Marks<'_>, grade: &Grade) -> Result<(), Failure> {
+    for group in root.descendants().into_iter().rev().chain([root]) {
+        let cases = group.cases();
+        let is_complete = cases.iter().any(|&at| marks[at].is_some())
+            && cases.iter().all(|&at| marks[at].is_some() || is_passed_over(group, at, marks));
+        let (range, score) = (group.grading.range, grade.scores.get(&group.name));
+        if let Some(&score) = score.filter(|&&score| is_complete && !is_within(score, range)) {
+            return Err(Failure::trouble(format_args!(
+                "data/{}: a score of {} is outside its range of {} to {}",
+                group.name,
+                trimmed_number(score),
+                range[0],
+                range[1]
+            )));
+        }
+    }
+    Ok(())
+}
+
+pub(super) const DEFAULT_FLAGS: [&str; 9] = [
+    "worst_error",
+    "first_error",
+    "always_accept",
+    "sum",
+    "avg",
+    "min",
+    "max",
+    "ignore_sample",
+    "accept_if_any_accepted",
+];
 
 fn is_ignored(group: &Group, item: &Item) -> bool {
     let Group { grading, items, .. } = group;

@@ -1,15 +1,17 @@
 //! A package's programs once they are built, and how they judge each test.
 
+use std::path::Path;
 use std::time::Duration;
 
 use tiebreak_console::Failure;
 
-use super::arguments::comparison;
+use super::arguments::{comparison, repeats_a_tolerance};
 use super::contents::{Package, Submission};
 use super::data::Case;
 use super::grade::{Grade, Marks};
 use super::remarks::Remarks;
-use super::workshop::{Part, Workshop};
+use super::settings::Version;
+use super::workshop::{Built, Part, Workshop};
 use super::{graders, scores};
 use crate::build::{BuildError, Builder};
 use crate::process::{Feed, Limits, Program};
@@ -29,11 +31,11 @@ pub(crate) enum Scope {
 
 pub(crate) struct Jury<'p> {
     pub(crate) package: &'p Package,
-    pub(crate) input_validators: Vec<(&'p Part, Program)>,
-    output_validators: Vec<Program>,
+    pub(crate) input_validators: Vec<(&'p Part, Built)>,
+    output_validators: Vec<(&'p Part, Program)>,
     grader: Option<Program>,
     /// Each with its program, or else what its compiler said.
-    pub(super) submissions: Vec<(&'p Submission, Result<Program, String>)>,
+    pub(super) submissions: Vec<(&'p Submission, Result<Built, String>)>,
     /// The programs run from its folder.
     _workshop: Workshop<'p>,
 }
@@ -74,7 +76,8 @@ impl<'p> Jury<'p> {
             }
         }
         let (workshop, bar) =
-            (Workshop::new(&package.root, &package.settings.constants, builder)?, progress::bar());
+            (Workshop::new(&package.root, &package.settings, builder)?, progress::bar());
+        workshop.remark_on_includes(remarks)?;
         progress::begin(&bar, "building", wanted.len());
         let built = jobs::map(&wanted, jobs, |(part, role)| {
             let expectation =
@@ -94,10 +97,12 @@ impl<'p> Jury<'p> {
         };
         for ((part, role), built) in wanted.into_iter().zip(built) {
             match (role, built) {
-                (Role::InputValidator, Ok(program)) => jury.input_validators.push((part, program)),
-                (Role::OutputValidator, Ok(program)) => jury.output_validators.push(program),
-                (Role::Grader, Ok(program)) => jury.grader = Some(program),
-                (Role::Submission(it), Ok(program)) => jury.submissions.push((it, Ok(program))),
+                (Role::InputValidator, Ok(built)) => jury.input_validators.push((part, built)),
+                (Role::OutputValidator, Ok(built)) => {
+                    jury.output_validators.push((part, built.program))
+                }
+                (Role::Grader, Ok(built)) => jury.grader = Some(built.program),
+                (Role::Submission(it), Ok(built)) => jury.submissions.push((it, Ok(built))),
                 (Role::Submission(it), Err(BuildError::Failed(cause))) => {
                     jury.submissions.push((it, Err(cause)))
                 }
@@ -130,18 +135,38 @@ impl<'p> Jury<'p> {
         self.input_validators.len() == self.package.input_validators.len()
     }
 
-    /// The input validators, with their arguments for this test.
-    pub(crate) fn validators_for(&self, case: &Case) -> Vec<Program> {
-        let command = |(part, program): &(&Part, Program)| {
-            program.with(case.arguments.of_input_validator(part.own_name()))
-        };
-        self.input_validators.iter().map(command).collect()
+    /// Whether the package has its own output validator, and that can judge an output by itself.
+    pub(crate) fn checks_single_outputs(&self) -> bool {
+        let settings = &self.package.settings;
+        !self.output_validators.is_empty() && !settings.is_interactive && settings.passes == 1
+    }
+
+    /// The files of an accepted submission, for an output validator that looks at those.
+    pub(crate) fn model_folder(&self) -> Option<&Path> {
+        let mut models = self.submissions.iter().filter(|it| it.0.is_model());
+        models.find_map(|it| Some(it.1.as_ref().ok()?.folder.as_path()))
     }
 
     pub(crate) fn test(&self, case: &Case) -> Result<StoredTest, Failure> {
-        let (settings, mut checkers) = (&self.package.settings, self.output_validators.clone());
+        let (settings, chosen) =
+            (&self.package.settings, case.arguments.output_validator_name.as_ref());
         let arguments = [&settings.validator_flags[..], &case.arguments.output_validator].concat();
         let fault = |cause: &str| Failure::trouble(format_args!("data/{}: {cause}", case.name));
+        let is_chosen = |part: &Part| chosen.is_none_or(|name| part.is_called(name));
+        let mut checkers = Vec::from_iter(
+            self.output_validators.iter().filter(|it| is_chosen(it.0)).map(|it| it.1.clone()),
+        );
+        if let Some(name) = chosen.filter(|_| checkers.is_empty()) {
+            return Err(fault(&format!(
+                "output_validator_flags names {name}, which is no output validator"
+            )));
+        }
+        if checkers.is_empty()
+            && settings.version == Version::Current
+            && repeats_a_tolerance(&case.arguments.output_validator)
+        {
+            return Err(fault("output_validator_args gives a tolerance twice"));
+        }
         let comparison = checkers
             .is_empty()
             .then(|| comparison(&arguments))
@@ -157,7 +182,6 @@ impl<'p> Jury<'p> {
             convention: Convention::Kattis,
             arguments: arguments.into_iter().map(Into::into).collect(),
             further_passes: settings.passes - 1,
-            pass_validators: self.validators_for(case),
         };
         Ok(StoredTest {
             name: case.name.clone(),
@@ -173,7 +197,7 @@ impl<'p> Jury<'p> {
     pub(super) fn grade(&self, marks: &Marks<'_>) -> Result<Grade, Failure> {
         let Package { settings, data, .. } = self.package;
         if !data.has_graders {
-            return scores::grade(&data.root, marks, settings.is_scoring);
+            return scores::grade(&data.root, &data.cases, marks, settings);
         }
         let custom = |flags: &[String], lines: &str| {
             let grader = self.grader.as_ref().ok_or_else(|| {
@@ -188,6 +212,7 @@ impl<'p> Jury<'p> {
         };
         let mut grade = graders::grade(&data.root, marks, &custom)?;
         grade.scores.retain(|_, _| settings.is_scoring);
+        graders::check_ranges(&data.root, marks, &grade)?;
         grade.best_score = Some(data.root.grading.range[usize::from(!settings.minimises)])
             .filter(|it| it.is_finite());
         Ok(grade)

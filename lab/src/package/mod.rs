@@ -2,17 +2,22 @@
 //! and judging its submissions.
 
 mod arguments;
+mod conduct;
+mod constants;
 mod contents;
 mod data;
+mod dependencies;
 mod expectations;
 mod grade;
 mod graders;
 mod groups;
 mod jury;
+mod names;
 mod remarks;
 mod scores;
 mod settings;
 mod trials;
+mod unsupported;
 mod workshop;
 mod yaml;
 
@@ -20,4 +25,5 @@ pub(crate) use contents::Package;
 pub(crate) use data::{Case, Purpose};
 pub(crate) use jury::{Jury, Scope};
 pub(crate) use remarks::Remarks;
+pub(crate) use settings::Version;
 pub(crate) use trials::{Standing, Trials};

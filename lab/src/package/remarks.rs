@@ -17,6 +17,9 @@ impl Remarks {
     }
 
     pub(crate) fn skip(&mut self, name: &str, reason: &str) {
-        self.skipped.push(format!("{name}: {reason}"));
+        let line = format!("{name}: {reason}");
+        if !self.skipped.contains(&line) {
+            self.skipped.push(line);
+        }
     }
 }

@@ -7,12 +7,14 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use tiebreak_console::Failure;
 
+use super::conduct;
 use super::contents::Submission;
 use super::grade::Mark;
 use super::graders::is_passed_over;
 use super::jury::Jury;
+use super::remarks::Remarks;
 use crate::jobs::{self, Turns};
-use crate::process::{Ending, Limits, Program};
+use crate::process::{Ending, Limits};
 use crate::progress;
 use crate::stored_test::StoredTest;
 use crate::verdict::{Ruling, Verdict};
@@ -42,6 +44,15 @@ pub(crate) struct Standing<'p> {
     pub(crate) surprise: Option<String>,
     /// Whether it was to be too slow, and is so by less than the package's margin.
     pub(crate) is_barely_too_slow: bool,
+}
+
+/// What the output validator made of all submissions on one test.
+#[derive(Default)]
+pub(crate) struct Tally {
+    pub(crate) has_accepted: bool,
+    pub(crate) has_rejected: bool,
+    /// Whether it rejected a submission that must be right there.
+    pub(crate) accuses: bool,
 }
 
 pub(crate) struct Trials<'j> {
@@ -198,6 +209,7 @@ impl<'j> Trials<'j> {
             let is_out = timeouts.clone().any(|it| !is_expected(it));
             if is_out
                 || marks[test].is_some()
+                || package.data.dependencies.bar(test, &marks)
                 || package.data.has_graders && is_passed_over(&package.data.root, test, &marks)
             {
                 return Ok(None);
@@ -229,60 +241,111 @@ impl<'j> Trials<'j> {
         (who, test): Pair,
         (limit, longest): (Duration, Duration),
     ) -> Result<Mark, Failure> {
-        let (submission, program) = &self.jury.submissions[who];
-        let (program, referee): (&Program, _) =
-            (program.as_ref().expect("it was built"), self.jury.referee(limit));
+        let ((submission, built), package) = (&self.jury.submissions[who], self.jury.package);
+        let (built, referee) = (built.as_ref().expect("it was built"), self.jury.referee(limit));
         let patience = Limits { time: longest, ..referee.limits };
         let name = format!("{} with {}", self.tests[test].name, submission.path());
-        let judged = self.tests[test].open()?.judge((&referee, patience), program, &name)?;
+        let (stored, open) = (&self.tests[test], self.tests[test].open()?);
+        let solution = (&built.program.with(&stored.arguments), Some(built.folder.as_path()));
+        let judged = referee.judge_submitted(patience, solution, open.test(&name))?;
+        if let Some(cause) = conduct::misuse_of_scores(package, &package.data.cases[test], &judged)
+        {
+            return Err(Failure::trouble(format_args!(
+                "the output validator failed on {name}: {cause}"
+            )));
+        }
         let usage = judged.run.usage;
-        let ruling =
-            if usage.cpu > limit { Ruling::out_of_time(&referee.limits) } else { judged.ruling };
+        let ruling = match usage.cpu > limit {
+            true => Ruling::out_of_time(&referee.limits),
+            false => conduct::excess_output(package, &judged).unwrap_or(judged.ruling),
+        };
         let was_cut_short = ruling.verdict == Verdict::TimeLimit
             && matches!(usage.ending, Ending::OutOfTime | Ending::Stalled);
-        Ok(Mark { ruling, time: usage.cpu, points: judged.points, was_cut_short })
+        Ok(Mark {
+            ruling,
+            time: usage.cpu,
+            points: judged.points,
+            was_cut_short,
+            judge_message: judged.traces.judge_message,
+            wrote_files: judged.traces.wrote_files,
+            is_barred: false,
+        })
     }
 
-    pub(crate) fn standings(&self, limit: Duration) -> Result<Vec<Standing<'j>>, Failure> {
-        let (all, package) = (self.marks(), self.jury.package);
-        let standing =
-            |((submission, built), marks): (&(&'j Submission, Result<_, String>), &Vec<_>)| {
-                let surprise = built.as_ref().err().cloned();
-                let mut standing = Standing {
+    /// By test.
+    pub(crate) fn tallies(&self) -> Vec<Tally> {
+        let cases = &self.jury.package.data.cases;
+        let mut tallies = Vec::from_iter(cases.iter().map(|_| Tally::default()));
+        for ((submission, _), marks) in self.jury.submissions.iter().zip(self.marks().iter()) {
+            for ((tally, case), mark) in tallies.iter_mut().zip(cases).zip(marks) {
+                let verdict = mark.as_ref().map(|mark| mark.ruling.verdict);
+                let is_rejected = verdict == Some(Verdict::WrongAnswer);
+                tally.has_accepted |= verdict == Some(Verdict::Accepted);
+                tally.has_rejected |= is_rejected;
+                tally.accuses |= is_rejected && !submission.expectation.permits_wrong_answer(case);
+            }
+        }
+        tallies
+    }
+
+    pub(crate) fn standings(
+        &self,
+        limit: Duration,
+        remarks: &mut Remarks,
+    ) -> Result<Vec<Standing<'j>>, Failure> {
+        let mut standings = Vec::new();
+        for ((submission, built), marks) in self.jury.submissions.iter().zip(self.marks().iter()) {
+            if !self.jury.package.settings.allows_file_writing
+                && marks.iter().flatten().any(|mark| mark.wrote_files)
+            {
+                remarks.warn(format!(
+                    "{} writes files, which a judge prevents unless problem.yaml has `allow_file_writing: true`",
+                    submission.path()
+                ));
+            }
+            standings.push(match built.as_ref().err().cloned() {
+                None => self.standing(submission, marks, limit)?,
+                surprise => Standing {
                     submission,
                     verdict: Verdict::CompileError,
                     score: None,
                     slowest: None,
                     surprise,
                     is_barely_too_slow: false,
-                };
-                if built.is_ok() {
-                    let (marks, expectation) =
-                        (Vec::from_iter(marks.iter().map(Option::as_ref)), &submission.expectation);
-                    let grade = self.jury.grade(&marks)?;
-                    (standing.verdict, standing.surprise) = expectation.assess(
-                        &package.data.cases,
-                        &marks,
-                        &grade,
-                        package.data.has_graders,
-                    );
-                    let counted = grade
-                        .counted
-                        .iter()
-                        .filter_map(|&at| Some((marks[at]?, &self.tests[at].name)));
-                    let slowest = counted.max_by_key(|it| (it.0.was_cut_short, it.0.time));
-                    let is_close = |it: &Mark| {
-                        !it.was_cut_short
-                            && it.time > limit
-                            && it.time < limit.mul_f64(package.settings.timing.margin)
-                    };
-                    standing.is_barely_too_slow =
-                        expectation.requires_timeout() && slowest.is_some_and(|it| is_close(it.0));
-                    (standing.score, standing.slowest) =
-                        (grade.score(), slowest.map(|it| (it.0.clone(), it.1.clone())));
-                }
-                Ok(standing)
-            };
-        self.jury.submissions.iter().zip(all.iter()).map(standing).collect()
+                },
+            });
+        }
+        Ok(standings)
+    }
+
+    fn standing(
+        &self,
+        submission: &'j Submission,
+        marks: &[Option<Mark>],
+        limit: Duration,
+    ) -> Result<Standing<'j>, Failure> {
+        let (package, expectation) = (self.jury.package, &submission.expectation);
+        let marks = package.data.dependencies.applied_to(marks);
+        let marks = Vec::from_iter(marks.iter().map(Option::as_ref));
+        let grade = self.jury.grade(&marks)?;
+        let (verdict, surprise) =
+            expectation.assess(&package.data.cases, &marks, &grade, package.data.has_graders);
+        let counted =
+            grade.counted.iter().filter_map(|&at| Some((marks[at]?, &self.tests[at].name)));
+        let slowest = counted.max_by_key(|it| (it.0.was_cut_short, it.0.time));
+        let is_close = |mark: &Mark| {
+            !mark.was_cut_short
+                && mark.time > limit
+                && mark.time < limit.mul_f64(package.settings.timing.margin)
+        };
+        Ok(Standing {
+            submission,
+            verdict,
+            score: grade.score(),
+            slowest: slowest.map(|it| (it.0.clone(), it.1.clone())),
+            surprise,
+            is_barely_too_slow: expectation.requires_timeout()
+                && slowest.is_some_and(|it| is_close(it.0)),
+        })
     }
 }

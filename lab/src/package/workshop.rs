@@ -7,7 +7,9 @@ use tiebreak_console::Failure;
 use tiebreak_console::escape::file_name;
 
 use super::expectations::Expectation;
-use super::yaml::Constants;
+use super::names;
+use super::remarks::Remarks;
+use super::settings::Settings;
 use crate::build::{BuildError, Builder, Languages, Sources, compile};
 use crate::files;
 use crate::process::{Program, Scratch, is_executable, make_executable};
@@ -26,7 +28,7 @@ impl Part {
             path.file_stem()
                 .is_some_and(|it| it.eq_ignore_ascii_case("readme") || it == "__pycache__")
         };
-        let paths = files::within(&root.join(folder))?
+        let paths = names::within(&root.join(folder))?
             .into_iter()
             .filter(|it| !is_header(it) && !is_a_note(it));
         Ok(paths
@@ -35,6 +37,11 @@ impl Part {
                 path,
             })
             .collect())
+    }
+
+    /// The format calls a program that is one file by its name without the extension.
+    pub(super) fn is_called(&self, name: &str) -> bool {
+        self.own_name() == name || self.own_name().rsplit_once('.').is_some_and(|it| it.0 == name)
     }
 
     pub(crate) fn own_name(&self) -> &str {
@@ -46,9 +53,16 @@ fn is_header(path: &Path) -> bool {
     path.extension().is_some_and(|own| ["h", "hh", "hpp"].iter().any(|it| own == *it))
 }
 
+/// A program of a package that is ready to run.
+pub(crate) struct Built {
+    pub(crate) program: Program,
+    /// Its files, with the constants filled in. A submission's included files are among them.
+    pub(crate) folder: PathBuf,
+}
+
 pub(super) struct Workshop<'a> {
     root: &'a Path,
-    constants: &'a Constants,
+    settings: &'a Settings,
     languages: Languages,
     builder: Builder,
     copies: AtomicUsize,
@@ -58,12 +72,12 @@ pub(super) struct Workshop<'a> {
 impl<'a> Workshop<'a> {
     pub(super) fn new(
         root: &'a Path,
-        constants: &'a Constants,
+        settings: &'a Settings,
         builder: Builder,
     ) -> Result<Self, Failure> {
         Ok(Self {
             root,
-            constants,
+            settings,
             languages: Languages::for_folder(root)?,
             builder,
             copies: 0.into(),
@@ -71,34 +85,74 @@ impl<'a> Workshop<'a> {
         })
     }
 
+    /// Warns of folders in `include/` that no submission would get.
+    pub(super) fn remark_on_includes(&self, remarks: &mut Remarks) -> Result<(), Failure> {
+        for part in Part::all_in(self.root, "include")? {
+            let name = part.own_name();
+            if !part.path.is_dir() || name != "default" && self.languages.named(name).is_none() {
+                remarks.skip(
+                    &part.name,
+                    "it is not the folder of a known language, or include/default",
+                );
+            }
+        }
+        Ok(())
+    }
+
     /// A submission comes with its `expectation`.
     pub(super) fn build(
         &self,
         part: &Part,
         expectation: Option<&Expectation>,
-    ) -> Result<Program, BuildError> {
+    ) -> Result<Built, BuildError> {
         let (path, copy) = (
             innermost(&part.path)?,
             self.scratch.folder(&self.copies.fetch_add(1, Relaxed).to_string())?,
         );
         match path.parent().filter(|_| !path.is_dir()) {
             Some(folder) => {
-                let headers = files::within(folder)?.into_iter().filter(|it| is_header(it));
+                let headers = names::within(folder)?.into_iter().filter(|it| is_header(it));
                 let names = headers
                     .chain([path.clone()])
                     .filter_map(|it| it.file_name().map(PathBuf::from));
                 self.copy(folder, names, &copy)?;
             }
-            None => self.copy(&path, files::under(&path)?, &copy)?,
+            None => self.copy(&path, names::under(&path)?, &copy)?,
         }
-        let Some(expectation) = expectation else {
-            return match ["build", "run"].map(|it| copy.join(it).is_file()) {
-                [false, false] => {
-                    self.builder.program(&Sources::at(&copy, &self.languages, None)?, &part.name)
-                }
-                [has_build, _] => self.scripted(part, &copy, has_build),
-            };
+        if let Some(expectation) = expectation {
+            self.require_within_code_limit(&path)?;
+            return self.submission(part, copy, expectation);
+        }
+        let program = match ["build", "run"].map(|it| copy.join(it).is_file()) {
+            [false, false] => {
+                self.builder.program(&Sources::at(&copy, &self.languages, None)?, &part.name)
+            }
+            [has_build, _] => self.scripted(part, &copy, has_build),
+        }?;
+        Ok(Built { program, folder: copy })
+    }
+
+    fn require_within_code_limit(&self, path: &Path) -> Result<(), BuildError> {
+        let Some(most) = self.settings.most_code else { return Ok(()) };
+        let paths = match path.is_dir() {
+            true => names::under(path)?.iter().map(|name| path.join(name)).collect(),
+            false => vec![path.to_owned()],
         };
+        let size: u64 = paths.iter().filter_map(|it| Some(it.metadata().ok()?.len())).sum();
+        if size > most {
+            return Err(BuildError::Failed(format!(
+                "it has {size} bytes of code, and limits.code allows {most}"
+            )));
+        }
+        Ok(())
+    }
+
+    fn submission(
+        &self,
+        part: &Part,
+        copy: PathBuf,
+        expectation: &Expectation,
+    ) -> Result<Built, BuildError> {
         let unknown = |name: &str| {
             BuildError::Unavailable(format!(
                 "the language {name} is not known; tiebreak.toml can add it"
@@ -109,14 +163,42 @@ impl<'a> Workshop<'a> {
             .as_deref()
             .map(|name| self.languages.named(name).ok_or_else(|| unknown(name)));
         let language = Sources::at(&copy, &self.languages, named.transpose()?)?.language;
+        if let Some(allowed) =
+            self.settings.languages.as_ref().filter(|it| !it.contains(&language.name))
+        {
+            return Err(BuildError::Failed(format!(
+                "it is in {}, and `languages` in problem.yaml allows only {}",
+                language.name,
+                allowed.join(", ")
+            )));
+        }
         let included =
             [language.name.as_str(), "default"].map(|it| self.root.join("include").join(it));
+        let mut entry_point = expectation.entry_point.clone();
         if let Some(folder) = included.iter().find(|it| it.is_dir()) {
-            self.copy(folder, files::under(folder)?, &copy)?;
+            let (own, added) = (names::under(&copy)?, names::under(folder)?);
+            entry_point = entry_point.or_else(|| self.first_file(&language.name, &own, &added));
+            self.copy(folder, added, &copy)?;
         }
         let mut sources = Sources::at(&copy, &self.languages, Some(language))?;
-        sources.entry_point.clone_from(&expectation.entry_point);
-        self.builder.program(&sources, &part.name)
+        sources.entry_point = entry_point;
+        let program = self.builder.program(&sources, &part.name)?;
+        Ok(Built { program, folder: copy })
+    }
+
+    /// A submission starts in an included driver, or else in its only file. On the JVM it starts in
+    /// a class, which is found after the build.
+    fn first_file(&self, language: &str, own: &[PathBuf], included: &[PathBuf]) -> Option<String> {
+        let is_source =
+            |file: &&PathBuf| self.languages.of_file(file).is_some_and(|it| it.name == language);
+        let is_driver = |file: &&PathBuf| {
+            let name = file.with_extension("");
+            ["main", "__main__"].iter().any(|it| name.as_os_str().eq_ignore_ascii_case(it))
+        };
+        let own = Vec::from_iter(own.iter().filter(is_source));
+        let only = own.first().copied().filter(|_| own.len() == 1);
+        let first = included.iter().filter(is_source).find(is_driver).or(only)?;
+        (!["java", "kotlin"].contains(&language)).then(|| first.to_string_lossy().into())
     }
 
     fn copy(
@@ -126,7 +208,7 @@ impl<'a> Workshop<'a> {
         to: &Path,
     ) -> Result<(), Failure> {
         names.into_iter().try_for_each(|name| {
-            let contents = self.constants.fill(files::read(&folder.join(&name))?);
+            let contents = self.settings.constants.fill(files::read(&folder.join(&name))?);
             self.scratch.file(to.join(&name), &contents[..])?;
             if is_executable(&folder.join(&name)) {
                 make_executable(&to.join(name)).map_err(Failure::trouble)?;
@@ -153,7 +235,7 @@ impl<'a> Workshop<'a> {
 /// Real packages nest a program in a folder that has nothing else.
 fn innermost(path: &Path) -> Result<PathBuf, Failure> {
     let mut path = path.to_owned();
-    while let [only] = &files::within(&path)?[..]
+    while let [only] = &names::within(&path)?[..]
         && only.is_dir()
     {
         path = only.clone();

@@ -6,6 +6,7 @@ use tiebreak_console::Failure;
 use tiebreak_console::escape::file_name;
 use yaml_rust2::{Yaml, YamlLoader};
 
+use super::constants::Constants;
 use crate::files;
 
 /// A value, which may be absent, and where it is.
@@ -14,20 +15,6 @@ pub(super) struct Node {
     file: String,
     key: String,
     value: Yaml,
-}
-
-/// Values for the `{{name}}` in a package's files.
-#[derive(Default)]
-pub(super) struct Constants(pub(super) Vec<(String, String)>);
-
-impl Constants {
-    pub(super) fn fill(&self, bytes: Vec<u8>) -> Vec<u8> {
-        let fill = |text: String, (name, value): &(String, String)| {
-            text.replace(&format!("{{{{{name}}}}}"), value)
-        };
-        String::from_utf8(bytes)
-            .map_or_else(|binary| binary.into_bytes(), |text| self.0.iter().fold(text, fill).into())
-    }
 }
 
 impl Node {

@@ -9,6 +9,7 @@ use tiebreak_console::Failure;
 use tiebreak_console::escape::printable;
 
 use super::method::{Convention, Method};
+use super::room::Room;
 use crate::files;
 use crate::process::{Ending, InputFile, Program, Run, Scratch};
 use crate::text::{last_words, shortened};
@@ -18,12 +19,24 @@ use crate::verdict::{Ruling, Verdict};
 /// Of a file of feedback.
 const MOST_BYTES_READ: u64 = 1 << 20;
 
+const SCORE_FILES: [&str; 2] = ["score.txt", "score_multiplier.txt"];
+
 /// What a checker gave for a right output, in the Kattis convention.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Points {
     Score(f64),
     /// Of the most that the test can give.
     Share(f64),
+}
+
+impl Points {
+    /// Where the checker wrote them.
+    pub(crate) fn file(self) -> &'static str {
+        match self {
+            Self::Score(_) => SCORE_FILES[0],
+            Self::Share(_) => SCORE_FILES[1],
+        }
+    }
 }
 
 /// The programs get copies, so that none can change the user's files.
@@ -33,7 +46,7 @@ pub(super) struct Desk<'a> {
     /// What messages call the test.
     test: &'a str,
     /// Where the programs run, if not in the current folder.
-    pub(super) folder: Option<PathBuf>,
+    room: Option<Room>,
     scratch: Scratch,
 }
 
@@ -42,13 +55,16 @@ impl<'a> Desk<'a> {
         method: &'a Method,
         trusted: TrustedRunner,
         (test, answer): (&'a str, &[u8]),
-        is_isolated: bool,
+        room: Option<Room>,
     ) -> Result<Self, Failure> {
         let scratch = Scratch::new()?;
         scratch.file("answer", answer)?;
         scratch.folder("feedback")?;
-        let folder = is_isolated.then(|| scratch.folder("work")).transpose()?;
-        Ok(Self { method, trusted, test, folder, scratch })
+        Ok(Self { method, trusted, test, room, scratch })
+    }
+
+    pub(super) fn folder(&self) -> Option<&Path> {
+        self.room.as_ref().map(Room::path)
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -77,11 +93,7 @@ impl<'a> Desk<'a> {
         let mut ruling = Ruling::accepting();
         for checker in &self.method.checkers {
             let blame = self.blame("checker", checker);
-            let run = self.trusted.run(
-                &self.command(checker),
-                (&input, self.folder.as_deref()),
-                &blame,
-            )?;
+            let run = self.trusted.run(&self.command(checker), (&input, self.folder()), &blame)?;
             ruling = self.ruling("checker", checker, &run)?;
             if !ruling.accepts() {
                 break;
@@ -190,7 +202,15 @@ impl<'a> Desk<'a> {
         }
     }
 
-    /// Takes the input that has been left for another pass, once the validators have accepted it.
+    pub(super) fn score_file(&self) -> Option<&'static str> {
+        SCORE_FILES.into_iter().find(|name| self.path("feedback").join(name).is_file())
+    }
+
+    pub(super) fn judge_message(&self) -> String {
+        String::from_utf8_lossy(&self.feedback("judgemessage.txt").unwrap_or_default()).into()
+    }
+
+    /// Takes the input that has been left for another pass.
     pub(super) fn next_input(&self) -> Result<Option<InputFile>, Failure> {
         let path = self.path("feedback").join("nextpass.in");
         if !path.is_file() {
@@ -198,16 +218,6 @@ impl<'a> Desk<'a> {
         }
         let input = InputFile::holding(&files::read(&path)?)?;
         fs::remove_file(&path).map_err(|error| files::unreadable(&path, error))?;
-        for validator in &self.method.pass_validators {
-            let place: (_, Option<&Path>) = (&input, self.folder.as_deref());
-            if let Some(why) =
-                self.trusted.objection(validator, place, &[Convention::Kattis.accepting()])?
-            {
-                return Err(
-                    self.fault(&format!("{} rejects its nextpass.in: {why}", validator.quoted()))
-                );
-            }
-        }
         Ok(Some(input))
     }
 

@@ -17,8 +17,6 @@ pub(crate) struct Method {
     pub(crate) arguments: Vec<OsString>,
     /// How often a checker may have the solution run again on a new input.
     pub(crate) further_passes: usize,
-    /// These must accept each such input.
-    pub(crate) pass_validators: Vec<Program>,
 }
 
 impl Method {

@@ -2,17 +2,17 @@
 
 mod desk;
 mod method;
+mod room;
 
-use std::fs::File;
 use std::path::Path;
 
 use desk::Desk;
 pub(crate) use desk::Points;
 pub(crate) use method::{Convention, Method};
+pub(crate) use room::Room;
 
-use super::files;
 use super::process::{
-    Clock, Dialogue, Ending, Feed, InputFile, Job, Limits, Output, Program, Run, Scratch, Task,
+    Clock, Dialogue, Ending, Feed, InputFile, Job, Limits, Output, Program, Run, Task,
 };
 use super::trusted::TrustedRunner;
 use super::verdict::Ruling;
@@ -51,6 +51,21 @@ pub(crate) struct Judged {
     pub(crate) run: Run,
     pub(crate) ruling: Ruling,
     pub(crate) points: Option<Points>,
+    pub(crate) traces: Traces,
+}
+
+/// What the runs left behind, which a package has rules for.
+#[derive(Default)]
+pub(crate) struct Traces {
+    /// The most that one pass wrote to standard error, to files, and to standard output unless that
+    /// went to an interactor.
+    pub(crate) bytes_written: u64,
+    /// Whether the solution made or changed a file in a working folder of its own.
+    pub(crate) wrote_files: bool,
+    /// What the checker wrote to `judgemessage.txt`.
+    pub(crate) judge_message: String,
+    /// The file that the checker wrote a score to, whatever its verdict.
+    pub(crate) score_file: Option<&'static str>,
 }
 
 impl Referee {
@@ -79,29 +94,69 @@ impl Referee {
         solution: &Program,
         test: Test<'_>,
     ) -> Result<Judged, Failure> {
+        self.judge_submitted(limits, (solution, None), test)
+    }
+
+    /// The same, with copies of the `submitted` files in the working folders of the solution and its judges.
+    pub(crate) fn judge_submitted(
+        &self,
+        limits: Limits,
+        (solution, submitted): (&Program, Option<&Path>),
+        test: Test<'_>,
+    ) -> Result<Judged, Failure> {
         unsuspended(|| {
-            let room = (self.isolates_solution || test.files.is_some())
-                .then(|| room_with(test.files))
-                .transpose()?;
-            let task = Task {
-                program: solution,
-                limits,
-                folder: room.as_ref().map(Scratch::path),
-                is_measured: true,
+            let desk =
+                test.method.has_a_program().then(|| self.desk(test, submitted)).transpose()?;
+            let mut traces = Traces::default();
+            // Each pass has a new folder, so that none can leave a file for the next.
+            let mut pass = |input: &InputFile| {
+                let room = (self.isolates_solution || test.files.is_some())
+                    .then(|| Room::with([submitted, test.files]))
+                    .transpose()?;
+                let folder = room.as_ref().map(Room::path);
+                let task = Task { program: solution, limits, folder, is_measured: true };
+                let (run, ruling) = match &desk {
+                    Some(desk) => self.pass(task, test.method, input, desk)?,
+                    None => self.compared(task, test)?,
+                };
+                let in_files = room.and_then(|room| room.bytes_written());
+                let printed = if test.method.interactor.is_some() { 0 } else { run.output.len() };
+                let written = (printed + run.error_bytes) as u64 + in_files.unwrap_or(0);
+                traces.bytes_written = traces.bytes_written.max(written);
+                traces.wrote_files |= in_files.is_some();
+                Ok((run, ruling))
             };
-            if test.method.has_a_program() {
-                return self.judge_passes(task, test);
-            }
-            let (run, mut ruling) = self.run(task, test.input)?;
-            if let Some(answer) = test.answer.filter(|_| ruling.accepts()) {
-                ruling = Ruling::on_output(&run.output, answer, test.method.comparison);
-            }
-            Ok(Judged { run, ruling, points: None })
+            let first = pass(test.input)?;
+            let Some(desk) = &desk else {
+                return Ok(Judged { run: first.0, ruling: first.1, points: None, traces });
+            };
+            let (run, ruling) = further_passes(first, desk, test.method.further_passes, pass)?;
+            let points = if ruling.accepts() { desk.points()? } else { None };
+            (traces.judge_message, traces.score_file) = (desk.judge_message(), desk.score_file());
+            Ok(Judged { run, ruling, points, traces })
         })
+    }
+
+    fn compared(&self, task: Task<'_>, test: Test<'_>) -> Result<(Run, Ruling), Failure> {
+        let (run, mut ruling) = self.run(task, test.input)?;
+        if let Some(answer) = test.answer.filter(|_| ruling.accepts()) {
+            ruling = Ruling::on_output(&run.output, answer, test.method.comparison);
+        }
+        Ok((run, ruling))
     }
 
     /// The ruling on an output that is at hand.
     pub(crate) fn check(&self, output: &[u8], test: Test<'_>) -> Result<Ruling, Failure> {
+        self.check_submitted(output, None, test)
+    }
+
+    /// The same, with copies of the `submitted` files in the checker's working folder.
+    pub(crate) fn check_submitted(
+        &self,
+        output: &[u8],
+        submitted: Option<&Path>,
+        test: Test<'_>,
+    ) -> Result<Ruling, Failure> {
         if test.method.checkers.is_empty() {
             return Ok(Ruling::on_output(
                 output,
@@ -110,19 +165,19 @@ impl Referee {
             ));
         }
         unsuspended(|| {
-            let desk = self.desk(test)?;
+            let desk = self.desk(test, submitted)?;
             desk.lay_out(test.input)?;
             desk.check(Some(output))
         })
     }
 
-    fn desk<'a>(&self, test: Test<'a>) -> Result<Desk<'a>, Failure> {
+    fn desk<'a>(&self, test: Test<'a>, submitted: Option<&Path>) -> Result<Desk<'a>, Failure> {
         let trusted = TrustedRunner { feed: Feed::File, ..self.trusted };
         Desk::new(
             test.method,
             trusted,
             (test.name, test.answer.unwrap_or_default()),
-            self.isolates_judges,
+            self.isolates_judges.then(|| Room::with([submitted])).transpose()?,
         )
     }
 
@@ -131,31 +186,6 @@ impl Referee {
         let run = Job { task, input, feed: self.feed, output: Output::Kept }.run()?;
         let ruling = Ruling::on_ending(&run, &Limits { output: task.limits.output, ..self.limits });
         Ok((run, ruling))
-    }
-
-    fn judge_passes(&self, task: Task<'_>, test: Test<'_>) -> Result<Judged, Failure> {
-        let (desk, method) = (self.desk(test)?, test.method);
-        let (mut run, mut ruling) = self.pass(task, method, test.input, &desk)?;
-        for pass in (0..).take_while(|_| method.further_passes > 0) {
-            let Some(input) = desk.next_input()? else { break };
-            match run.usage.ending {
-                _ if ruling.accepts() && pass < method.further_passes => {}
-                _ if ruling.accepts() => {
-                    return Err(desk.fault("it asks for more passes than validation_passes allows"));
-                }
-                Ending::Status(0) => {
-                    return Err(desk.fault("it rejects the output, and yet asks for another pass"));
-                }
-                _ => break,
-            }
-            let earlier = run.usage;
-            (run, ruling) = self.pass(task, method, &input, &desk)?;
-            let usage = &mut run.usage;
-            (usage.wall, usage.cpu) = (usage.wall.max(earlier.wall), usage.cpu.max(earlier.cpu));
-            usage.peak_memory = usage.peak_memory.max(earlier.peak_memory);
-        }
-        let points = if ruling.accepts() { desk.points()? } else { None };
-        Ok(Judged { run, ruling, points })
     }
 
     fn pass(
@@ -190,7 +220,7 @@ impl Referee {
             interactor: Task {
                 program: &command,
                 limits: self.trusted.limits,
-                folder: desk.folder.as_deref(),
+                folder: desk.folder(),
                 is_measured: false,
             },
             accepting_status: convention.accepting(),
@@ -218,14 +248,35 @@ impl Referee {
     }
 }
 
-/// An empty folder, or one with copies of some files.
-pub(crate) fn room_with(files: Option<&Path>) -> Result<Scratch, Failure> {
-    let room = Scratch::new()?;
-    if let Some(folder) = files {
-        for name in files::under(folder)? {
-            let path = folder.join(&name);
-            room.file(name, File::open(&path).map_err(|error| files::unreadable(&path, error))?)?;
+/// Makes the passes that the checker asks for after the first, up to `most`.
+fn further_passes(
+    (mut run, mut ruling): (Run, Ruling),
+    desk: &Desk<'_>,
+    most: usize,
+    mut pass: impl FnMut(&InputFile) -> Result<(Run, Ruling), Failure>,
+) -> Result<(Run, Ruling), Failure> {
+    for made in 0.. {
+        let Some(input) = desk.next_input()? else { break };
+        match run.usage.ending {
+            _ if most == 0 => {
+                return Err(desk.fault(
+                    "it wrote nextpass.in, but this is not a package of the type multi-pass",
+                ));
+            }
+            _ if ruling.accepts() && made < most => {}
+            _ if ruling.accepts() => {
+                return Err(desk.fault("it asks for more passes than validation_passes allows"));
+            }
+            Ending::Status(0) => {
+                return Err(desk.fault("it rejects the output, and yet asks for another pass"));
+            }
+            _ => break,
         }
+        let earlier = run.usage;
+        (run, ruling) = pass(&input)?;
+        let usage = &mut run.usage;
+        (usage.wall, usage.cpu) = (usage.wall.max(earlier.wall), usage.cpu.max(earlier.cpu));
+        usage.peak_memory = usage.peak_memory.max(earlier.peak_memory);
     }
-    Ok(room)
+    Ok((run, ruling))
 }

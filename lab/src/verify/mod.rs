@@ -1,6 +1,7 @@
 //! Checking a problem package: its inputs against its validators, and each submission against what
 //! is expected of it.
 
+mod answers;
 mod report;
 mod validation;
 mod verification;
@@ -26,6 +27,7 @@ pub(crate) struct Choices {
 }
 
 pub(crate) fn verify(package: &Package, choices: Choices) -> Result<Verification, Failure> {
+    package.require_rules_to_apply()?;
     let (mut remarks, timing) = (package.remarks.clone(), &package.settings.timing);
     let jury =
         Jury::build(package, Scope::Everything, (choices.builder, choices.jobs), &mut remarks)?;
@@ -73,12 +75,13 @@ pub(crate) fn verify(package: &Package, choices: Choices) -> Result<Verification
         }
     }
     let limit = time_limit.as_ref().map(|it| it.limit);
-    let rows = trials
-        .standings(limit.unwrap_or_default())?
-        .into_iter()
-        .filter_map(|it| row(it, limit, timing.margin, &mut remarks));
-    let rows = Vec::from_iter(rows);
-    if !rows.iter().any(|it| it.path.starts_with("accepted/")) {
+    answers::audit(&jury, &trials, &mut remarks)?;
+    let standings = trials.standings(limit.unwrap_or_default(), &mut remarks)?;
+    let has_model = standings.iter().any(|it| it.submission.is_model() && it.slowest.is_some());
+    let rows = Vec::from_iter(
+        standings.into_iter().filter_map(|it| row(it, limit, timing.margin, &mut remarks)),
+    );
+    if !has_model {
         remarks.warn("no accepted submission was run");
     }
     let (tests, validators) = (package.data.cases.len(), jury.input_validators.len());
@@ -89,6 +92,7 @@ pub(crate) fn verify(package: &Package, choices: Choices) -> Result<Verification
         time_limit,
         is_scoring: package.settings.is_scoring,
         rows,
+        has_model,
         remarks,
     })
 }

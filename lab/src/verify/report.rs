@@ -42,6 +42,7 @@ impl Verification {
         )?;
         let (style, title) = match self.holds() {
             true if self.rows.is_empty() => (BAD, "Nothing was judged"),
+            true if !self.has_model => (BAD, "Not verified"),
             true => (GOOD, "Verified"),
             false => (BAD, "Failed"),
         };
@@ -109,6 +110,7 @@ impl Verification {
         let object = json!({
             "version": 1,
             "time_limit_s": self.time_limit.as_ref().map(|it| it.limit.as_secs_f64()),
+            "verified": self.holds() && self.has_model,
             "skipped": self.remarks.skipped,
             "warnings": self.remarks.warnings,
             "invalid": self.faults,

@@ -1,13 +1,13 @@
 //! Trying a package's own files on its validators.
 
-use std::time::Duration;
-
 use tiebreak_console::Failure;
+use tiebreak_console::escape::file_name;
 
-use crate::package::{Case, Jury, Purpose, Remarks};
+use super::answers::ruling_on;
+use crate::package::{Case, Jury, Purpose, Remarks, Version};
 use crate::process::InputFile;
-use crate::referee::{Convention, room_with};
-use crate::verdict::Ruling;
+use crate::referee::{Convention, Room};
+use crate::trusted::TrustedRunner;
 use crate::{files, jobs, progress};
 
 enum Finding {
@@ -69,9 +69,11 @@ fn examine(
         }));
     }
     let is_sample = purpose.is_none() && case.name.starts_with("sample/");
-    let extension = if is_sample && case.beside("out").is_none() { "ans" } else { "out" };
-    let ruling = match purpose.is_some()
-        || is_sample && case.beside("ans.statement").is_none() && case.beside(extension).is_some()
+    let is_current = settings.version == Version::Current;
+    let has_out = case.beside("out").is_some() && (is_sample || is_current);
+    let extension = if has_out || purpose.is_some() { "out" } else { "ans" };
+    let ruling = match extension == "out"
+        || is_sample && case.beside("ans.statement").is_none() && case.beside("ans").is_some()
     {
         true => ruling_on(jury, case, extension)?,
         false => {
@@ -88,23 +90,35 @@ fn examine(
         (false, Some(Purpose::ValidOutput)) => {
             Some(Finding::Fault(format!("{name}.out is rejected: {}", ruling.reason)))
         }
-        (false, None) => Some(Finding::Warning(format!(
-            "{name}.{extension} is rejected as an output: {}",
-            ruling.reason
-        ))),
+        (false, None) => {
+            let finding = if is_current { Finding::Fault } else { Finding::Warning };
+            Some(finding(format!("{name}.{extension} is rejected as an output: {}", ruling.reason)))
+        }
         _ => None,
     })
 }
 
 /// What the first validator that rejects the input says.
 fn objection(jury: &Jury<'_>, case: &Case) -> Result<Option<String>, Failure> {
-    for validator in jury.validators_for(case) {
-        let (input, room) =
-            (InputFile::at(&case.input)?, room_with(case.beside("files").as_deref())?);
+    // Since the draft, the limits on validation are for output validators alone.
+    let is_legacy = jury.package.settings.version == Version::Legacy;
+    let runner = if is_legacy { jury.trusted() } else { TrustedRunner::PATIENT };
+    let given = case.beside("files");
+    for (part, built) in &jury.input_validators {
+        let validator = built.program.with(case.arguments.of_input_validator(part.own_name()));
+        let names = given.as_deref().map(files::under).transpose()?.unwrap_or_default();
+        if let Some(name) = names.iter().find(|name| built.folder.join(name).exists()) {
+            return Err(Failure::trouble(format_args!(
+                "data/{}.files and {} both have a file called {}",
+                case.name,
+                part.name,
+                file_name(name)
+            )));
+        }
+        let input = InputFile::at(&case.input)?;
+        let room = Room::with([Some(built.folder.as_path()), given.as_deref()])?;
         let accepting = [Convention::Kattis.accepting()];
-        if let Some(why) =
-            jury.trusted().objection(&validator, (&input, Some(room.path())), &accepting)?
-        {
+        if let Some(why) = runner.objection(&validator, (&input, Some(room.path())), &accepting)? {
             return Ok(Some(format!(
                 "{} does not accept it with status 42: {why}",
                 validator.quoted()
@@ -112,10 +126,4 @@ fn objection(jury: &Jury<'_>, case: &Case) -> Result<Option<String>, Failure> {
         }
     }
     Ok(None)
-}
-
-fn ruling_on(jury: &Jury<'_>, case: &Case, extension: &str) -> Result<Ruling, Failure> {
-    let (stored, name) = (jury.test(case)?, format!("data/{}.{extension}", case.name));
-    let output = files::read(&case.input.with_extension(extension))?;
-    jury.referee(Duration::ZERO).check(&output, stored.open()?.test(&name))
 }

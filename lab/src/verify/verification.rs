@@ -14,6 +14,8 @@ pub(crate) struct Verification {
     pub(super) time_limit: Option<TimeLimit>,
     pub(super) is_scoring: bool,
     pub(super) rows: Vec<Row>,
+    /// Whether a submission of `submissions/accepted` was run. Nothing else bears out the answers.
+    pub(crate) has_model: bool,
     pub(crate) remarks: Remarks,
 }
 
