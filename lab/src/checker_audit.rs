@@ -6,7 +6,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use tiebreak_console::Failure;
 use tiebreak_console::escape::printable;
 
+use crate::compare::lines;
 use crate::crash::tells_of_a_crash;
+use crate::process::Program;
 use crate::referee::{Convention, Method, Referee, Test};
 use crate::text::{last_words, shortened};
 use crate::verdict::{Ruling, Verdict};
@@ -44,26 +46,31 @@ impl CheckerAudit {
                 advice(test.method)
             )));
         }
-        if !judges_outputs_alone(test.method)
+        if !test.method.has_a_program()
             || self.has_rejected.load(Relaxed)
             || self.tests_spoilt.fetch_add(1, Relaxed) >= MOST_TESTS_SPOILT
         {
             return Ok(());
         }
-        for spoilt in spoilt_copies(output) {
-            match referee.check(&spoilt, test) {
-                Ok(ruling) if ruling.accepts() => {
-                    self.has_passed_a_spoilt_output.store(true, Relaxed)
-                }
-                // A checker that only prints its verdict may still crash on what it cannot read.
-                Ok(ruling) if tells_of_a_crash(&ruling.message) => {}
-                _ => {
-                    self.has_rejected.store(true, Relaxed);
-                    break;
-                }
-            }
+        if judges_outputs_alone(test.method) {
+            spoilt_copies(output).any(|spoilt| self.note(referee.check(&spoilt, test)));
+        } else if lines(output).any(|line| line.starts_with(b"> ")) {
+            // The solution had something to say to the interactor, so one that says nothing is wrong.
+            let silent = Program::new("true", vec!["true".into()]);
+            self.note(referee.judge(referee.limits, &silent, test).map(|judged| judged.ruling));
         }
         Ok(())
+    }
+
+    /// Takes note of the ruling on a spoilt output, and says whether it is a rejection.
+    fn note(&self, ruling: Result<Ruling, Failure>) -> bool {
+        match ruling {
+            Ok(ruling) if ruling.accepts() => self.has_passed_a_spoilt_output.store(true, Relaxed),
+            // A checker that only prints its verdict may still crash on what it cannot read.
+            Ok(ruling) if tells_of_a_crash(&ruling.message) => {}
+            _ => self.has_rejected.store(true, Relaxed),
+        }
+        self.has_rejected.load(Relaxed)
     }
 
     /// Called once every output has passed. Fails if the checker would have passed any.
@@ -170,8 +177,14 @@ fn advice(method: &Method) -> String {
         Convention::Testlib => (1, "input output answer"),
         Convention::Kattis => (43, "input answer feedback/ < output"),
     };
+    let checker = match method.convention {
+        Convention::Testlib if method.checkers.is_empty() => {
+            " If it leaves the verdict to a checker, add --checker."
+        }
+        _ => "",
+    };
     format!(
         "It is called with `{files}`, and must exit with status {status} for an output that is not \
-         wholly right. A printed verdict or score does not count."
+         wholly right. A printed verdict or score does not count.{checker}"
     )
 }

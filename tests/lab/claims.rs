@@ -59,8 +59,11 @@ fn a_validator_may_reject_by_assertion_but_not_by_crashing() {
 #[test]
 fn a_reference_that_shows_nothing_gives_no_verdict() {
     let folder = Folder::with(&[("f", "int(1, 9)\n"), ("a.sh", "cat"), ("copy.sh", "cat")]);
+    folder.write("same.sh", "cmp -s $2 $3");
     for (programs, words) in [
         ("./a.sh -- a.sh", "itself"),
+        ("'sh a.sh' -- a.sh", "itself"),
+        ("a.sh --checker same.sh -- a.sh", "itself"),
         ("copy.sh -- a.sh", "a copy"),
         ("true -- sed d", "every output was empty"),
         ("\"sh -c 'echo $$'\" -- cat", "two different answers"),
@@ -99,6 +102,25 @@ fn a_printed_verdict_is_no_pass() {
     }
     folder
         .assert_trouble("stress --gen 'echo {seed}' --cases 3 --checker true -- cat", &["spoilt"]);
+}
+
+#[test]
+fn an_interactor_that_accepts_anything_is_no_pass() {
+    let folder = Folder::with(&SUM);
+    folder.write("lax.sh", "read reply; [ \"$reply\" = 3 ] || echo bad >&2");
+    folder.write("strict.sh", "read reply; [ \"$reply\" = 3 ]");
+    folder.assert_trouble("test --interactor lax.sh -- echo 4", &["interactor", "spoilt"]);
+    assert_eq!(folder.verdict("--interactor strict.sh -- echo 3"), "accepted");
+}
+
+#[test]
+fn sizes_that_stop_short_of_the_bound_are_told() {
+    let folder = Folder::with(&[(
+        "f",
+        "n = int(1, 200)\nrepeat n:\n    x = int(1, 9)\n    require x > index\n",
+    )]);
+    let ran = folder.run("stress --cases 0 --format f -- true");
+    assert!(ran.stderr.contains("stopped short of 200"), "{ran:?}");
 }
 
 #[test]

@@ -151,7 +151,7 @@ fn a_right_solution_is_not_accused() {
                 .replace("1000", "50"),
         );
         assert_eq!(
-            stress(&folder, "--cases 40", format, "none")["verdict"],
+            stress(&folder, "--cases 40", format, "no-mistake")["verdict"],
             "accepted",
             "{format}"
         );

@@ -76,7 +76,9 @@ fn a_testlib_interactor_leaves_an_output_for_the_checker() {
             verdict
         );
     }
-    let ran = folder.run("stress --gen 'echo {seed}' --cases 4 --interactor talk.sh -- solve.sh");
+    let stress = "stress --gen 'echo {seed}' --cases 4 --interactor talk.sh";
+    folder.assert_trouble(&format!("{stress} -- solve.sh"), &["add --checker"]);
+    let ran = folder.run(&format!("{stress} --checker \"sh -c 'grep -q . $1'\" -- solve.sh"));
     assert!(ran.stdout.starts_with("Accepted on 4 inputs"), "{ran:?}");
     assert_eq!(
         folder.run("bench --input 1.in --runs 2 --interactor talk.sh solve.sh").status,

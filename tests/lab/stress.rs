@@ -68,7 +68,10 @@ fn saving_overwrites_nothing_and_a_saved_input_replays() {
     let replay = format!("fame --cases 0 --replay '{}'", file("failure-2.in").display());
     assert_eq!(stress_json(&replay, &script(CUTS_TIES))["input"], report["input"]);
     let fixed = stress_json(&replay, &[TIEBREAK, "fame"]);
-    assert_eq!(fixed, json!({"version": 1, "verdict": "accepted", "cases": 1, "seed": 1}));
+    assert_eq!(
+        fixed,
+        json!({"version": 1, "verdict": "accepted", "cases": 1, "seed": 1, "compared": 1})
+    );
 }
 
 #[test]

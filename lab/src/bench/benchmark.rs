@@ -10,6 +10,7 @@ use super::entrant::{Entrant, Measurements};
 use super::results::{Results, SizeResult};
 use super::schedule::{self, Budget};
 use super::workload::Workload;
+use crate::checker_audit::require_fair;
 use crate::process::{Clock, Feed, Job, Limits, Output, Run, Task, Usage};
 use crate::progress;
 use crate::referee::{Judged, Method, Referee, Test};
@@ -123,6 +124,7 @@ impl Benchmark {
             Test { name: &name, input: &workload.input, answer, method: &self.method, files: None };
         if answer.is_some() || self.method.interactor.is_some() {
             let Judged { run, ruling, .. } = referee.judge(limits, &entrant.program, test)?;
+            require_fair(&referee, test, &ruling, "the right output")?;
             return Ok((run, ruling));
         }
         let (run, ending) = self.run(entrant, workload, Output::Kept, limits)?;

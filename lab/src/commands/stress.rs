@@ -175,8 +175,7 @@ impl Options {
             command: self.reference.as_ref().map(|it| judging.builder().solver(it)).transpose()?,
             runner: referee.trusted,
         };
-        let is_own_reference =
-            !method.has_a_program() && self.is_own_reference(&solution, &reference);
+        let is_own_reference = self.is_own_reference(&solution, &reference);
         let examiner = Examiner::new(solution, referee, method, has_answers);
         let mut validator = judging.validator(referee.trusted)?;
         let session =

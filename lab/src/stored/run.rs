@@ -15,11 +15,14 @@ use crate::referee::Referee;
 use crate::stored_test::{OpenTest, StoredTest};
 use crate::validator::Validator;
 
+const ANSWER_REJECTED: &str = "The package's output validator rejects its own answer file too. That is \
+    no fault if the file is not meant as an output; otherwise, mend the package.";
+
 pub(super) struct Entry {
     pub(super) test: StoredTest,
     pub(super) referee: Referee,
     /// Whether a package has said how outputs are compared, so that no option is to be advised. The
-    /// format lets its answers be other than right outputs, so its validator is not tried on them.
+    /// format lets its answers be other than right outputs, so its validator need not accept them.
     pub(super) is_settled: bool,
 }
 
@@ -82,9 +85,13 @@ pub(super) fn run(
         };
         let mut first = first_failure.lock().unwrap_or_else(PoisonError::into_inner);
         if !line.ruling.accepts() && first.as_ref().is_none_or(|it| at < it.0) {
+            let is_doubtful = *is_settled
+                && has_an_answer(&open)
+                && require_fair(referee, open.test(&name), &judged.ruling, "the stored answer")
+                    .is_err();
             let attempt = Attempt::new(test.read(&test.input)?, open.answer, judged, &test.method);
             let hint = attempt.hint(&test.method).filter(|_| !is_settled || attempt.is_interactive);
-            *first = Some((at, attempt, hint));
+            *first = Some((at, attempt, hint.or(is_doubtful.then(|| ANSWER_REJECTED.into()))));
         }
         bar.inc(1);
         Ok(line)

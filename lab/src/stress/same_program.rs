@@ -6,10 +6,25 @@ use std::path::Path;
 
 use crate::process::Program;
 
+/// Less any version, as in `python3.12`.
+const INTERPRETERS: [&str; 8] = ["python", "pypy", "sh", "bash", "node", "ruby", "php", "java"];
+
 /// Whether two commands have the same words, where a file may also be a copy or have another path.
 pub(crate) fn is_same_program(one: &Program, other: &Program) -> bool {
-    let (one, other) = (one.words(), other.words());
+    let (one, other) = (without_interpreter(one.words()), without_interpreter(other.words()));
     one.len() == other.len() && one.iter().zip(other).all(|(a, b)| is_same_word(a, b))
+}
+
+/// `python3 a.py` is the program `a.py`.
+fn without_interpreter(words: &[OsString]) -> &[OsString] {
+    let is_interpreter = |word: &OsString| {
+        let name = Path::new(word).file_name().unwrap_or_default().to_string_lossy();
+        INTERPRETERS.contains(&name.trim_end_matches(|it: char| it.is_ascii_digit() || it == '.'))
+    };
+    match words {
+        [first, script, ..] if is_interpreter(first) && Path::new(script).is_file() => &words[1..],
+        _ => words,
+    }
 }
 
 fn is_same_word(one: &OsString, other: &OsString) -> bool {
