@@ -123,7 +123,11 @@ fn a_source_that_does_not_parse_fails_to_build() {
 #[test]
 fn sanitize_is_refused_where_it_would_do_nothing() {
     let folder = folder_with(&[("a.sh", "echo 7"), ("f.txt", "int(1, 9)")]);
-    for arguments in ["test --sanitize -- echo 7", "stress --sanitize --format f.txt -- a.sh"] {
+    for arguments in [
+        "test --sanitize -- echo 7",
+        "stress --sanitize --format f.txt -- a.sh",
+        "bench --sanitize --format f.txt a.sh",
+    ] {
         folder.assert_trouble(arguments, &["--sanitize", "source file"]);
     }
 }

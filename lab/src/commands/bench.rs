@@ -227,6 +227,11 @@ impl Options {
                 checked,
             });
         }
+        if self.judging.builder().sanitize && !entrants.iter().any(|it| it.program.is_sanitized) {
+            return Err(Failure::trouble(
+                "--sanitize does nothing here: give a solution as a C or C++ source file, or leave the option out",
+            ));
+        }
         match labels.next() {
             Some(_) => Err(Failure::trouble(
                 "there are more labels than commands; give at most one --label for each",
