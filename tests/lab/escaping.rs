@@ -57,7 +57,8 @@ fn users_text_is_escaped_wherever_it_is_shown() {
         let shown = (ran.stdout.clone() + &ran.stderr).replace(r"\\", r"\").replace(r"\[", "[");
         assert!(ran.status == Some(status) && shown.contains(ESCAPED), "{arguments}: {ran:?}");
     }
-    let ran = run_in(folder.path(), "stress fame -- true", "missing@");
+    // A small input needs no temporary folder.
+    let ran = run_in(folder.path(), "stress --gen 'seq 99999' -- true", "missing@");
     assert!(ran.status == Some(2) && ran.stderr.contains(ESCAPED), "{ran:?}");
 }
 

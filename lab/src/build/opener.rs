@@ -90,6 +90,7 @@ fn has_word(text: &[u8], word: &str) -> bool {
         |byte: Option<&u8>| byte.is_some_and(|it| it.is_ascii_alphabetic() || *it == b'_');
     memmem::find_iter(text, word).any(|at| {
         let runs_on = is_in_name(word.as_bytes().last()) && is_in_name(text.get(at + word.len()));
-        !runs_on && !is_in_name(text[..at].last())
+        // Many templates include <fstream> and never use it.
+        !runs_on && !is_in_name(text[..at].last()) && !text[..at].ends_with(b"<")
     })
 }
