@@ -10,8 +10,12 @@ use crate::support::seeded;
 
 fn written(sheet: &[u8], rules: &Rules, kernel: Kernel) -> (String, Vec<String>) {
     let (standings, mut out) = (
-        rank(sheet, &rules.clone().allow("layout").unwrap(), &Options::default().kernel(kernel))
-            .unwrap(),
+        rank(
+            sheet,
+            &rules.clone().allow("layout").unwrap().allow("summary-row").unwrap(),
+            &Options::default().kernel(kernel),
+        )
+        .unwrap(),
         Vec::new(),
     );
     let notes = standings.write_to(&mut out).unwrap();

@@ -380,7 +380,7 @@ impl Ledger {
             };
             let is_max = row.label.is_some()
                 && row.cell.text.trim_end_matches([':', '.']).eq_ignore_ascii_case("max");
-            (is_max || row.is_nameless())
+            (is_max || row.is_nameless() && !self.last.as_ref().is_some_and(Suspect::is_nameless))
                 && all_agree(row, &whole, is_round_bound)
                 && !row.is_exceeded(rules)
         };
