@@ -105,7 +105,7 @@ impl Amount {
     }
 
     /// There is none of a decimal.
-    pub(super) fn to_the(self, exponent: &Expr) -> Option<Self> {
+    pub(super) fn raised_to(self, exponent: &Expr) -> Option<Self> {
         let divisor = match (self.divisor, self.places) {
             (divisor, 0) => divisor,
             (Some(divisor), places) => Some(divisor.times(10i128.pow(places))),

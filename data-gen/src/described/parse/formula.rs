@@ -197,7 +197,7 @@ impl Parser {
             return Ok(term);
         }
         let (base, exponent) = (term.number(span)?, self.outside_real_bounds(Self::power, tokens)?);
-        match exponent.as_whole().and_then(|it| base.to_the(&it)) {
+        match exponent.as_whole().and_then(|it| base.raised_to(&it)) {
             Some(power) => short_enough(power, tokens.since(start)).map(Term::Number),
             None => {
                 slip(tokens.since(start), "a power takes whole numbers; for a square, write x * x")
