@@ -178,7 +178,6 @@ fn limits_on_code_languages_and_all_output_hold() {
     let large = "head -c 2000000 /dev/zero";
     for (yaml, before, verdict) in [
         ("limits: {code: 1}", ": padding\n".repeat(110), "compile-error"),
-        ("languages: [cpp, java]", String::new(), "compile-error"),
         ("limits: {output: 1}", format!("{large} >&2\n"), "output-limit"),
         (
             "limits: {output: 1}\nallow_file_writing: true",
@@ -190,6 +189,11 @@ fn limits_on_code_languages_and_all_output_hold() {
         folder.write("submissions/accepted/right.sh", &format!("{before}{RIGHT}"));
         assert_eq!(field(&folder, "verdict"), (json!({"right.sh": verdict}), 1), "{yaml}");
     }
+    assert_says(
+        &plain(&format!("{NEW}languages: [cpp, java]"), &[]),
+        2,
+        &["allows only cpp, java"],
+    );
     let legacy = plain("limits: {output: 1}", &[]);
     legacy.write("submissions/accepted/right.sh", &format!("{large} >&2; {RIGHT}"));
     assert_says(&legacy, 0, &["Verified"]);

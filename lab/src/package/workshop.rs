@@ -166,7 +166,7 @@ impl<'a> Workshop<'a> {
         if let Some(allowed) =
             self.settings.languages.as_ref().filter(|it| !it.contains(&language.name))
         {
-            return Err(BuildError::Failed(format!(
+            return Err(BuildError::Unavailable(format!(
                 "it is in {}, and `languages` in problem.yaml allows only {}",
                 language.name,
                 allowed.join(", ")
