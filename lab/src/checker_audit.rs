@@ -20,6 +20,10 @@ const MOST_TESTS_SPOILT: usize = 40;
 const REJECTIONS: [&str; 7] =
     ["wa", "wrong", "incorrect", "rejected", "partially correct", "partial", "presentation error"];
 
+/// These say so anywhere in a message.
+const WORDS_OF_REJECTION: [&str; 7] =
+    ["wa", "wrong", "incorrect", "mismatch", "fail", "failed", "rejected"];
+
 /// What one checker has shown of itself over a run.
 #[derive(Default)]
 pub(crate) struct CheckerAudit {
@@ -53,7 +57,26 @@ impl CheckerAudit {
             return Ok(());
         }
         if judges_outputs_alone(test.method) {
-            spoilt_copies(output).any(|spoilt| self.note(referee.check(&spoilt, test)));
+            let mut remarks = vec![ruling.message.clone()];
+            for spoilt in altered_copies(output) {
+                let other = referee.check(&spoilt, test);
+                let passed = other.as_ref().ok().filter(|it| it.accepts());
+                remarks.extend(passed.map(|it| it.message.clone()));
+                if self.note(other) {
+                    return Ok(());
+                }
+            }
+            let has_passed_one = remarks.len() > 1;
+            let own = test.answer.and_then(|answer| referee.check(answer, test).ok());
+            remarks.extend(own.map(|it| it.message));
+            let words = |message: &str| message.replace(|letter: char| !letter.is_alphabetic(), "");
+            let only_remarks =
+                has_passed_one && remarks.iter().any(|it| words(it) != words(&remarks[0]));
+            // One that only remarks on a wrong output may still reject what it cannot read.
+            let unreadable = [&b""[..], b"-987654321\n", b"spoilt output\n"].into_iter();
+            unreadable
+                .filter(|it| *it != output && !only_remarks)
+                .any(|spoilt| self.note(referee.check(spoilt, test)));
         } else if lines(output).any(|line| line.starts_with(b"> ")) {
             // The solution had something to say to the interactor, so one that says nothing is wrong.
             let silent = Program::new("true", vec!["true".into()]);
@@ -108,6 +131,25 @@ pub(crate) fn require_fair(
     )))
 }
 
+/// The same for a test with no answer. Fails if the checker would pass the output as its own answer.
+pub(crate) fn require_no_need_of_an_answer(
+    referee: &Referee,
+    test: Test<'_>,
+    ruling: &Ruling,
+    output: &[u8],
+) -> Result<(), Failure> {
+    let is_accused = ruling.verdict == Verdict::WrongAnswer && judges_outputs_alone(test.method);
+    if !is_accused || !referee.check(output, Test { answer: Some(output), ..test })?.accepts() {
+        return Ok(());
+    }
+    Err(Failure::trouble(format_args!(
+        "{} needs an answer to compare with, and {} has none, so there is no verdict on the solution. \
+         Give a reference or the answers.",
+        name_of(test.method),
+        test.name
+    )))
+}
+
 /// Called when the checker has passed no output at all, not even an answer. Its crash is then no verdict.
 pub(crate) fn require_no_crash(
     method: &Method,
@@ -130,25 +172,48 @@ pub(crate) fn judges_outputs_alone(method: &Method) -> bool {
     !method.checkers.is_empty() && method.interactor.is_none() && method.further_passes == 0
 }
 
-fn says_wrong(referee: &Referee, test: Test<'_>, message: &str) -> bool {
+/// What a message has of a verdict other than acceptance, and whether it starts with that.
+fn sign_of_rejection(message: &str) -> Option<(String, bool)> {
     let lower = message.to_lowercase();
     let starts_with = |words: &&str| {
         lower.strip_prefix(words).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
     };
-    let is_points =
-        lower.strip_prefix("points ").is_some_and(|it| it.starts_with(char::is_numeric));
-    // These may also be an echo of the output, but then the checker says the same of the answer.
-    let is_a_bare_no = ["no", "0", "false"].contains(&lower.as_str())
-        && judges_outputs_alone(test.method)
-        && test.answer.is_some_and(|answer| {
-            let said = referee.check(answer, test).map(|it| it.message.to_lowercase());
-            said.is_ok_and(|it| ["yes", "ok", "1", "100", "true"].contains(&it.as_str()))
-        });
-    REJECTIONS.iter().any(starts_with) || is_points || is_a_bare_no
+    if let ["points", points, ref rest @ ..] = Vec::from_iter(lower.split_whitespace())[..] {
+        let is_a_score = points.parse::<f64>().is_ok() && rest.first() != Some(&"and");
+        return is_a_score.then(|| (format!("points {points}"), true));
+    } else if starts_with(&"ok") {
+        return None;
+    }
+    let mut words = lower.split(|letter: char| !letter.is_alphanumeric());
+    let within =
+        || words.find(|word| WORDS_OF_REJECTION.contains(word)).map(|word| (word.into(), false));
+    REJECTIONS.into_iter().find(starts_with).map(|start| (start.into(), true)).or_else(within)
 }
 
-/// Outputs that are almost surely wrong. The first keep the form of `output`, so that they can be read.
-fn spoilt_copies(output: &[u8]) -> impl Iterator<Item = Vec<u8>> {
+/// The words may be an echo of the output, but then the checker says the same of the answer.
+fn says_wrong(referee: &Referee, test: Test<'_>, message: &str) -> bool {
+    let of_the_answer = || {
+        let answer = test.answer.filter(|_| judges_outputs_alone(test.method))?;
+        Some(referee.check(answer, test).ok()?.message)
+    };
+    if ["no", "0", "false"].contains(&message.to_lowercase().as_str()) {
+        let is_a_yes = |said: String| {
+            ["yes", "ok", "1", "100", "true"].contains(&said.to_lowercase().as_str())
+        };
+        return of_the_answer().is_some_and(is_a_yes);
+    }
+    sign_of_rejection(message).is_some_and(|sign| match of_the_answer() {
+        Some(said) => {
+            sign.0.starts_with("points")
+                || sign.0 == "partially correct"
+                || sign_of_rejection(&said) != Some(sign)
+        }
+        None => sign.1,
+    })
+}
+
+/// Outputs that are almost surely wrong. They keep the form of `output`, so that they can be read.
+fn altered_copies(output: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     let changes: [fn(u8) -> Vec<u8>; 2] = [
         |byte| match byte {
             b'9' => vec![b'1'],
@@ -160,8 +225,7 @@ fn spoilt_copies(output: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     ];
     let changed =
         changes.into_iter().map(|change| output.iter().copied().flat_map(change).collect());
-    let others = [&b""[..], b"-987654321\n", b"spoilt output\n"].map(Vec::from);
-    changed.chain(others).filter(move |it| it != output)
+    changed.filter(move |it: &Vec<u8>| it != output)
 }
 
 fn name_of(method: &Method) -> String {

@@ -4,9 +4,8 @@
 use crate::process::{Ending, Run};
 
 /// What shells, runtimes and libraries print for a mistake in the program itself.
-const SIGNS: [&str; 17] = [
+const SIGNS: [&str; 16] = [
     ": command not found",
-    ": not found",
     ": syntax error",
     ": Syntax error",
     ": unbound variable",
@@ -63,5 +62,8 @@ pub(crate) fn tells_of_a_crash(errors: &str) -> bool {
         let name = exception.split_whitespace().nth(1).unwrap_or_default().trim_end_matches(':');
         return name.starts_with("java.") && !JAVA_REFUSALS.contains(&name);
     }
-    SIGNS.iter().any(|sign| errors.contains(sign))
+    // As in `check.sh: 3: grpe: not found`.
+    let lacks_a_command =
+        |line: &str| line.ends_with(": not found") && line.matches(": ").count() >= 3;
+    SIGNS.iter().any(|sign| errors.contains(sign)) || errors.lines().any(lacks_a_command)
 }

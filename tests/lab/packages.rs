@@ -364,7 +364,7 @@ fn a_validator_may_run_a_script_beside_it_and_tests_may_be_reached_by_a_link() {
         ("input_validators/own/run", "exec \"${0%/*}/helper\""),
         ("input_validators/own/helper", "#!/bin/sh\nexit 42\n"),
     ];
-    let folder = plain("validator_flags: float_tolerance 1\n", &files);
+    let folder = plain("validator_flags: float_absolute_tolerance 1\n", &files);
     std::fs::set_permissions(folder.path(files[1].0), PermissionsExt::from_mode(0o755)).unwrap();
     assert_eq!(folder.json("verify", "").1, 0);
     symlink(folder.path("data/sample"), folder.path("linked")).unwrap();

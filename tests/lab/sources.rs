@@ -188,8 +188,8 @@ fn a_checker_that_cannot_run_gives_no_verdict() {
         for checker in ["'python3 unparsed.py'", "misspelt.py", "'python3 absent.py'"] {
             folder.assert_trouble(&format!("test --checker {checker} -- echo 7"), &["cannot run"]);
         }
-        let ran = folder.run("test --checker asserts.py -- echo 7");
-        assert!(ran.status == Some(1) && ran.stdout.contains("checker crashed"), "{ran:?}");
+        folder
+            .assert_trouble("test --checker asserts.py -- echo 7", &["rejects the stored answer"]);
     }
 }
 
@@ -200,7 +200,7 @@ fn what_may_not_be_meant_is_told() {
     assert!(folder.run("test -- a.sh --checker false").stderr.contains("--checker comes after --"));
     folder.assert_trouble("test -- sort", &["both a command and a folder"]);
     folder.write("2.in", "");
-    assert!(folder.run("test --checker true -- a.sh").stderr.contains("test 2 has no .ans"));
+    assert!(folder.run("test -- a.sh").stderr.contains("2.in has no .ans"));
 }
 
 #[test]

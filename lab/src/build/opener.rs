@@ -37,6 +37,7 @@ const CALLS: [&str; 18] = [
     "exec <",
     "exec >",
 ];
+const USUAL_FILES: [&str; 2] = ["input.txt", "output.txt"];
 /// With these, a program can read its standard input and yet leave its position at the start.
 const OTHER_WAYS_TO_READ: [&str; 7] =
     ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0", "mmap", "Mmap", "pread", "MapMode"];
@@ -49,8 +50,19 @@ pub(super) fn in_sources(sources: &[PathBuf], built: &Path) -> Option<&'static s
     if reads_in_another_way(&text) {
         return None;
     }
-    if !has_word(&text, "#include") {
-        return CALLS.into_iter().find(|call| has_word(&text, call));
+    let is_c = |path: &PathBuf| {
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        ["c", "cc", "cpp", "cxx", "c++"].iter().any(|known| extension == *known)
+    };
+    if !sources.iter().any(is_c) {
+        let is_called = |call: &&str| match call.contains(' ') {
+            true => has_word(&text, call),
+            false => ["(", " (", "::", " '", " \""]
+                .iter()
+                .any(|after| has_word(&text, &format!("{call}{after}"))),
+        };
+        let usual_name = || USUAL_FILES.into_iter().find(|name| has(&text, name));
+        return CALLS.into_iter().find(is_called).or_else(usual_name);
     }
     let program = contents(built);
     let is_used = |(name, symbol): &(&str, &str)| has_word(&text, name) && has(&program, symbol);
@@ -64,11 +76,18 @@ pub(super) fn in_file(path: &Path) -> Option<&'static str> {
         return in_sources(&[path.into()], path);
     }
     let found = SYMBOLS.into_iter().find(|(_, symbol)| has(&bytes, symbol));
-    found.map(|(name, _)| name).filter(|_| !reads_in_another_way(&bytes))
+    // A static build has `mmap` and `fopen` whether it uses them or not, but not `freopen`.
+    let names_stdin =
+        || OTHER_WAYS_TO_READ.iter().any(|way| way.starts_with('/') && has(&bytes, way));
+    let is_excused =
+        |name: &str| if name == "freopen" { names_stdin() } else { reads_in_another_way(&bytes) };
+    found.map(|(name, _)| name).filter(|name| !is_excused(name))
 }
 
 fn reads_in_another_way(bytes: &[u8]) -> bool {
-    OTHER_WAYS_TO_READ.iter().any(|way| has(bytes, way))
+    OTHER_WAYS_TO_READ
+        .iter()
+        .any(|way| if way.starts_with('/') { has(bytes, way) } else { has_word(bytes, way) })
 }
 
 /// What cannot be read shows no sign.

@@ -88,5 +88,11 @@ pub(super) fn comparison(arguments: &[String]) -> Result<Comparison, String> {
             _ => return Err(format!("the default output validator has no argument {word}")),
         }
     }
+    if rules.relative.is_some_and(|tolerance| tolerance >= 1.0) {
+        return Err(
+            "a relative tolerance of 1 or more passes almost any number: write 1e-6 for six digits"
+                .into(),
+        );
+    }
     Ok(Comparison::Words(rules))
 }

@@ -7,7 +7,10 @@ use tiebreak_console::Failure;
 
 use super::report::{Line, Results};
 use crate::attempt::Attempt;
-use crate::checker_audit::{CheckerAudit, judges_outputs_alone, require_fair, require_no_crash};
+use crate::checker_audit::{
+    CheckerAudit, judges_outputs_alone, require_fair, require_no_crash,
+    require_no_need_of_an_answer,
+};
 use crate::jobs::{self, Turns};
 use crate::process::{Clock, Ending, Program};
 use crate::progress;
@@ -70,6 +73,13 @@ pub(super) fn run(
             audit.review_pass(referee, open.test(&name), &judged.run.output, &judged.ruling)?;
         } else if !is_settled && has_an_answer(&open) {
             require_fair(referee, open.test(&name), &judged.ruling, "the stored answer")?;
+        } else if !is_settled {
+            require_no_need_of_an_answer(
+                referee,
+                open.test(&name),
+                &judged.ruling,
+                &judged.run.output,
+            )?;
         }
         let (usage, clock) = (
             judged.run.usage,

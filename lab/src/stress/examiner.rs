@@ -81,6 +81,14 @@ impl Examiner {
             method: &self.method,
             files: None,
         };
+        if test.answer.is_none() {
+            return checker_audit::require_no_need_of_an_answer(
+                &self.referee,
+                test,
+                &attempt.ruling,
+                &attempt.run.output,
+            );
+        }
         checker_audit::require_fair(&self.referee, test, &attempt.ruling, "the reference's answer")
     }
 

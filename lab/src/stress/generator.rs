@@ -168,7 +168,7 @@ impl Inputs for Generated<'_> {
             require_half(distinct, cases, [cause])?;
         }
         let (advice, [distinct_ones, all]) = (
-            "if it is seeded by the clock, give it {seed} instead",
+            "unless there are no more, let it vary more with {seed}",
             [distinct, cases].map(|it| grouped(it as u64)),
         );
         let repeats = (2 * distinct < cases).then(|| format!("the generator {generator} gave only {distinct_ones} different inputs in {all}; {advice}"));

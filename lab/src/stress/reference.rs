@@ -34,9 +34,13 @@ impl Reference {
 
 impl Problem for Reference {
     fn answer(&self, input: &[u8], origin: &str) -> Result<Option<Vec<u8>>, Failure> {
-        self.command
-            .as_ref()
-            .map(|it| self.runner.output_of(it, input, &self.blame(origin)))
-            .transpose()
+        let Some(command) = &self.command else { return Ok(None) };
+        let answer = self.runner.output_of(command, input, &self.blame(origin))?;
+        match command.advice_on_files().filter(|_| answer.is_empty()) {
+            Some(advice) => Err(Failure::trouble(format_args!(
+                "the reference printed nothing on {origin}, and {advice}"
+            ))),
+            None => Ok(Some(answer)),
+        }
     }
 }

@@ -35,5 +35,14 @@ fn is_same_word(one: &OsString, other: &OsString) -> bool {
         || one.is_dir() && found(one) == found(other)
         || size(one).is_some()
             && size(one) == size(other)
-            && fs::read(one).is_ok_and(|bytes| fs::read(other).is_ok_and(|it| it == bytes))
+            && fs::read(one).is_ok_and(|bytes| {
+                let is_a_copy = fs::read(other).is_ok_and(|it| it == bytes);
+                is_a_copy && (found(one) == found(other) || !looks_beside_itself(&bytes))
+            })
+}
+
+/// Such a script may run another program in each folder.
+fn looks_beside_itself(script: &[u8]) -> bool {
+    str::from_utf8(script)
+        .is_ok_and(|text| ["$0", "${0", "__file__", "__dirname"].iter().any(|it| text.contains(it)))
 }

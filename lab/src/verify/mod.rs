@@ -29,6 +29,14 @@ pub(crate) struct Choices {
 pub(crate) fn verify(package: &Package, choices: Choices) -> Result<Verification, Failure> {
     package.require_rules_to_apply()?;
     let (mut remarks, timing) = (package.remarks.clone(), &package.settings.timing);
+    let has_secret_tests = package.data.cases.iter().any(|case| case.name.starts_with("secret"));
+    if let Some(skipped) =
+        remarks.skipped.iter().find(|it| !has_secret_tests && it.starts_with("data/secret"))
+    {
+        return Err(Failure::trouble(format_args!(
+            "no secret test can be run, so nothing is verified. {skipped}"
+        )));
+    }
     let jury =
         Jury::build(package, Scope::Everything, (choices.builder, choices.jobs), &mut remarks)?;
     if jury.input_validators.is_empty() {
