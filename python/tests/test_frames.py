@@ -93,13 +93,18 @@ def test_every_kind_of_data_is_ranked_exactly(make):
 @pytest.mark.parametrize("chunks", [1, 3])
 def test_columns_come_back_as_they_were(chunks, command):
     table = pa.concat_tables([every_type()] * chunks)
-    standings = tiebreak.rank(table, by="score")
+    standings = tiebreak.rank(table, by="score", allow="duplicate")
     expected = [row for row in every_type().to_pylist()[::-1] for _ in range(chunks)]
     standings.write("out.parquet")
     standings.write("out.arrow")
     assert (
         command(
-            "rank", "out.parquet", "--by", "score", "-o", "again.feather"
+            "rank",
+            "out.parquet",
+            "--by=score",
+            "--allow=duplicate",
+            "-o",
+            "again.feather",
         ).returncode
         == 0
     )
@@ -282,7 +287,7 @@ def test_a_calculated_number_is_the_nearest_float():
 def test_a_sheet_gets_numbers_only_where_nothing_is_lost():
     last = "007,1.5,absent,0.12345678901234567891,0\n"
     sheet = "id,late,word,long,s\n" + "1,2,3,4,1\n" * 40_000 + last
-    table = tiebreak.rank(sheet.encode(), by="s").to_arrow()
+    table = tiebreak.rank(sheet.encode(), by="s", allow="duplicate").to_arrow()
     assert list(table.slice(40_000).to_pylist()[0].values()) == [
         40_001,
         "007",
@@ -341,7 +346,9 @@ def test_no_value_is_bent_to_the_type_of_another(cells, ranks):
             with pytest.raises(tiebreak.DataError):
                 tiebreak.rank(data, by="t asc")
         else:
-            rows = tiebreak.rank(data, by="t asc", let={"at": "row()"}).to_dicts()
+            rows = tiebreak.rank(
+                data, by="t asc", let={"at": "row()"}, allow="no-result"
+            ).to_dicts()
             assert [
                 row["rank"] for row in sorted(rows, key=lambda row: row["at"])
             ] == ranks

@@ -52,7 +52,7 @@ def test_a_rule_file_gives_what_the_command_gives(path, command):
 
 def test_keywords_win_over_a_rule_file():
     Path("rules.toml").write_text(
-        'by = "s"\nwhere = "s > 99"\n[set]\nk = 1\n', encoding="utf-8-sig"
+        'by = "s"\nwhere = "s > 1"\n[set]\nk = 1\n', encoding="utf-8-sig"
     )
     rules = {
         "where": ["s > 0", "s < 9"],
@@ -127,13 +127,28 @@ def test_a_fault_has_its_place():
 
 
 def test_a_warning_is_one_of_the_caller():
-    rows = [*MARKS, {"name": "Total", "s": 17.5}]
-    with pytest.warns(tiebreak.TiebreakWarning, match="row 3.*where=") as caught:
-        standings = tiebreak.rank(rows, by="s")
-    assert (caught[0].filename, caught[0].message.line) == (__file__, 3)
+    rows, cut = [*MARKS, {"name": "Cy", "s": 10}], {"top": 1, "at_cutoff": "split"}
+    with pytest.warns(tiebreak.TiebreakWarning, match="top= cuts through") as caught:
+        standings = tiebreak.rank(rows, by="s", **cut)
+    assert caught[0].filename == __file__
     assert standings.notes == [f"warning: {caught[0].message}"]
     with pytest.raises(tiebreak.DataError, match="strict="):
-        tiebreak.rank(rows, by="s", strict=True)
+        tiebreak.rank(rows, by="s", strict=True, **cut)
+
+
+def test_a_check_names_its_row_and_its_keyword():
+    rows = [*MARKS, {"name": "Total", "s": 99}]
+    with pytest.raises(tiebreak.DataError, match='allow="summary-row"') as caught:
+        tiebreak.rank(rows, by="s")
+    assert caught.value.line == 3
+    assert len(tiebreak.rank(rows, by="s", allow=["summary-row"])) == 3
+
+
+def test_write_spares_other_work():
+    Path("other.csv").write_text("name,s\nEd,1\nFlo,2\n")
+    with pytest.raises(tiebreak.RulesError, match='allow="overwrite"'):
+        tiebreak.rank(MARKS, by="s").write("other.csv")
+    assert Path("other.csv").read_text() == "name,s\nEd,1\nFlo,2\n"
 
 
 def test_standings_show_their_first_rows_and_text_stays_text():

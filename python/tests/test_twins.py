@@ -159,7 +159,9 @@ def outcome(data, join, rules):
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            standings = tiebreak.rank(data, join=join, **rules)
+            # Gaps are drawn at random, and these two would refuse many.
+            allow = ["absence", "placeholder"]
+            standings = tiebreak.rank(data, join=join, allow=allow, **rules)
     except tiebreak.DataError as error:
         return error.column, error.text
     kept = ("rank", "id", "name", "p", "t", "r")

@@ -10,7 +10,9 @@ use crate::base::remedy::Remedy;
 use crate::engine::checks::cells::{Sighted, comparison};
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
-use crate::table::{Batch, Certainty, SummaryKind, SummaryLabel, names_competitors, summary_label};
+use crate::table::{
+    Batch, Certainty, SummaryKind, SummaryLabel, names_competitors, names_ids, summary_label,
+};
 use crate::value::Number;
 
 /// A row with its numbers.
@@ -83,7 +85,24 @@ pub(super) fn name_column(rules: &BoundRules) -> Option<usize> {
     let own =
         rules.inputs_of(&rules.each_formulas).into_iter().min().filter(|&column| column < width);
     let named = || (0..width).find(|&column| names_competitors(&names[column]));
-    own.or_else(named).or_else(|| (!rules.program.read_columns[0]).then_some(0))
+    own.or_else(named)
+        .or_else(|| (!rules.program.read_columns[0] && starts_with_text(rules)).then_some(0))
+}
+
+/// Whether the first column can hold names, or else is one more column of numbers with gaps.
+fn starts_with_text(rules: &BoundRules) -> bool {
+    let schema = &rules.reader.schema;
+    let mut is_text = schema.columns.as_ref().is_none_or(|columns| columns.holds_text(0));
+    let look = |cells: &[Cow<'_, str>]| match cells.first().map(|cell| cell.trim()) {
+        None | Some("") => ControlFlow::Continue(()),
+        Some(cell) => {
+            is_text &=
+                names_ids(&schema.names[0]) || rules.reader.as_typed(Some(0), cell).is_none();
+            ControlFlow::Break(())
+        }
+    };
+    schema.locale.as_ref().map(|sample| sample.each_row(look));
+    is_text
 }
 
 /// The label that a cell gives its row. After a pupil's name, Average is a grade and Sum a surname.
