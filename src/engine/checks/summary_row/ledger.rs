@@ -16,6 +16,9 @@ const MOST_BLOCKS: usize = 64;
 /// A row under any name is taken for a sum if a competitor would match it less than once in so many.
 const BEYOND_CHANCE: f64 = 100.0;
 
+/// Sums are kept as floats, and compared to 11 digits.
+const MOST_UNITS: u64 = 10u64.pow(14);
+
 /// Under one of these names, chance is no excuse.
 const EVERYBODY: [&str; 8] =
     ["overall", "all", "everyone", "combined", "class", "whole class", "ave", "av."];
@@ -309,6 +312,8 @@ impl Ledger {
         let odds = row.figures.iter().zip(whole).zip(&self.steps).filter_map(
             |((figure, tally), &step)| {
                 let (figure, others) = ((*figure)?, tally.count as f64 - 1.0);
+                // Such sums are too rough to show an agreement.
+                (figure.units() < MOST_UNITS).then_some(())?;
                 let values = (figure.units() / step.max(1)).max(1) as f64;
                 // Among rows that are much alike, to be so far ahead is unlikely in itself.
                 let are_alike = 2.0 * tally.least * others >= figure.value;
