@@ -44,8 +44,10 @@ fn look_for_a_remainder(ranking: &Ranking) -> Result<(), Error> {
         _ => None,
     };
     let has_tiny_cells = |key: usize| {
-        let mut extents = ranking.store.chunks.iter().map(|chunk| chunk.keys[1 + key].extent);
-        column_of(key).is_some() && extents.any(|extent| extent.smallest < GREATEST_REMAINDER)
+        let extents = || ranking.store.chunks.iter().map(|chunk| chunk.keys[1 + key].extent);
+        column_of(key).is_some()
+            && extents().any(|extent| extent.smallest < GREATEST_REMAINDER)
+            && extents().any(|extent| extent.least <= 0.0 && extent.most >= 0.0)
     };
     if !(0..rules.by.len()).any(has_tiny_cells) {
         return Ok(());

@@ -111,8 +111,9 @@ impl<'r> Clusters<'r> {
                 && !is_relative(&result.influence, rules)
                 && !(rules.program.has_competitors && result.tie_break().is_some())
         };
+        let shared = [rules.per_formulas.clone(), events(rules)].concat();
         let with_fields = |result: ResultColumn<'r>| {
-            let mut field_columns = [rules.per_formulas.clone(), events(rules)].concat();
+            let mut field_columns = shared.clone();
             field_columns.extend(result.influence.groups.iter().copied().cloned());
             TimeColumn { result, field_columns, times: SoFar::default() }
         };
