@@ -159,8 +159,8 @@ def outcome(data, join, rules):
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            # Gaps are drawn at random, and these two would refuse many.
-            allow = ["absence", "placeholder"]
+            # Cells and gaps are drawn at random, and these would refuse some sheets.
+            allow = ["absence", "placeholder", "summary-row"]
             standings = tiebreak.rank(data, join=join, allow=allow, **rules)
     except tiebreak.DataError as error:
         return error.column, error.text
