@@ -3,6 +3,8 @@
 //! A name goes by its main word, which is the last one once units and words such as `total` are left
 //! aside. So `chip_time` and `Time (s)` are times, and `time_bonus` is not.
 
+use crate::table::has;
+
 const TIMES: &str = "time elapsed duration pace runtime laptime racetime chiptime guntime nettime \
     totaltime finish finishtime zeit laufzeit gesamtzeit endzeit temps tiempo tijd czas tid время 时间 用时 \
     時間 タイム";
@@ -26,10 +28,6 @@ const PREPOSITIONS: &str = "in of on at per for after to by";
 const OTHER_MEANINGS: &str = "full half part extra first second third st nd rd th top pole birth \
     work points pts score bonus";
 
-fn is_among(word: &str, list: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
-}
-
 /// In lower case and without digits. `lapTime_2` has `lap` and `time`.
 fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();
@@ -45,24 +43,24 @@ fn words(name: &str) -> Vec<String> {
 }
 
 fn main_word(name: &str) -> Option<String> {
-    if words(name).iter().any(|word| is_among(word, OTHER_MEANINGS)) {
+    if words(name).iter().any(|word| has(OTHER_MEANINGS, word)) {
         return None;
     }
     let outside_brackets = name.split(['(', '[']).next().unwrap_or(name);
     let words = words(outside_brackets).into_iter();
-    let phrase = words.take_while(|word| !is_among(word, PREPOSITIONS));
-    phrase.filter(|word| !is_among(word, QUALIFIERS)).last()
+    let phrase = words.take_while(|word| !has(PREPOSITIONS, word));
+    phrase.filter(|word| !has(QUALIFIERS, word)).last()
 }
 
 /// Whether a plain number in a column of this name is a time: `time`, `Chip Time`, `seconds`.
 pub(crate) fn is_named_like_a_time(name: &str) -> bool {
-    main_word(name).is_some_and(|word| is_among(&word, TIMES) || is_among(&word, UNITS_OF_TIME))
-        || matches!(&words(name)[..], [best, lap] if is_among(best, "best fastest") && lap == "lap")
+    main_word(name).is_some_and(|word| has(TIMES, &word) || has(UNITS_OF_TIME, &word))
+        || matches!(&words(name)[..], [best, lap] if has("best fastest", best) && lap == "lap")
 }
 
 /// Whether it is a place or a rank: `place`, `Pos.`, `world_rank`.
 pub(crate) fn is_named_like_a_place(name: &str) -> bool {
-    main_word(name).is_some_and(|word| is_among(&word, PLACES))
+    main_word(name).is_some_and(|word| has(PLACES, &word))
 }
 
 /// Whether it is a number of minutes: `minute`, `penalty_min`, `Handicap (mins)`, but not `min_time`.
@@ -70,20 +68,20 @@ pub(crate) fn is_named_like_minutes(name: &str) -> bool {
     let words = words(name);
     let is_unit = |(at, word): (usize, &String)| {
         let is_a_rate = at > 0 && words[at - 1] == "per";
-        is_among(word, MINUTES) && !is_a_rate && (word != "min" || at + 1 == words.len())
+        has(MINUTES, word) && !is_a_rate && (word != "min" || at + 1 == words.len())
     };
     words.iter().enumerate().any(is_unit)
 }
 
 /// Whether it is the moment at which something starts: `start`, `Start Time`, `check_in`.
 pub(crate) fn is_named_like_a_start(name: &str) -> bool {
-    words(name).iter().any(|word| is_among(word, STARTS))
-        || matches!(&words(name)[..], [.., last] if is_among(last, "in from gun"))
+    words(name).iter().any(|word| has(STARTS, word))
+        || matches!(&words(name)[..], [.., last] if has("in from gun", last))
 }
 
 /// Whether it is one at which something ends: `finish`, `end_time`, `arrival`.
 pub(crate) fn is_named_like_a_finish(name: &str) -> bool {
-    words(name).iter().any(|word| is_among(word, FINISHES))
+    words(name).iter().any(|word| has(FINISHES, word))
 }
 
 #[cfg(test)]

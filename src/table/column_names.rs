@@ -12,8 +12,9 @@ const REMARKS: &str = "note notes remark remarks comment comments reason info be
 /// These may follow what a column names, as in `race no`.
 const NUMBERING: &str = "id no nr num number name code";
 
-pub(super) fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
+/// Whether the word is one of those in a list, which has blanks between them.
+pub(crate) fn has(list: &str, word: &str) -> bool {
+    list.split_whitespace().any(|known| known == word)
 }
 
 pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {

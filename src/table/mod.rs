@@ -34,7 +34,8 @@ pub(crate) use batch::Batch;
 pub(crate) use block::{BatchBuffer, Block, each_line, gathered_picks};
 pub(crate) use cell_reader::{CellReader, is_missing_word, is_plain_text};
 pub(crate) use column_names::{
-    name_words, names_competitors, names_dates, names_events, names_ids, names_remarks, names_teams,
+    has, name_words, names_competitors, names_dates, names_events, names_ids, names_remarks,
+    names_teams,
 };
 pub(crate) use column_reader::read_column;
 

@@ -11,7 +11,7 @@ use crate::formula::{
     Better, Decides, Evaluator, Expr, Formula, Influence, is_named_like_a_place,
     is_named_like_a_time,
 };
-use crate::table::Batch;
+use crate::table::{Batch, has, name_words};
 use crate::value::{DECLINED, Forms, Kind, PRESENT, Value};
 
 /// A column with one of these in its name holds what is added to a result, or counts incidents. There,
@@ -39,14 +39,11 @@ pub(super) enum Role {
 impl Role {
     pub(super) fn of(column: usize, rules: &BoundRules) -> Self {
         let name = &rules.reader.schema.names[column];
-        let mut spaced = String::new();
-        for (letter, next) in name.chars().zip(name.chars().skip(1).chain([' '])) {
-            spaced.extend(letter.to_lowercase());
-            spaced.extend((letter.is_lowercase() && next.is_uppercase()).then_some(' '));
-        }
+        let words = name_words(name);
         let has_one_of = |list: &str| {
-            let mut words = spaced.split(|letter: char| !letter.is_alphabetic());
-            words.any(|word| list.split_whitespace().any(|known| known == word))
+            let mut parts =
+                words.iter().flat_map(|word| word.split(|letter: char| !letter.is_alphabetic()));
+            parts.any(|part| has(list, part))
         };
         // `time incl. penalties` is a result.
         let is_inclusive = has_one_of("incl including with after plus");

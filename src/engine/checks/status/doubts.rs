@@ -31,6 +31,7 @@ struct Doubts<'r> {
     watched: Vec<usize>,
     /// With `--each`: what the first key takes from a competitor's rows.
     scores: Vec<Score<'r>>,
+    is_a_race: bool,
     words: SoFar<BTreeMap<usize, Words>>,
 }
 
@@ -66,7 +67,23 @@ pub(super) fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
     let conditions = rules.filters.iter().filter(|filter| filter.gathers).chain(&rules.unranked);
     let dealt_with = rules.inputs_of(conditions.filter(|_| program.has_competitors));
     watched.retain(|column| !dealt_with.contains(column));
-    Some(Box::new(Doubts { rules, statuses, watched, scores, words: SoFar::default() }))
+    Some(Box::new(Doubts {
+        rules,
+        statuses,
+        watched,
+        scores,
+        is_a_race: is_a_race(rules),
+        words: SoFar::default(),
+    }))
+}
+
+/// Whether the rows are ranked by the time of a whole race, which only a finisher can have.
+fn is_a_race(rules: &BoundRules) -> bool {
+    let key = &rules.by[0];
+    let is_a_part = |word: &String| PARTS_OF_A_RACE.contains(&word.as_str());
+    !key.is_descending
+        && is_named_like_a_time(&key.formula.text)
+        && !name_words(&key.formula.text).iter().any(is_a_part)
 }
 
 /// In a column that may hold anything, only `DSQ` and the like as they stand count.
@@ -115,15 +132,6 @@ impl Doubts<'_> {
             return Ok(!is_last && !is_named_like_a_place(name));
         }
         Ok(self.scores.iter().any(|score| score.is_earned_by(scanner, row)))
-    }
-
-    /// Whether the rows are ranked by the time of a whole race, which only a finisher can have.
-    fn is_a_race(&self) -> bool {
-        let key = &self.rules.by[0];
-        let is_a_part = |word: &String| PARTS_OF_A_RACE.contains(&word.as_str());
-        !key.is_descending
-            && is_named_like_a_time(&key.formula.text)
-            && !name_words(&key.formula.text).iter().any(is_a_part)
     }
 
     /// Whether the lowest wins, and the row's key is 0 or may be the sum of the legs that it has times for.
@@ -216,7 +224,7 @@ impl Doubts<'_> {
                     words.add_spelling(text.trim());
                     if is_ranked
                         && words.first_unknown.is_none()
-                        && (self.statuses.roles[column] != Role::Remarks || self.is_a_race())
+                        && (self.statuses.roles[column] != Role::Remarks || self.is_a_race)
                         && self.has_a_result(scanner, row)?
                     {
                         words.first_unknown = Some(cell());
@@ -262,7 +270,7 @@ impl RowStage for Doubts<'_> {
                 words.finished >= words.unknown && words.spellings.len() <= MOST_UNKNOWN_WORDS;
             let tells_who_finished = words.finished > 0
                 && self.statuses.roles[column] == Role::Statuses
-                && (self.is_a_race() || words.spellings.len() == 1);
+                && (self.is_a_race || words.spellings.len() == 1);
             if let Some(cell) =
                 words.first_unknown.as_ref().filter(|_| is_rare || tells_who_finished)
             {
