@@ -1,6 +1,7 @@
 //! Trying the user's checker before its word is taken: it must pass the right answer, and it must be
 //! able to reject an output.
 
+use std::io::Read;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use tiebreak_console::Failure;
@@ -8,13 +9,16 @@ use tiebreak_console::escape::printable;
 
 use crate::compare::lines;
 use crate::crash::tells_of_a_crash;
+use crate::excerpt::first_lines;
 use crate::process::Program;
 use crate::referee::{Convention, Method, Referee, Test};
-use crate::text::{last_words, shortened};
+use crate::text::{last_lines, last_words, shortened};
 use crate::verdict::{Ruling, Verdict};
 
 /// A checker that rejects no spoilt output on so many tests is not tried further.
 const MOST_TESTS_SPOILT: usize = 40;
+
+const LINES_SHOWN: usize = 20;
 
 /// How a message starts when it is a verdict other than acceptance.
 const REJECTIONS: [&str; 7] =
@@ -44,29 +48,42 @@ impl CheckerAudit {
         if says_wrong(referee, test, &ruling.message) {
             let words = shortened(&printable(ruling.message.as_bytes()), 200);
             return Err(Failure::trouble(format_args!(
-                "{} exits as if the output on {} were right, but it says: {words}\n{}",
+                "{} exits as if the solution were right on {}, but it says: {words}\n{}",
                 name_of(test.method),
                 test.name,
                 advice(test.method)
             )));
         }
+        self.spoil(referee, test, output, Some(&ruling.message));
+        Ok(())
+    }
+
+    /// Has the checker rule on wrong outputs, until it rejects one. With its `message` on the right
+    /// `output`, one that only remarks on them is told from one that has many right outputs.
+    pub(crate) fn spoil(
+        &self,
+        referee: &Referee,
+        test: Test<'_>,
+        output: &[u8],
+        message: Option<&str>,
+    ) {
         if !test.method.has_a_program()
             || self.has_rejected.load(Relaxed)
             || self.tests_spoilt.fetch_add(1, Relaxed) >= MOST_TESTS_SPOILT
         {
-            return Ok(());
+            return;
         }
         if judges_outputs_alone(test.method) {
-            let mut remarks = vec![ruling.message.clone()];
+            let mut remarks = vec![message.unwrap_or_default().to_owned()];
             for spoilt in altered_copies(output) {
                 let other = referee.check(&spoilt, test);
                 let passed = other.as_ref().ok().filter(|it| it.accepts());
                 remarks.extend(passed.map(|it| it.message.clone()));
                 if self.note(other) {
-                    return Ok(());
+                    return;
                 }
             }
-            let has_passed_one = remarks.len() > 1;
+            let has_passed_one = message.is_some() && remarks.len() > 1;
             let own = test.answer.and_then(|answer| referee.check(answer, test).ok());
             remarks.extend(own.map(|it| it.message));
             let words = |message: &str| message.replace(|letter: char| !letter.is_alphabetic(), "");
@@ -77,12 +94,13 @@ impl CheckerAudit {
             unreadable
                 .filter(|it| *it != output && !only_remarks)
                 .any(|spoilt| self.note(referee.check(spoilt, test)));
-        } else if lines(output).any(|line| line.starts_with(b"> ")) {
-            // The solution had something to say to the interactor, so one that says nothing is wrong.
+        } else if lines(output)
+            .any(|line| test.method.interactor.is_none() || line.starts_with(b"> "))
+        {
+            // The solution had something to say, so one that says nothing is wrong.
             let silent = Program::new("true", vec!["true".into()]);
             self.note(referee.judge(referee.limits, &silent, test).map(|judged| judged.ruling));
         }
-        Ok(())
     }
 
     /// Takes note of the ruling on a spoilt output, and says whether it is a rejection.
@@ -96,9 +114,14 @@ impl CheckerAudit {
         self.has_rejected.load(Relaxed)
     }
 
+    /// Whether the checker was given wrong outputs, and passed them all.
+    pub(crate) fn passes_anything(&self) -> bool {
+        !self.has_rejected.load(Relaxed) && self.has_passed_a_spoilt_output.load(Relaxed)
+    }
+
     /// Called once every output has passed. Fails if the checker would have passed any.
     pub(crate) fn require_a_rejection(&self, method: &Method) -> Result<(), Failure> {
-        if self.has_rejected.load(Relaxed) || !self.has_passed_a_spoilt_output.load(Relaxed) {
+        if !self.passes_anything() {
             return Ok(());
         }
         Err(Failure::trouble(format_args!(
@@ -113,7 +136,7 @@ impl CheckerAudit {
 pub(crate) fn require_fair(
     referee: &Referee,
     test: Test<'_>,
-    ruling: &Ruling,
+    (ruling, output): (&Ruling, &[u8]),
     whose: &str,
 ) -> Result<(), Failure> {
     let is_accused = ruling.verdict == Verdict::WrongAnswer && judges_outputs_alone(test.method);
@@ -122,13 +145,37 @@ pub(crate) fn require_fair(
     if own.accepts() {
         return Ok(());
     }
+    let mut input = Vec::new();
+    test.input.rewound().and_then(|mut it| it.read_to_end(&mut input)).map_err(Failure::trouble)?;
     Err(Failure::trouble(format_args!(
-        "{} rejects {whose} on {} too, so there is no verdict on the solution. Mend the checker or \
-         that answer, which must be a whole right output.{}",
+        "{} rejects {whose} too, so there is no verdict on the solution. Mend the checker or that \
+         answer, which must be a whole right output, and not only the best value.\nFound on {}.{}",
         name_of(test.method),
         test.name,
-        last_words(own.message.as_bytes())
+        shown(&[
+            ("Input", &input),
+            ("The answer", answer),
+            ("Why that was rejected", why(&own).as_bytes()),
+            ("Your output", output),
+            ("Why that was rejected", why(ruling).as_bytes()),
+        ])
     )))
+}
+
+/// The checker's last words, or else that it had none.
+pub(crate) fn why(ruling: &Ruling) -> String {
+    match last_lines(ruling.message.as_bytes(), LINES_SHOWN).join("\n") {
+        words if words.is_empty() => ruling.reason.clone(),
+        words => words,
+    }
+}
+
+/// The start of each text under its heading, to follow a message.
+pub(crate) fn shown(texts: &[(&str, &[u8])]) -> String {
+    let section = |(heading, text): &(&str, &[u8])| {
+        format!("\n\n{heading}\n  {}", first_lines(text, LINES_SHOWN).join("\n  "))
+    };
+    texts.iter().map(section).collect()
 }
 
 /// The same for a test with no answer. Fails if the checker would pass the output as its own answer.
@@ -228,7 +275,7 @@ fn altered_copies(output: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     changed.filter(move |it: &Vec<u8>| it != output)
 }
 
-fn name_of(method: &Method) -> String {
+pub(crate) fn name_of(method: &Method) -> String {
     match (method.checkers.first(), &method.interactor) {
         (Some(checker), _) => format!("the checker {}", checker.quoted()),
         (_, Some(interactor)) => format!("the interactor {}", interactor.quoted()),

@@ -124,7 +124,7 @@ impl Benchmark {
             Test { name: &name, input: &workload.input, answer, method: &self.method, files: None };
         if answer.is_some() || self.method.interactor.is_some() {
             let Judged { run, ruling, .. } = referee.judge(limits, &entrant.program, test)?;
-            require_fair(&referee, test, &ruling, "the right output")?;
+            require_fair(&referee, test, (&ruling, &run.output), "the right output")?;
             return Ok((run, ruling));
         }
         let (run, ending) = self.run(entrant, workload, Output::Kept, limits)?;

@@ -176,7 +176,8 @@ impl Options {
             runner: referee.trusted,
         };
         let is_own_reference = self.is_own_reference(&solution, &reference);
-        let examiner = Examiner::new(solution, referee, method, has_answers);
+        let examiner =
+            Examiner::new((solution, reference.command.clone()), referee, method, has_answers);
         let mut validator = judging.validator(referee.trusted)?;
         let session =
             Session::new(examiner, validator.take_if(|_| format.is_none()), self.effort());
@@ -206,7 +207,12 @@ impl Options {
                 Err(Failure::trouble("with --gen, --cases and --max-size must be at least 1"))
             }
             (_, Some(generator), described) => {
-                let generated = Generated::new(&reference, &generator, largest_size, &session);
+                let generated = Generated::new(
+                    (&reference, described.map(|it| it.1)),
+                    &generator,
+                    largest_size,
+                    &session,
+                );
                 session.run(described.map_or(&generated, |it| it.1 as &dyn Problem), &generated)
             }
             (_, _, Some((format, problem))) => {

@@ -6,6 +6,7 @@ mod run;
 mod unanswered;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub(crate) use report::Results;
@@ -13,6 +14,7 @@ use run::Entry;
 
 use super::attempt::ALL_EMPTY;
 use super::build::Builder;
+use super::checker_audit::CheckerAudit;
 use super::compare::Comparison;
 use super::files;
 use super::package::{Jury, Package, Remarks, Scope, Trials};
@@ -46,15 +48,16 @@ pub(crate) fn test(
     };
     let packages = paths.iter().map(open).collect::<Result<Vec<_>, Failure>>()?;
     let (mut entries, mut juries, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
+    let audit = Arc::default();
     for (path, package) in paths.iter().zip(&packages) {
         let mut own = match package {
             Some((package, part)) => {
                 let (jury, referee) = choices.jury(package, &mut warnings)?;
-                let own = choices.package_entries(&jury, referee, part);
+                let own = choices.package_entries(&jury, (referee, &audit), part);
                 juries.push(jury);
                 own?
             }
-            None => choices.loose_entries(path, &mut warnings)?,
+            None => choices.loose_entries(path, &audit, &mut warnings)?,
         };
         if own.is_empty() {
             let place = if path == Path::new(".") { "this folder".into() } else { file_name(path) };
@@ -76,7 +79,7 @@ pub(crate) fn test(
     if results.all_accepted() && results.lines.iter().all(|it| it.printed_nothing) {
         warnings.push(ALL_EMPTY.into());
     }
-    results.warnings = warnings;
+    results.warnings.splice(..0, warnings);
     Ok(results)
 }
 
@@ -84,6 +87,7 @@ impl Choices {
     fn loose_entries(
         &self,
         path: &Path,
+        audit: &Arc<CheckerAudit>,
         warnings: &mut Vec<String>,
     ) -> Result<Vec<Entry>, Failure> {
         let method = self.method.clone().unwrap_or_default();
@@ -94,7 +98,12 @@ impl Choices {
                 format!("{name} is a compiled program, so it is not taken for an answer")
             }),
         );
-        let entry = |test| Entry { test, referee: self.referee, is_settled: false };
+        let entry = |test| Entry {
+            test,
+            referee: self.referee,
+            is_settled: false,
+            audit: Arc::clone(audit),
+        };
         let mut entries = Vec::from_iter(tests.into_iter().map(entry));
         warnings.extend(unanswered::settle(&mut entries)?);
         Ok(entries)
@@ -141,7 +150,7 @@ impl Choices {
     fn package_entries(
         &self,
         jury: &Jury<'_>,
-        referee: Referee,
+        (referee, users_audit): (Referee, &Arc<CheckerAudit>),
         part: &Path,
     ) -> Result<Vec<Entry>, Failure> {
         let cases = jury
@@ -150,11 +159,14 @@ impl Choices {
             .cases
             .iter()
             .filter(|it| Path::new(&format!("{}.in", it.name)).starts_with(part));
+        let audit = Arc::default();
         let entry = |case| {
-            let mut entry = Entry { test: jury.test(case)?, referee, is_settled: true };
+            let (test, audit) = (jury.test(case)?, Arc::clone(&audit));
+            let mut entry = Entry { test, referee, is_settled: true, audit };
             if let Some(method) = &self.method {
                 (entry.test.method, entry.referee.isolates_judges, entry.is_settled) =
                     (method.clone(), false, false);
+                entry.audit = Arc::clone(users_audit);
             }
             Ok(entry)
         };

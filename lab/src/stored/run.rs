@@ -1,7 +1,7 @@
 //! Running a solution on each of some stored tests, side by side.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use tiebreak_console::Failure;
 
@@ -21,12 +21,17 @@ use crate::validator::Validator;
 const ANSWER_REJECTED: &str = "The package's output validator rejects its own answer file too. That is \
     no fault if the file is not meant as an output; otherwise, mend the package.";
 
+const ALL_SCORED: &str = "the package's output validator also accepts outputs that were spoilt on purpose, \
+    so only their scores can tell right from wrong, and `verify` shows those";
+
 pub(super) struct Entry {
     pub(super) test: StoredTest,
     pub(super) referee: Referee,
     /// Whether a package has said how outputs are compared, so that no option is to be advised. The
     /// format lets its answers be other than right outputs, so its validator need not accept them.
     pub(super) is_settled: bool,
+    /// Shared by the tests that have the same checker.
+    pub(super) audit: Arc<CheckerAudit>,
 }
 
 impl Entry {
@@ -51,9 +56,10 @@ pub(super) fn run(
     let first_failure = Mutex::new(None::<(usize, Attempt, Option<String>)>);
     progress::begin(&bar, "", entries.len());
     let numbered = Vec::from_iter(entries.iter().enumerate());
-    let audit = CheckerAudit::default();
+    // A validator that gives scores may accept a worthless output.
+    let is_scored = Vec::from_iter(entries.iter().map(|_| AtomicBool::new(false)));
     let lines = jobs::map(&numbered, jobs, |&(at, entry)| {
-        let Entry { test, referee, is_settled } = entry;
+        let Entry { test, referee, is_settled, audit } = entry;
         let (open, name) = (test.open()?, format!("test {}", test.name));
         validator.map(|it| it.require_legal(&open.input, &name)).transpose()?;
         let limits = referee.limits_for(open.answer.as_deref());
@@ -69,10 +75,14 @@ pub(super) fn run(
                 Ok::<_, Failure>(())
             })?;
         }
-        if !is_settled && judged.ruling.accepts() {
+        let accused = (&judged.ruling, &judged.run.output[..]);
+        if *is_settled && judged.ruling.accepts() {
+            is_scored[at].store(judged.points.is_some(), Relaxed);
+            audit.spoil(referee, open.test(&name), &judged.run.output, None);
+        } else if judged.ruling.accepts() {
             audit.review_pass(referee, open.test(&name), &judged.run.output, &judged.ruling)?;
         } else if !is_settled && has_an_answer(&open) {
-            require_fair(referee, open.test(&name), &judged.ruling, "the stored answer")?;
+            require_fair(referee, open.test(&name), accused, "the stored answer")?;
         } else if !is_settled {
             require_no_need_of_an_answer(
                 referee,
@@ -97,8 +107,7 @@ pub(super) fn run(
         if !line.ruling.accepts() && first.as_ref().is_none_or(|it| at < it.0) {
             let is_doubtful = *is_settled
                 && has_an_answer(&open)
-                && require_fair(referee, open.test(&name), &judged.ruling, "the stored answer")
-                    .is_err();
+                && require_fair(referee, open.test(&name), accused, "the stored answer").is_err();
             let attempt = Attempt::new(test.read(&test.input)?, open.answer, judged, &test.method);
             let hint = attempt.hint(&test.method).filter(|_| !is_settled || attempt.is_interactive);
             *first = Some((at, attempt, hint.or(is_doubtful.then(|| ANSWER_REJECTED.into()))));
@@ -107,11 +116,21 @@ pub(super) fn run(
         Ok(line)
     })?;
     let failure = first_failure.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut warnings = Vec::new();
     match &failure {
         None => {
-            let checked =
-                entries.iter().find(|it| !it.is_settled && it.test.method.has_a_program());
-            checked.map(|it| audit.require_a_rejection(&it.test.method)).transpose()?;
+            for entry in entries
+                .iter()
+                .filter(|it| it.audit.passes_anything() && it.test.method.has_a_program())
+            {
+                let mut others = entries.iter().zip(&is_scored);
+                if !others.any(|(it, scored)| {
+                    scored.load(Relaxed) && Arc::ptr_eq(&it.audit, &entry.audit)
+                }) {
+                    entry.audit.require_a_rejection(&entry.test.method)?;
+                }
+                warnings = vec![ALL_SCORED.into()];
+            }
         }
         Some((at, attempt, _)) if !lines.iter().any(|it| it.is_compared && it.ruling.accepts()) => {
             let test = &entries[*at].test;
@@ -121,5 +140,5 @@ pub(super) fn run(
         }
         Some(_) => {}
     }
-    Ok(Results { lines, failure, warnings: Vec::new() })
+    Ok(Results { lines, failure, warnings })
 }

@@ -11,7 +11,7 @@ use crate::attempt::{ALL_EMPTY, Attempt};
 use crate::checker_audit::{self, CheckerAudit};
 use crate::excerpt::first_lines;
 use crate::process::{InputFile, Limits, Program, Usage};
-use crate::referee::{Method, Referee, Test};
+use crate::referee::{Judged, Method, Referee, Test};
 use crate::verdict::Verdict;
 
 /// So many inputs with one output are worth a warning.
@@ -27,6 +27,10 @@ pub(super) struct Question {
 
 pub(crate) struct Examiner {
     solution: Program,
+    /// The user's, which an interactor is tried on.
+    reference: Option<Program>,
+    /// Whether the interactor accepted it on the first failing input.
+    reference_converses: OnceLock<bool>,
     pub(super) referee: Referee,
     pub(super) method: Method,
     /// Whether inputs come with answers. The output on one that lacks it is then not judged.
@@ -40,13 +44,15 @@ pub(crate) struct Examiner {
 
 impl Examiner {
     pub(crate) fn new(
-        solution: Program,
+        (solution, reference): (Program, Option<Program>),
         referee: Referee,
         method: Method,
         has_answers: bool,
     ) -> Self {
         Self {
             solution,
+            reference,
+            reference_converses: OnceLock::new(),
             referee,
             method,
             has_answers,
@@ -67,7 +73,28 @@ impl Examiner {
 
     /// Whether a smaller input may take the place of one that got this verdict.
     pub(super) fn fails_with(&self, attempt: &Attempt, verdict: Verdict) -> bool {
-        attempt.ruling.verdict == verdict && self.require_fair(attempt, "a smaller input").is_ok()
+        let passes_the_reference = || {
+            self.reference_in_dialogue(&attempt.input, attempt.expected.as_deref())
+                .is_some_and(|it| it.ruling.accepts())
+        };
+        attempt.ruling.verdict == verdict
+            && self.require_fair(attempt, "a smaller input").is_ok()
+            && (self.reference_converses.get() != Some(&true) || passes_the_reference())
+    }
+
+    /// How the reference fares in the solution's place, if there is an interactor and it gives a ruling.
+    pub(super) fn reference_in_dialogue(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+    ) -> Option<Judged> {
+        let reference = self.reference.as_ref().filter(|_| self.method.interactor.is_some())?;
+        let input = &InputFile::holding(input).ok()?;
+        let test = Test { name: "an input", input, answer, method: &self.method, files: None };
+        let judged = self.referee.judge(self.referee.trusted.limits, reference, test).ok();
+        self.reference_converses
+            .get_or_init(|| judged.as_ref().is_some_and(|it| it.ruling.accepts()));
+        judged
     }
 
     fn require_fair(&self, attempt: &Attempt, origin: &str) -> Result<(), Failure> {
@@ -89,7 +116,8 @@ impl Examiner {
                 &attempt.run.output,
             );
         }
-        checker_audit::require_fair(&self.referee, test, &attempt.ruling, "the reference's answer")
+        let accused = (&attempt.ruling, &attempt.run.output[..]);
+        checker_audit::require_fair(&self.referee, test, accused, "the reference's answer")
     }
 
     /// Runs the solution under other limits than the user's, as [`Referee::judge`] does.

@@ -1,18 +1,18 @@
 //! Inputs of growing size from the user's generator, and looking among them for a smaller failure.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
 use tiebreak_console::Failure;
 
+use super::described::Described;
 use super::outcome::Finding;
 use super::session::{Effort, Inputs, Problem, Session};
-use super::tally::{Fate, Tally, hash_of, is_worth_replacing, require_half};
-use crate::jobs;
+use super::tally::{Fate, MOST_TRIES_FOR_EACH, Tally, hash_of, is_worth_replacing, require_half};
 use crate::process::Program;
 use crate::progress;
-use crate::text::grouped;
+use crate::text::{counted, grouped};
 use crate::trusted::TrustedRunner;
 
 /// Further seeds to try, at sizes up to that of the first failure.
@@ -26,24 +26,18 @@ pub(crate) struct Generated<'a> {
     largest_size: u64,
     effort: Effort,
     runner: TrustedRunner,
-    /// How many inputs have been added for those that the validator rejected.
+    /// How many inputs have been added for those that were rejected or came twice.
     replacements: AtomicUsize,
     /// A hash of the first input, as the generator printed it.
     first_input: OnceLock<u64>,
-    /// Whether one job leaves a core free, on which the next input can be made.
-    works_ahead: bool,
-    ahead: Mutex<Option<EarlyInput>>,
-}
-
-/// An input that was made before its turn. A failure to make it waits for that turn too.
-struct EarlyInput {
-    number: usize,
-    text: Result<Vec<u8>, Failure>,
+    described: Option<&'a Described<'a>>,
+    /// How many inputs are legal, if the description shows them to be fewer than the cases.
+    few_legal_inputs: OnceLock<Option<usize>>,
 }
 
 impl<'a> Generated<'a> {
     pub(crate) fn new(
-        problem: &'a dyn Problem,
+        (problem, described): (&'a dyn Problem, Option<&'a Described<'a>>),
         generator: &'a Program,
         largest_size: u64,
         session: &Session,
@@ -55,9 +49,8 @@ impl<'a> Generated<'a> {
             effort: session.effort,
             runner: session.examiner.referee.trusted,
             replacements: AtomicUsize::new(0),
-            works_ahead: session.effort.jobs == 1
-                && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1),
-            ahead: Mutex::default(),
+            described,
+            few_legal_inputs: OnceLock::new(),
             first_input: OnceLock::new(),
         }
     }
@@ -91,12 +84,54 @@ impl<'a> Generated<'a> {
         Ok(self.first_input.get() != Some(&hash_of(&again)))
     }
 
-    fn ahead(&self) -> MutexGuard<'_, Option<EarlyInput>> {
-        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
+    /// How many different inputs are asked for: the cases, or all the legal ones if they are fewer.
+    fn wanted(&self, tally: &Tally) -> usize {
+        let cases = self.effort.cases;
+        if 2 * tally.legal() >= cases {
+            return cases;
+        }
+        let has = |placeholder| self.generator.typed().contains(placeholder);
+        if self.described.is_none() && has("{size}") && !has("{seed}") {
+            // Such a generator is asked for one input of each size.
+            let sizes = Vec::from_iter((0..cases).map(|number| self.size(number)));
+            return sizes.chunk_by(PartialEq::eq).count().max(2);
+        }
+        let few = self.few_legal_inputs.get_or_init(|| self.described?.few_legal_inputs(cases));
+        few.map_or(cases, |legal| legal.max(tally.legal()))
     }
 
-    fn numbered(&self, number: usize) -> Result<Vec<u8>, Failure> {
-        self.generate(&self.command(number, self.size(number)))
+    /// Whether a pass lacks inputs that more seeds would give, at the rate of the latest ones.
+    fn may_yet_reach_half(&self, tally: &Tally) -> bool {
+        let (cases, more) = (self.effort.cases, self.replacements.load(Relaxed));
+        let lacking = self.wanted(tally).div_ceil(2).saturating_sub(tally.legal());
+        let gain = tally.distinct().filter(|it| it.fate != Fate::Rejected && it.number >= more);
+        let rounds_left = MOST_TRIES_FOR_EACH.saturating_sub(more.div_ceil(cases));
+        tally.distinct().nth(1).is_some()
+            && (1..=gain.count() * rounds_left).contains(&lacking)
+            && self.follows_the_clock(tally).is_ok_and(|it| !it)
+    }
+
+    /// What to say of a generator that has repeated itself.
+    fn repeats(&self, tally: &Tally) -> Result<String, Failure> {
+        let generator = self.generator.quoted();
+        if self.follows_the_clock(tally)? {
+            return Ok(format!(
+                "the generator {generator} seems to be seeded by the clock: give it {{seed}} instead."
+            ));
+        }
+        let distinct = tally.legal();
+        let advice = match (self.described, self.few_legal_inputs.get().copied().flatten()) {
+            (_, Some(legal)) => format!(", and {legal} are legal. Let it vary more with {{seed}}, or leave out --gen"),
+            (Some(_), _) => ", and the description allows many more. Let it vary more with {seed}, or leave out --gen".into(),
+            (None, _) => format!(
+                ". Let it vary more with {{seed}}. If there are no more, show that with --format, or \
+                 ask for --cases {}",
+                2 * distinct
+            ),
+        };
+        let (distinct, runs) =
+            (counted(distinct, "different input"), grouped(legal_runs(tally) as u64));
+        Ok(format!("the generator {generator} gave only {distinct} in {runs}{advice}."))
     }
 
     fn generate(&self, command: &Program) -> Result<Vec<u8>, Failure> {
@@ -110,28 +145,15 @@ impl Inputs for Generated<'_> {
     }
 
     fn input(&self, number: usize) -> Result<Option<Vec<u8>>, Failure> {
-        let early = self.ahead().take().filter(|early| early.number == number);
-        let input = early.map_or_else(|| self.numbered(number), |early| early.text)?;
+        let input = self.generate(&self.command(number, self.size(number)))?;
         if number == 0 {
             self.first_input.get_or_init(|| hash_of(&input));
         }
         Ok(Some(input))
     }
 
-    /// The next input is made meanwhile. Both are done before the solution starts, so nothing slows it.
-    fn answer(
-        &self,
-        problem: &dyn Problem,
-        number: usize,
-        input: &[u8],
-    ) -> Result<Option<Vec<u8>>, Failure> {
-        let (answer, next) = (|| problem.answer(input, &self.origin(number)), number + 1);
-        if !self.works_ahead || next == self.count() {
-            return answer();
-        }
-        let (answer, text) = jobs::beside(answer, || self.numbered(next));
-        *self.ahead() = text.map(|text| EarlyInput { number: next, text });
-        answer
+    fn come_from_a_program(&self) -> bool {
+        true
     }
 
     fn label(&self, number: usize) -> String {
@@ -146,33 +168,30 @@ impl Inputs for Generated<'_> {
         let (legal, cases) = (legal_runs(tally), self.effort.cases);
         if is_worth_replacing(legal, cases, cases, self.replacements.load(Relaxed)) {
             self.replacements.fetch_add(cases - legal, Relaxed);
+        } else if self.may_yet_reach_half(tally) {
+            self.replacements.fetch_add(cases, Relaxed);
         }
     }
 
     fn review(&self, tally: &Tally) -> Result<Vec<String>, Failure> {
-        let cause =
-            tally.rejections().map(|it| format!("{it}\n  Mend the validator or the generator."));
-        require_half(legal_runs(tally), self.effort.cases, cause)?;
-        let (cases, distinct, generator) =
-            (legal_runs(tally), tally.legal(), self.generator.quoted());
-        if cases > 1 && distinct == 1 {
+        let (runs, distinct, wanted) = (legal_runs(tally), tally.legal(), self.wanted(tally));
+        if runs > 1 && tally.distinct().count() == 1 && wanted > 1 {
             return Err(Failure::trouble(format_args!(
-                "the generator {generator} printed the same input all {cases} times, so nothing else \
-                 was tested; it must print to standard output, and use {{seed}} or {{size}}, not the clock"
+                "the generator {} printed the same input all {runs} times, so nothing else was \
+                 tested; it must print to standard output, and use {{seed}} or {{size}}, not the clock",
+                self.generator.quoted()
             )));
         }
-        if 2 * distinct < cases && self.follows_the_clock(tally)? {
-            let cause = format!(
-                "the generator {generator} seems to be seeded by the clock: give it {{seed}} instead."
-            );
-            require_half(distinct, cases, [cause])?;
-        }
-        let (advice, [distinct_ones, all]) = (
-            "unless there are no more, let it vary more with {seed}",
-            [distinct, cases].map(|it| grouped(it as u64)),
-        );
-        let repeats = (2 * distinct < cases).then(|| format!("the generator {generator} gave only {distinct_ones} different inputs in {all}; {advice}"));
-        Ok(repeats.into_iter().chain(tally.many_rejections()).collect())
+        let has_repeated = 2 * distinct < runs && distinct < wanted;
+        let repeats = has_repeated.then(|| self.repeats(tally)).transpose()?;
+        let rejections =
+            tally.rejections().map(|it| format!("{it}\n  Mend the validator or the generator."));
+        require_half(distinct, wanted, rejections.into_iter().chain(repeats.clone()))?;
+        Ok(repeats
+            .filter(|_| wanted < self.effort.cases)
+            .into_iter()
+            .chain(tally.many_rejections())
+            .collect())
     }
 }
 
@@ -211,7 +230,7 @@ impl Problem for Generated<'_> {
     }
 }
 
-/// How many of the generator's runs gave a legal input. It may have few, so repeats count.
+/// How many of the generator's runs gave a legal input, repeats included.
 fn legal_runs(tally: &Tally) -> usize {
     tally.all().filter(|entry| entry.fate != Fate::Rejected).count()
 }

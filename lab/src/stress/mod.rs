@@ -1,10 +1,12 @@
 //! Stress testing: try a solution on many inputs, shrink the first that breaks it, and say why.
 
+mod batches;
 pub(crate) mod built_in;
 pub(crate) mod described;
 mod examiner;
 
 pub(crate) mod generator;
+mod interactor_trial;
 mod outcome;
 pub(crate) mod reference;
 pub(crate) mod report;

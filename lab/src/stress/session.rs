@@ -7,7 +7,9 @@ use std::time::{Duration, Instant};
 use indicatif::ProgressBar;
 use tiebreak_console::Failure;
 
+use super::batches::Batches;
 use super::examiner::{Examiner, Question};
+use super::interactor_trial;
 use super::outcome::{Finding, Outcome};
 use super::search;
 use super::tally::{Entry, Fate, Tally, require_half};
@@ -33,6 +35,11 @@ pub(crate) trait Inputs: Sync {
         input: &[u8],
     ) -> Result<Option<Vec<u8>>, Failure> {
         problem.answer(input, &self.origin(number))
+    }
+
+    /// Whether a program makes them, which is worth running beside the reference.
+    fn come_from_a_program(&self) -> bool {
+        false
     }
 
     /// What the user should know, whether or not an input failed.
@@ -160,17 +167,15 @@ impl Session {
         Ok(shrink(examiner.limits_for_shrinking(verdict), &has_time)?.unwrap_or(failure))
     }
 
-    /// There is none for an input that is left out.
-    fn attempt(
+    /// An input with its answer, unless it is left out. The tally takes note of it.
+    fn pose(
         &self,
-        problem: &dyn Problem,
-        inputs: &dyn Inputs,
-        number: usize,
+        (problem, inputs): (&dyn Problem, &dyn Inputs),
+        (number, input): (usize, Vec<u8>),
         tally: &Mutex<Tally>,
-    ) -> Result<Option<Attempt>, Failure> {
+    ) -> Result<Option<Question>, Failure> {
         let tally = || tally.lock().unwrap_or_else(PoisonError::into_inner);
         let origin = inputs.origin(number);
-        let Some(input) = inputs.input(number)? else { return Ok(None) };
         let Screened { input, objection } = problem.screen(input, &origin)?;
         let note = |fate| {
             let entry = Entry::new(number, &input, fate);
@@ -189,9 +194,7 @@ impl Session {
             Some(_) => Fate::NotRun,
         };
         note(fate);
-        (fate != Fate::NotRun)
-            .then(|| examiner.examine(Question { input, expected, origin }))
-            .transpose()
+        Ok((fate != Fate::NotRun).then_some(Question { input, expected, origin }))
     }
 
     /// Tries every input, up to the first failure.
@@ -220,14 +223,24 @@ impl Session {
     ) -> Result<Outcome, Failure> {
         progress::begin(&self.bar, "", inputs.count());
         let (mut tally, mut failure, mut start) = (Mutex::new(Tally::default()), None, 0);
+        let works_ahead = jobs == 1
+            && inputs.come_from_a_program()
+            && std::thread::available_parallelism().is_ok_and(|cores| cores.get() > 1);
         while failure.is_none() && start < inputs.count() {
             let numbers = start..inputs.count();
             start = numbers.end;
             self.bar.set_length(numbers.end as u64);
+            let batches = works_ahead.then(|| Mutex::new(Batches::new(numbers.clone())));
+            let pose = |number, input| self.pose((problem, inputs), (number, input), &tally);
             failure = search::first_failure(&self.examiner, numbers, jobs, |number| {
                 self.bar.set_position(number as u64);
                 self.bar.set_message(inputs.label(number));
-                self.attempt(problem, inputs, number, &tally)
+                let question = match &batches {
+                    Some(batches) => (batches.lock().unwrap_or_else(PoisonError::into_inner))
+                        .next(|number| inputs.input(number), pose)?,
+                    None => inputs.input(number)?.map_or(Ok(None), |it| pose(number, it))?,
+                };
+                question.map(|it| self.examiner.examine(it)).transpose()
             })?;
             if failure.is_none() {
                 inputs.add_replacements(tally.get_mut().unwrap_or_else(PoisonError::into_inner));
@@ -239,7 +252,7 @@ impl Session {
                 tally.end_at(number);
                 let mut first = Finding::new(number, attempt, inputs.origin(number));
                 first.is_described = inputs.is_described();
-                (Some(self.explain(problem, first, &tally)?), Vec::new())
+                (Some(self.explain((problem, inputs), first, &tally)?), Vec::new())
             }
             None => {
                 let mut doubts = inputs.review(&tally)?;
@@ -263,7 +276,7 @@ impl Session {
     /// Shrinks the first failure, makes sure that it is the solution's, and looks for its cause.
     fn explain(
         &self,
-        problem: &dyn Problem,
+        (problem, inputs): (&dyn Problem, &dyn Inputs),
         first: Finding,
         tally: &Tally,
     ) -> Result<Finding, Failure> {
@@ -273,6 +286,12 @@ impl Session {
         {
             require_no_crash(method, &first.attempt.ruling, &first.origin)?;
         }
+        // The small inputs come first, and they are the quickest to try.
+        let others = (0..inputs.count()).filter(|&it| it != first.passed).map(|number| {
+            let input = inputs.input(number).ok()??;
+            self.pose((problem, inputs), (number, input), &Mutex::default()).ok()?
+        });
+        interactor_trial::require_fair(&self.examiner, &first, others)?;
         let mut finding = problem.shrink(self, first)?;
         self.require_steady_answer(problem, &finding)?;
         finding.unsteady = self.examiner.is_unsteady(&finding.attempt)?;

@@ -7,6 +7,9 @@ use tiebreak_console::Failure;
 
 use crate::text::{counted, grouped};
 
+/// So many replacements are tried for each input that is wanted.
+pub(crate) const MOST_TRIES_FOR_EACH: usize = 20;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Fate {
     /// The solution was judged as fully as the options ask.
@@ -82,6 +85,11 @@ impl Tally {
         self.distinct().filter(|entry| entry.fate != Fate::Rejected).count()
     }
 
+    /// Whether the validator has left so few inputs that it is more likely at fault than they are all.
+    pub(crate) fn has_next_to_nothing(&self) -> bool {
+        is_next_to_nothing(self.legal(), self.count(Fate::Rejected))
+    }
+
     /// A clause on the inputs that the validator rejected, if there are any.
     pub(crate) fn rejections(&self) -> Option<String> {
         let (_, objection) = self.objection.as_ref()?;
@@ -113,10 +121,20 @@ pub(crate) fn require_half(
     )))
 }
 
+/// One legal input among several, or under five that are under a tenth.
+pub(crate) fn is_next_to_nothing(legal: usize, rejected: usize) -> bool {
+    legal == 1 && rejected > 1 || legal < 5 && rejected > 9 * legal
+}
+
+/// How many inputs a description may have for all to be put before the validator. Of more, the
+/// replacements reach under half.
+pub(crate) fn most_to_list(wanted: usize) -> usize {
+    2 * (MOST_TRIES_FOR_EACH + 1) * wanted
+}
+
 /// Whether to make more inputs in place of rejected ones. `first` were planned and `more` have been
 /// added, and `legal` of all those were accepted. It stops once half of `wanted` is out of reach.
 pub(crate) fn is_worth_replacing(legal: usize, wanted: usize, first: usize, more: usize) -> bool {
-    const MOST_TRIES_FOR_EACH: usize = 20;
     let (tried, most) = (first + more, first + MOST_TRIES_FOR_EACH * wanted);
     legal < wanted && tried < most && (more < wanted || 2 * legal * most >= wanted * tried)
 }

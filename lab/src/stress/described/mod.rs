@@ -5,12 +5,14 @@ mod planned;
 mod spares;
 
 pub(crate) use planned::Planned;
-use tiebreak_data_gen::described::Answer;
+use spares::Spares;
+use tiebreak_data_gen::described::{Answer, Trial};
 
 use super::examiner::Question;
 use super::outcome::Finding;
 use super::reference::Reference;
 use super::session::{Problem, Screened, Session};
+use super::tally::{is_next_to_nothing, most_to_list};
 use crate::attempt::Attempt;
 use crate::compare::lines;
 use crate::description::FormatFile;
@@ -44,6 +46,19 @@ impl<'a> Described<'a> {
         self.validator
             .as_ref()
             .map_or(Ok(None), |it| it.objection(&InputFile::holding(input)?, origin))
+    }
+
+    /// How many legal inputs there are, if that is sure to be fewer than `wanted`.
+    pub(super) fn few_legal_inputs(&self, wanted: usize) -> Option<usize> {
+        let text = |it: &Trial| Some(self.format.description.generate(&it.plan).ok()?.to_vec());
+        let most = if self.validator.is_some() { most_to_list(wanted) } else { wanted };
+        // Counts go as high as there are inputs wanted, since each count gives another input.
+        let all = Spares::new(1, wanted as u64).all(most, text)?;
+        let is_legal = |(trial, _): &&(Trial, u64)| {
+            text(trial).is_some_and(|it| !matches!(self.objection_to(&it, "an input"), Ok(Some(_))))
+        };
+        let legal = all.iter().filter(is_legal).take(wanted).count();
+        (legal < wanted && !is_next_to_nothing(legal, all.len() - legal)).then_some(legal)
     }
 
     /// The run on a candidate, if it fails with this verdict. Only a wrong answer needs the reference.

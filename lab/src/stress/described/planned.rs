@@ -7,20 +7,12 @@ use tiebreak_console::Failure;
 use tiebreak_data_gen::described::{Coverage, Plan, Trial};
 
 use super::answers::Answers;
-use super::spares::{edge_cases, spare_trials};
+use super::spares::{MOST_FAULTS, Spares, edge_cases};
 use crate::description::FormatFile;
 use crate::stress::reference::Reference;
 use crate::stress::session::{Effort, Inputs, Problem};
-use crate::stress::tally::{Fate, Tally, hash_of, is_worth_replacing, require_half};
+use crate::stress::tally::{Fate, Tally, hash_of, is_worth_replacing, most_to_list, require_half};
 use crate::text::counted;
-
-/// A description is given up once so many inputs could not be made, and more than could.
-const MOST_FAULTS: usize = 12;
-/// A description has no more inputs once so many draws in a row, for each input that is known, give no
-/// new one. An input that is left would almost surely have come.
-const REPEATS_FOR_EACH_INPUT: usize = 30;
-const FEWEST_REPEATS: usize = 2000;
-const MOST_REPEATED_BYTES: usize = 32 << 20;
 
 /// Gives a plan the user's `--set`.
 type Settle<'a> = &'a (dyn Fn(Plan) -> Plan + Sync);
@@ -29,6 +21,8 @@ pub(crate) struct Planned<'a> {
     format: &'a FormatFile,
     answers: Answers<'a>,
     settle: Settle<'a>,
+    seed: u64,
+    largest_size: u64,
     cases: usize,
     edge_cases: usize,
     /// How many trials there were before any was replaced.
@@ -38,15 +32,13 @@ pub(crate) struct Planned<'a> {
 
 struct Drawn {
     trials: Vec<Trial>,
-    spares: Box<dyn Iterator<Item = Trial> + Send>,
+    spares: Spares,
     /// By the hash of each input: the first number that has it.
     seen: HashMap<u64, usize>,
     /// By number: why no input could be made.
     faults: BTreeMap<usize, String>,
     /// By number: the sizes that a large input reached.
     coverage: BTreeMap<usize, Coverage>,
-    /// Whether every input of up to the size of the random ones has been drawn.
-    is_exhausted: bool,
 }
 
 impl<'a> Planned<'a> {
@@ -61,16 +53,17 @@ impl<'a> Planned<'a> {
             format,
             answers: Answers::new(reference),
             settle,
+            seed,
+            largest_size,
             cases,
             edge_cases: edge_cases(seed, largest_size),
             first_count: trials.len(),
             state: Mutex::new(Drawn {
                 trials,
-                spares: Box::new(spare_trials(seed, largest_size)),
+                spares: Spares::new(seed, largest_size),
                 seen: HashMap::new(),
                 faults: BTreeMap::new(),
                 coverage: BTreeMap::new(),
-                is_exhausted: false,
             }),
         }
     }
@@ -91,6 +84,10 @@ impl<'a> Planned<'a> {
         Ok((input.to_vec(), trial.is_large.then(|| Coverage::of(input, &plan))))
     }
 
+    fn text(&self, trial: &Trial) -> Option<Vec<u8>> {
+        self.make(trial).ok().map(|it| it.0)
+    }
+
     /// The edge cases are always tried, so a small `--cases` does not ask for fewer than those.
     fn wanted(&self, tally: &Tally) -> usize {
         self.cases.max(tally.distinct().filter(|entry| entry.number < self.edge_cases).count())
@@ -98,27 +95,21 @@ impl<'a> Planned<'a> {
 
     /// Adds a trial whose input is new, and says whether one was found.
     fn draw_another(&self, drawn: &mut Drawn) -> bool {
-        let most_repeats = FEWEST_REPEATS.max(REPEATS_FOR_EACH_INPUT * drawn.seen.len());
-        let (mut repeats, mut bytes, mut faults) = (0, 0, 0);
-        while repeats < most_repeats && bytes < MOST_REPEATED_BYTES {
-            let Some(trial) = drawn.spares.next().filter(|_| faults < MOST_FAULTS) else {
-                // Where most draws are made, the faults hide no inputs that could be.
-                drawn.is_exhausted = repeats > faults;
-                return false;
-            };
-            let Ok((text, _)) = self.make(&trial) else {
-                faults += 1;
-                continue;
-            };
-            let number = drawn.trials.len();
-            if *drawn.seen.entry(hash_of(&text)).or_insert(number) == number {
-                drawn.trials.push(trial);
-                return true;
-            }
-            (repeats, bytes) = (repeats + 1, bytes + text.len());
+        let (Drawn { trials, spares, seen, .. }, text) = (drawn, |it: &Trial| self.text(it));
+        let (number, known) = (trials.len(), seen.len());
+        let is_new = |text: &[u8]| *seen.entry(hash_of(text)).or_insert(number) == number;
+        trials.extend(spares.draw(known, text, is_new));
+        trials.len() > number
+    }
+
+    /// Adds every input that has not been tried, if the description has few enough.
+    fn draw_the_rest(&self, drawn: &mut Drawn, wanted: usize) {
+        let spares = Spares::new(self.seed, self.largest_size);
+        if let Some(all) = spares.all(most_to_list(wanted), |it| self.text(it)) {
+            let untried = all.into_iter().filter(|(_, hash)| !drawn.seen.contains_key(hash));
+            drawn.trials.extend(untried.map(|it| it.0));
+            drawn.spares.is_exhausted = true;
         }
-        drawn.is_exhausted = true;
-        false
     }
 
     fn unanswered(&self, tally: &Tally) -> Option<String> {
@@ -204,8 +195,13 @@ impl Inputs for Planned<'_> {
     fn add_replacements(&self, tally: &Tally) {
         let (legal, wanted, mut drawn) = (tally.legal(), self.wanted(tally), self.drawn());
         let more = drawn.trials.len() - self.first_count;
-        if !drawn.is_exhausted && is_worth_replacing(legal, wanted, self.first_count, more) {
+        if drawn.spares.is_exhausted {
+            return;
+        }
+        if is_worth_replacing(legal, wanted, self.first_count, more) {
             (legal..wanted).all(|_| self.draw_another(&mut drawn));
+        } else if 2 * legal < wanted {
+            self.draw_the_rest(&mut drawn, wanted);
         }
     }
 
@@ -215,7 +211,11 @@ impl Inputs for Planned<'_> {
     }
 
     fn review(&self, tally: &Tally) -> Result<Vec<String>, Failure> {
-        let most = if self.drawn().is_exhausted { tally.legal() } else { usize::MAX };
+        let most = if self.drawn().spares.is_exhausted && !tally.has_next_to_nothing() {
+            tally.legal()
+        } else {
+            usize::MAX
+        };
         let causes = [
             self.unanswered(tally).map(|cause| {
                 format!(
