@@ -6,7 +6,7 @@ use anstyle::{AnsiColor, Style};
 
 use super::compare::lines;
 use super::excerpt::{around, final_lines, first_lines};
-use super::process::{Ending, Run};
+use super::process::{Ending, Program, Run};
 use super::referee::{Judged, Method};
 use super::text::last_lines;
 use super::verdict::Ruling;
@@ -57,11 +57,15 @@ impl Attempt {
     }
 
     /// What would most likely put it right.
-    pub(crate) fn hint(&self, method: &Method) -> Option<String> {
+    pub(crate) fn hint(&self, solution: &Program, method: &Method) -> Option<String> {
         if self.run.usage.ending == Ending::Stalled {
             return Some(
                 "Flush the output after each line: std::endl in C++, flush=True in Python.".into(),
             );
+        }
+        let is_silent = self.run.output.is_empty() && self.run.usage.ending == Ending::Status(0);
+        if let Some(advice) = solution.advice_on_files().filter(|_| is_silent) {
+            return Some(format!("Standard output is empty, and {advice}."));
         }
         method
             .comparison

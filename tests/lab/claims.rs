@@ -131,7 +131,9 @@ fn a_saved_crash_is_kept_from_a_checker_that_needs_an_answer() {
     folder.write("failure-1.in", "2 1\n");
     let (report, status) = folder.json("test", "--checker check.sh -- echo 3");
     assert_eq!((report["tests"][1]["compared"].as_bool(), status), (Some(false), 0), "{report}");
-    assert!(folder.run("test failure-1.in -- echo 3").stdout.contains("No crash and no"));
+    folder.rename("failure-1.in", "saved/failure-1.in");
+    assert_eq!(folder.verdict("1.in saved --checker check.sh -- echo 3"), "accepted");
+    assert!(folder.run("test saved/failure-1.in -- echo 3").stdout.contains("No crash and no"));
 }
 
 #[test]
@@ -285,4 +287,42 @@ fn with_one_job_nothing_runs_beside_the_solution_or_beside_itself() {
     assert_eq!((&report["input"], &report["cases"]), (&"69\n".into(), &69.into()), "{report}");
     folder.assert_trouble(&format!("stress {}", options(50, 69)), &["reference", "gen.sh 50"]);
     folder.assert_trouble(&format!("stress {}", options(99, 99)), &["generator `gen.sh 70`"]);
+}
+
+#[test]
+fn a_template_that_opens_files_neither_accuses_nor_passes() {
+    if !installed("cc") {
+        return;
+    }
+    let folder = Folder::with(&[SUM[0], SUM[1], ("f", "int(1, 9), int(1, 9)\n"), ("in", "7 7\n")]);
+    for (name, call) in [
+        ("plain.c", ""),
+        ("writes.c", r#"freopen("out", "w", stdout);"#),
+        ("reads.c", r#"freopen("in", "r", stdin);"#),
+        ("binary.c", r#"freopen(NULL, "rb", stdin);"#),
+    ] {
+        let sum = r#"int a, b; scanf("%d %d", &a, &b); printf("%d\n", a + b);"#;
+        folder.write(name, &format!("#include <stdio.h>\nint main() {{ {call} {sum} }}"));
+    }
+    folder.assert_trouble("stress --format f --reference writes.c -- plain.c", &["freopen"]);
+    folder
+        .assert_trouble("stress --format f --pipe --reference 'echo 14' -- reads.c", &["freopen"]);
+    assert_eq!(folder.verdict("-- binary.c"), "accepted");
+    for command in ["test", "stress --format f --reference plain.c"] {
+        let ran = folder.run(&format!("{command} -- writes.c"));
+        assert!(ran.status == Some(1) && ran.stdout.contains("`freopen`"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_reference_that_opens_standard_input_may_have_an_empty_answer() {
+    let folder = Folder::with(&[
+        ("f", "int(1, 6)\n"),
+        ("ref.py", "for n in range(1, int(open(0).read())): print(n)\n"),
+        ("sol.sh", "read n; for ((i = 1; i < n; i++)); do echo $i; done"),
+    ]);
+    if installed("python3") {
+        let (report, status) = folder.json("stress", "-j1 --format f --reference ref.py -- sol.sh");
+        assert_eq!((report["compared"].as_u64(), status), (Some(6), 0), "{report}");
+    }
 }

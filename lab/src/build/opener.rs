@@ -37,10 +37,24 @@ const CALLS: [&str; 18] = [
     "exec <",
     "exec >",
 ];
+/// These look like such calls, but open standard input.
+const OPENINGS_OF_STDIN: [&str; 4] =
+    ["open(0", "readFileSync(0", "fopen(\"php://stdin", "fopen('php://stdin"];
 const USUAL_FILES: [&str; 2] = ["input.txt", "output.txt"];
 /// With these, a program can read its standard input and yet leave its position at the start.
-const OTHER_WAYS_TO_READ: [&str; 7] =
-    ["/dev/stdin", "/dev/fd/0", "/proc/self/fd/0", "mmap", "Mmap", "pread", "MapMode"];
+/// `freopen` with no name opens the same file anew.
+const OTHER_WAYS_TO_READ: [&str; 10] = [
+    "/dev/stdin",
+    "/dev/fd/0",
+    "/proc/self/fd/0",
+    "mmap",
+    "Mmap",
+    "pread",
+    "MapMode",
+    "freopen(NULL",
+    "freopen(nullptr",
+    "freopen(0",
+];
 const MOST_BYTES: u64 = 16 << 20;
 
 /// How these sources open a file. `built` is the program made of them, which lacks what an `#ifndef`
@@ -55,6 +69,11 @@ pub(super) fn in_sources(sources: &[PathBuf], built: &Path) -> Option<&'static s
         ["c", "cc", "cpp", "cxx", "c++"].iter().any(|known| extension == *known)
     };
     if !sources.iter().any(is_c) {
+        let without = |text: String, call: &&str| text.replace(call, "");
+        let text = OPENINGS_OF_STDIN
+            .iter()
+            .fold(String::from_utf8_lossy(&text).into(), without)
+            .into_bytes();
         let is_called = |call: &&str| match call.contains(' ') {
             true => has_word(&text, call),
             false => ["(", " (", "::", " '", " \""]

@@ -48,7 +48,7 @@ pub(crate) fn test(
     };
     let packages = paths.iter().map(open).collect::<Result<Vec<_>, Failure>>()?;
     let (mut entries, mut juries, mut warnings) = (Vec::new(), Vec::new(), Vec::new());
-    let audit = Arc::default();
+    let (audit, mut are_loose) = (Arc::default(), Vec::new());
     for (path, package) in paths.iter().zip(&packages) {
         let mut own = match package {
             Some((package, part)) => {
@@ -70,8 +70,11 @@ pub(crate) fn test(
             own.iter_mut()
                 .for_each(|it| it.test.name = file_name(it.test.input.with_extension("")));
         }
+        are_loose.extend(own.iter().map(|_| package.is_none()));
         entries.append(&mut own);
     }
+    let loose = entries.iter_mut().zip(are_loose).filter(|it| it.1).map(|it| it.0);
+    warnings.extend(unanswered::settle(loose)?);
     let mut results = run::run(&entries, solution, choices.validator.as_ref(), choices.jobs)?;
     if results.all_accepted() {
         unanswered::require_enough(&entries, &warnings)?;
@@ -104,9 +107,7 @@ impl Choices {
             is_settled: false,
             audit: Arc::clone(audit),
         };
-        let mut entries = Vec::from_iter(tests.into_iter().map(entry));
-        warnings.extend(unanswered::settle(&mut entries)?);
-        Ok(entries)
+        Ok(tests.into_iter().map(entry).collect())
     }
 
     /// A package's output validators, and its limits. The time limit may have to be worked out.

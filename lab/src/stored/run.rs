@@ -109,7 +109,9 @@ pub(super) fn run(
                 && has_an_answer(&open)
                 && require_fair(referee, open.test(&name), accused, "the stored answer").is_err();
             let attempt = Attempt::new(test.read(&test.input)?, open.answer, judged, &test.method);
-            let hint = attempt.hint(&test.method).filter(|_| !is_settled || attempt.is_interactive);
+            let hint = attempt
+                .hint(solution, &test.method)
+                .filter(|_| !is_settled || attempt.is_interactive);
             *first = Some((at, attempt, hint.or(is_doubtful.then(|| ANSWER_REJECTED.into()))));
         }
         bar.inc(1);

@@ -11,9 +11,11 @@ use crate::referee::{Method, Test};
 use crate::text::counted;
 
 /// Keeps such inputs from a checker that needs an answer, and gives a warning on them.
-pub(super) fn settle(entries: &mut [Entry]) -> Result<Option<String>, Failure> {
+pub(super) fn settle<'a>(
+    entries: impl Iterator<Item = &'a mut Entry>,
+) -> Result<Option<String>, Failure> {
     let (answered, mut lone): (Vec<_>, Vec<_>) =
-        entries.iter_mut().partition(|entry| entry.test.answer.is_some());
+        entries.partition(|entry| entry.test.answer.is_some());
     let Some(first) = lone.first() else { return Ok(None) };
     let name = file_name(first.test.input.strip_prefix(".").unwrap_or(&first.test.input));
     let others =

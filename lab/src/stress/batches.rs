@@ -13,7 +13,7 @@ use tiebreak_console::Failure;
 use super::examiner::Question;
 use crate::jobs;
 
-const MOST_INPUTS: usize = 64;
+const MOST_INPUTS: usize = 16;
 /// No run starts later than this in a batch, so a failure is found hardly later for it.
 const MOST_TIME: Duration = Duration::from_millis(100);
 /// No input is made early while so much waits for the reference.

@@ -10,7 +10,7 @@ use super::tally::hash_of;
 use crate::attempt::{ALL_EMPTY, Attempt};
 use crate::checker_audit::{self, CheckerAudit};
 use crate::excerpt::first_lines;
-use crate::process::{InputFile, Limits, Program, Usage};
+use crate::process::{Feed, InputFile, Limits, Program, Usage};
 use crate::referee::{Judged, Method, Referee, Test};
 use crate::verdict::Verdict;
 
@@ -26,7 +26,7 @@ pub(super) struct Question {
 }
 
 pub(crate) struct Examiner {
-    solution: Program,
+    pub(super) solution: Program,
     /// The user's, which an interactor is tried on.
     reference: Option<Program>,
     /// Whether the interactor accepted it on the first failing input.
@@ -161,6 +161,15 @@ impl Examiner {
         self.audit.require_a_rejection(&self.method)?;
         let only_output = self.first_output.get().filter(|_| !self.outputs_differ.load(Relaxed));
         let is_compared = self.has_answers && !self.method.has_a_program();
+        // Through a pipe, it cannot be seen whether the input was read.
+        let may_be_unread = only_output.is_some() && self.referee.feed == Feed::Pipe;
+        if let Some(advice) =
+            self.solution.advice_on_files().filter(|_| may_be_unread && inputs >= MANY_INPUTS)
+        {
+            return Err(Failure::trouble(format_args!(
+                "there is no verdict: every input gave the same output, and {advice}"
+            )));
+        }
         match only_output.map(|it| &it.1) {
             Some(None) if is_compared && inputs >= MANY_INPUTS => Err(Failure::trouble(
                 "there is no verdict: every output was empty, the reference's too, so nothing was \

@@ -27,6 +27,17 @@ impl Reference {
             .transpose()
     }
 
+    /// Fails if the answer is empty because it seems to have gone to a file.
+    pub(super) fn require_printed(&self, answer: &[u8], origin: &str) -> Result<(), Failure> {
+        match self.command.as_ref().filter(|_| answer.is_empty()).and_then(Program::advice_on_files)
+        {
+            Some(advice) => Err(Failure::trouble(format_args!(
+                "the reference printed nothing on {origin}, and {advice}"
+            ))),
+            None => Ok(()),
+        }
+    }
+
     pub(super) fn failure(&self, run: &Run, origin: &str) -> Failure {
         self.runner.failure(run, &self.blame(origin))
     }
@@ -36,11 +47,6 @@ impl Problem for Reference {
     fn answer(&self, input: &[u8], origin: &str) -> Result<Option<Vec<u8>>, Failure> {
         let Some(command) = &self.command else { return Ok(None) };
         let answer = self.runner.output_of(command, input, &self.blame(origin))?;
-        match command.advice_on_files().filter(|_| answer.is_empty()) {
-            Some(advice) => Err(Failure::trouble(format_args!(
-                "the reference printed nothing on {origin}, and {advice}"
-            ))),
-            None => Ok(Some(answer)),
-        }
+        self.require_printed(&answer, origin).map(|()| Some(answer))
     }
 }

@@ -295,7 +295,7 @@ impl Session {
         let mut finding = problem.shrink(self, first)?;
         self.require_steady_answer(problem, &finding)?;
         finding.unsteady = self.examiner.is_unsteady(&finding.attempt)?;
-        finding.hint = finding.attempt.hint(method);
+        finding.hint = finding.attempt.hint(&self.examiner.solution, method);
         if !finding.unsteady {
             finding.likely_mistakes = problem.likely_mistakes(self, &finding)?;
         }

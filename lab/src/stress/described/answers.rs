@@ -1,5 +1,6 @@
 //! Doing without a reference that is too slow for some inputs, or that fails on large ones.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -15,6 +16,7 @@ const SLOW: Duration = Duration::from_secs(1);
 pub(super) struct Answers<'a> {
     reference: &'a Reference,
     record: Mutex<ReferenceRecord>,
+    has_printed: AtomicBool,
 }
 
 #[derive(Default)]
@@ -28,7 +30,7 @@ struct ReferenceRecord {
 
 impl<'a> Answers<'a> {
     pub(super) fn new(reference: &'a Reference) -> Self {
-        Self { reference, record: Mutex::default() }
+        Self { reference, record: Mutex::default(), has_printed: false.into() }
     }
 
     fn record(&self) -> MutexGuard<'_, ReferenceRecord> {
@@ -74,6 +76,10 @@ impl<'a> Answers<'a> {
     ) -> Result<Option<String>, Failure> {
         Ok(match run.usage.ending {
             Ending::Status(0) => {
+                // Once it has printed, an empty answer is one that it means.
+                if !self.has_printed.fetch_or(!run.output.is_empty(), Relaxed) {
+                    self.reference.require_printed(&run.output, origin)?;
+                }
                 let mut record = self.record();
                 let quickest = record.quickest.unwrap_or(Duration::MAX).min(run.usage.wall);
                 record.quickest = Some(quickest);
