@@ -326,3 +326,9 @@ fn a_reference_that_opens_standard_input_may_have_an_empty_answer() {
         assert_eq!((report["compared"].as_u64(), status), (Some(6), 0), "{report}");
     }
 }
+
+#[test]
+fn test_says_that_it_adds_no_included_files() {
+    let ran = plain("", &[("include/default/data.txt", "2")]).run("test . -- cat data.txt");
+    assert!(ran.status == Some(1) && ran.stderr.contains("include/ are not added"), "{ran:?}");
+}

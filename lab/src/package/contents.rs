@@ -44,6 +44,11 @@ pub(crate) struct Package {
 }
 
 impl Package {
+    /// Whether it has files that are added to each submission.
+    pub(crate) fn includes_files(&self) -> bool {
+        self.root.join("include").is_dir()
+    }
+
     pub(crate) fn is_at(folder: &Path) -> bool {
         folder.join(settings::FILE).is_file()
     }

@@ -25,6 +25,9 @@ use super::validator::Validator;
 use tiebreak_console::Failure;
 use tiebreak_console::escape::file_name;
 
+const NOT_INCLUDED: &str = "the files of the package's include/ are not added to the solution; if it \
+    needs them, put it in submissions/accepted and run `verify`";
+
 pub(crate) struct Choices {
     /// For tests that are in no package.
     pub(crate) referee: Referee,
@@ -141,6 +144,7 @@ impl Choices {
                 .filter(|it| !it.starts_with("submissions/"))
                 .map(|it| format!("skipped {it}")),
         );
+        warnings.extend(package.includes_files().then(|| NOT_INCLUDED.into()));
         let own = jury.referee(time.unwrap_or(usual));
         let limits = Limits { memory: self.memory_limit.or(own.limits.memory), ..own.limits };
         // The words of the user's command may be relative to the current folder.
