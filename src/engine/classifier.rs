@@ -1,6 +1,7 @@
 //! The status of each row of a batch: whether it stays, and whether it is ranked.
 
-use crate::value::{DECLINED, PRESENT, RationalVector};
+use crate::formula::kept_rows;
+use crate::value::{Absence, DECLINED, RationalVector};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum RowStatus {
@@ -36,21 +37,26 @@ impl RowClassifier {
         (self.statuses[row], self.all_plain) = (status, false);
     }
 
-    /// Gives a row the first status if its truth is false, and the second if it is true.
+    /// Gives a row the first status if its truth is false, and the second if it is true. One whose truth
+    /// is missing stays as it is.
     pub(super) fn by_truth(&mut self, truths: Option<&RationalVector>, outcomes: [RowStatus; 2]) {
-        self.all_plain = false;
-        self.open_from(truths.map(|it| &it.states[..]), PRESENT + 1);
-        for (status, holds) in
-            self.statuses.iter_mut().zip(truths.map_or(&[][..], |it| &it.numerators))
-        {
+        self.open_from(truths.map(|it| &it.states[..]), DECLINED);
+        let Some(truths) = truths else { return };
+        let lacking = self.lacking(Some(truths));
+        for (status, holds) in self.statuses.iter_mut().zip(&truths.numerators) {
             let outcome = if *holds == 0 { outcomes[0] } else { outcomes[1] };
             *status = if *status == RowStatus::Plain { outcome } else { *status };
         }
+        lacking.into_iter().for_each(|(row, _)| self.statuses[row] = RowStatus::Plain);
+        self.all_plain = self.statuses.iter().fold(true, |all, &it| all & (it == RowStatus::Plain));
     }
 
     /// Opens the rows whose state is `from` or greater. `None` opens them all.
     pub(super) fn open_from(&mut self, states: Option<&[u8]>, from: u8) {
-        self.all_plain &= states.is_some_and(<[u8]>::is_empty);
+        if states.is_some_and(|states| states.iter().fold(0, |worst, &it| it.max(worst)) < from) {
+            return;
+        }
+        self.all_plain = false;
         let open = |status: &mut RowStatus, state: u8| {
             *status = if *status == RowStatus::Plain && state >= from {
                 RowStatus::Open
@@ -66,6 +72,25 @@ impl RowClassifier {
                 .for_each(|(status, &state)| open(status, state)),
             None => self.statuses.iter_mut().for_each(|status| open(status, DECLINED)),
         }
+    }
+
+    /// The rows that are not left out.
+    pub(super) fn staying(&self) -> Vec<u32> {
+        self.listed(|status| status != RowStatus::LeftOut)
+    }
+
+    /// The rows whose status is `wanted`, which [`RowStatus::Plain`] must be.
+    pub(super) fn listed(&self, wanted: impl Fn(RowStatus) -> bool) -> Vec<u32> {
+        let all = Vec::from_iter(0..self.statuses.len() as u32);
+        if self.all_plain { all } else { kept_rows(&all, |row| wanted(self.statuses[row])) }
+    }
+
+    /// The plain rows whose values are missing, each with why.
+    pub(super) fn lacking(&self, vector: Option<&RationalVector>) -> Vec<(usize, Absence)> {
+        let rows = vector
+            .into_iter()
+            .flat_map(|it| it.missing_rows().map(|row| (row, Absence(it.states[row]))));
+        rows.filter(|&(row, _)| self.statuses[row] == RowStatus::Plain).collect()
     }
 
     /// The rows whose status is `wanted`.

@@ -1,27 +1,26 @@
 //! What the row stages gather, batch by batch in input order.
 
+use super::accumulator::Accumulator;
 use super::competitors::{Competitors, FirstRows};
 use super::counters::Counters;
-use super::groups::GroupNames;
+use super::key_table::KeyTable;
+use super::row_keys::{parts, shown};
 use super::rules::BoundRules;
-use super::running;
 use super::sorted_rows::SortedRows;
 use super::store::Store;
 use super::sums::Sums;
 use crate::Options;
 use crate::base::note::Note;
+use crate::base::text::excerpt;
 use crate::table::Total;
 use crate::value::Kind;
-
-/// Marks the number of a group that was not yet known. The rest is its number in the batch.
-pub(super) const NEW_GROUP: u32 = 1 << 31;
 
 #[derive(Default)]
 pub(super) struct Collector {
     pub(super) store: Store,
     pub(super) group_count: usize,
-    /// The numbers of the groups that are new in the batch at hand.
-    pub(super) new_groups: Vec<u32>,
+    /// By row of the batch at hand; empty without `--per`.
+    pub(super) groups: Vec<u32>,
     pub(super) findings: Findings,
     pub(super) competitors: Competitors,
     pub(super) first_rows: Option<FirstRows>,
@@ -30,7 +29,7 @@ pub(super) struct Collector {
 /// All that is known of the rows besides themselves.
 #[derive(Default)]
 pub(super) struct Findings {
-    pub(super) group_names: GroupNames,
+    pub(super) group_names: KeyTable,
     /// By group: the places that a `--top` formula gives it.
     pub(super) top_places: Vec<Option<usize>>,
     /// By key of `--by`: the kind that covers its values, and whether all have just that kind.
@@ -43,7 +42,7 @@ pub(super) struct Findings {
     pub(super) counters: Counters,
     pub(super) sums: Sums,
     /// By slot: the values that functions take from each competitor's rows.
-    pub(super) found: Vec<(usize, running::Found)>,
+    pub(super) accumulators: Vec<(usize, Accumulator)>,
     pub(super) totals: Vec<Total>,
     /// The explanations of rows that `--where` left out.
     pub(super) left_out: Vec<String>,
@@ -54,10 +53,22 @@ pub(super) struct Findings {
     pub(super) notes: Vec<Note>,
 }
 
+impl Findings {
+    /// The group's value in each column of `--per`.
+    pub(super) fn group_parts(&self, group: u32) -> Vec<String> {
+        parts(self.group_names.name(group))
+    }
+
+    pub(super) fn group_shown(&self, group: u32) -> String {
+        excerpt(shown(self.group_names.name(group)))
+    }
+}
+
 impl Collector {
-    /// The number of a group, from what it was called in the batch at hand.
-    pub(super) fn group(&self, local: u32) -> u32 {
-        if local & NEW_GROUP == 0 { local } else { self.new_groups[(local & !NEW_GROUP) as usize] }
+    /// The group of a row of the batch at hand.
+    #[inline]
+    pub(super) fn group(&self, row: usize) -> u32 {
+        self.groups.get(row).copied().unwrap_or(0)
     }
 
     pub(super) fn sorted(&self, rules: &BoundRules, options: &Options) -> SortedRows {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::runs::Runs;
 use crate::Error;
 use crate::formula::NO_GROUP;
 use crate::table::{Origins, Table};
@@ -32,36 +33,6 @@ pub(super) struct FirstRows {
     pub(super) origins: Origins,
 }
 
-/// Numbers in groups.
-#[derive(Default)]
-pub(super) struct Buckets {
-    items: Vec<u32>,
-    starts: Vec<u32>,
-}
-
-impl Buckets {
-    /// Puts the place of each of `groups` in that group, in ascending order.
-    pub(super) fn new(groups: impl Iterator<Item = u32> + Clone, count: usize) -> Self {
-        let mut starts = vec![0; count + 2];
-        groups
-            .clone()
-            .filter(|&it| it != NO_GROUP)
-            .for_each(|group| starts[group as usize + 2] += 1);
-        (2..starts.len()).for_each(|at| starts[at] += starts[at - 1]);
-        let mut items = vec![0; starts[count + 1] as usize];
-        for (item, group) in (0..).zip(groups).filter(|it| it.1 != NO_GROUP) {
-            let next = &mut starts[group as usize + 1];
-            items[*next as usize] = item;
-            *next += 1;
-        }
-        Self { items, starts }
-    }
-
-    pub(super) fn get(&self, group: usize) -> &[u32] {
-        &self.items[self.starts[group] as usize..self.starts[group + 1] as usize]
-    }
-}
-
 impl Competitors {
     /// For a table that has just one row of each.
     pub(super) fn of_first_rows(count: usize) -> Self {
@@ -78,14 +49,15 @@ impl Competitors {
         self.first_rows.len()
     }
 
+    /// By row: its competitor, if it counts.
+    pub(super) fn owners(&self) -> Vec<u32> {
+        let owner = |(&owner, &counts): (&u32, &bool)| if counts { owner } else { NO_GROUP };
+        self.of_row.iter().zip(&self.counts).map(owner).collect()
+    }
+
     /// Each one's rows that count.
-    pub(super) fn rows(&self) -> Buckets {
-        let owners = self
-            .of_row
-            .iter()
-            .zip(&self.counts)
-            .map(|(&owner, &counts)| if counts { owner } else { NO_GROUP });
-        Buckets::new(owners, self.len())
+    pub(super) fn rows(&self) -> Runs {
+        Runs::new(&self.owners(), self.len(), |row| row as u32)
     }
 
     /// Where a row comes among its competitor's: by its event, or else as in the input.

@@ -46,9 +46,6 @@ impl Absences {
 pub(crate) struct Counters {
     /// All rows of the source.
     pub(super) rows: u64,
-    /// Those that were left to the row evaluator.
-    #[cfg(test)]
-    pub(super) judged: u64,
     /// Rows with no rank, as their first key is missing.
     pub(super) keyless: Absences,
     /// Rows that `--where` left out, as it was missing.
@@ -60,10 +57,6 @@ pub(crate) struct Counters {
 impl Counters {
     pub(super) fn absorb(&mut self, other: Self) {
         self.rows += other.rows;
-        #[cfg(test)]
-        {
-            self.judged += other.judged;
-        }
         let pairs = [
             (&mut self.keyless, other.keyless),
             (&mut self.undecided, other.undecided),
@@ -83,20 +76,18 @@ impl Counters {
         }
     }
 
-    /// The same for the rows that the column evaluator has settled.
-    pub(super) fn count_column_skips(
+    /// The same for some rows that the column evaluator has settled.
+    pub(super) fn count_skips_in(
         &mut self,
         values: &Evaluator<'_>,
         needs: Needs,
-        is_settled: impl Fn(usize) -> bool,
+        rows: impl Iterator<Item = usize> + Clone,
     ) {
         let slots = values.columns.skipped.iter().zip(&values.frame.program.skip_needs);
         for vector in slots.filter_map(|(vector, &own)| vector.as_ref().filter(|_| own == needs)) {
-            for (row, &state) in vector.known_states().iter().enumerate() {
-                if state != PRESENT && is_settled(row) {
-                    self.skipped.add(Absence(state), 1);
-                }
-            }
+            let states = vector.known_states();
+            let states = rows.clone().filter_map(|row| states.get(row));
+            states.filter(|&&it| it != PRESENT).for_each(|&it| self.skipped.add(Absence(it), 1));
         }
     }
 

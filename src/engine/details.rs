@@ -3,7 +3,8 @@
 
 use foldhash::HashMap;
 
-use super::competitors::{Buckets, Competitors};
+use super::competitors::Competitors;
+use super::runs::Runs;
 use crate::table::Table;
 use crate::value::Scalar;
 
@@ -17,7 +18,7 @@ pub(super) struct Details {
 pub(super) struct Rows {
     pub(super) table: Table,
     pub(super) competitors: Competitors,
-    pub(super) by_competitor: Buckets,
+    pub(super) by_competitor: Runs,
 }
 
 /// All are by competitor, or without `--each` by row.

@@ -104,11 +104,11 @@ impl KeyEncoder {
 
     /// What brings all the column's numerators to the scale, if one number does. Its codes are then cheap.
     pub(super) fn factor(&self, column: &KeyColumn) -> Option<i64> {
-        match (self.scale, column.denominators.range(), &self.texts) {
-            (Scale::Times(scale), (least @ 1.., most), None)
-                if least == most && scale % least == 0 =>
-            {
-                Some(scale / least)
+        let (least, most) = column.denominators.range();
+        let is_one = least == most || column.has_one_denominator;
+        match (self.scale, &self.texts) {
+            (Scale::Times(scale), None) if is_one && most > 0 && scale % most == 0 => {
+                Some(scale / most)
             }
             _ => None,
         }
@@ -122,14 +122,20 @@ impl KeyEncoder {
                 .for_each(|(row, word)| *word = *word << bits | self.code(column, row) >> unused);
         };
         // The code fits a word, so what wraps around on the way comes back.
-        let least = self.least as i64;
+        let (least, mask) = (self.least as i64, (1 << bits) - 1);
         let (factor, offset) = match self.is_descending {
             true => (-factor, least.wrapping_add(self.span as i64)),
             false => (factor, least.wrapping_neg()),
         };
         column.numerators.zip(words, |word, numerator| {
             let code = numerator.wrapping_mul(factor).wrapping_add(offset);
-            *word = *word << bits | code as u64 >> unused;
+            *word = *word << bits | code as u64 >> unused & mask;
         });
+        if column.extent.has_missing {
+            let last = (self.span + 1) >> unused;
+            column.denominators.zip(words, |word, denominator| {
+                *word = if denominator == 0 { *word & !mask | last } else { *word };
+            });
+        }
     }
 }

@@ -8,7 +8,7 @@ use super::text_codes::{ByteSet, MOST_CODED, Texts, common_length};
 use crate::base::order::Narrow;
 use crate::base::vector::prefetch;
 use crate::value::Wide;
-use crate::value::{Absence, Number, Scalar, Value};
+use crate::value::{Absence, Number, PRESENT, RationalVector, Scalar, Value};
 
 /// In place of a denominator, these say what else a value is.
 const MISSING: i64 = 0;
@@ -117,6 +117,8 @@ pub(crate) struct KeyColumn {
     /// For a big number or a text, its place in their list.
     pub(super) numerators: Narrow,
     pub(super) denominators: Narrow,
+    /// Whether it is known to have only fractions with one denominator, and missing values.
+    pub(super) has_one_denominator: bool,
     rest: Option<Box<Rest>>,
     pub(super) extent: Extent,
 }
@@ -148,7 +150,27 @@ impl KeyColumn {
             extent.smallest = 1.0 / denominator as f64;
         }
         extent.divide_by(denominator);
-        Self { numerators, denominators: Narrow::constant(denominator), rest: None, extent }
+        Self {
+            numerators,
+            denominators: Narrow::constant(denominator),
+            has_one_denominator: true,
+            rest: None,
+            extent,
+        }
+    }
+
+    /// The same for a vector with no declined lane, in which some may be missing.
+    pub(super) fn of_vector(mut vector: RationalVector, denominator: i64) -> Self {
+        let least = vector.range().0;
+        let lanes = vector.numerators.iter_mut().zip(&vector.states);
+        lanes.for_each(|(top, &state)| *top = if state == PRESENT { *top } else { least });
+        let mut column = Self::common(&vector.numerators, denominator);
+        if vector.states.iter().any(|&state| state != PRESENT) {
+            let bottom = |&state: &u8| if state == PRESENT { denominator } else { MISSING };
+            column.denominators = Narrow::new(&Vec::from_iter(vector.states.iter().map(bottom)));
+            column.extent.has_missing = true;
+        }
+        column
     }
 
     /// What is known of its texts, if it has any.
@@ -183,6 +205,15 @@ impl KeyColumn {
             }
             Some(rest) => prefetch(rest.floats.as_ptr().wrapping_add(row)),
             None => {}
+        }
+    }
+
+    /// The row's lane in a vector, if it is missing or a small fraction.
+    #[inline]
+    pub(super) fn terms(&self, row: usize) -> Option<Result<(i64, i64), u8>> {
+        match self.denominators.get(row) {
+            MISSING => Some(Err(Absence::NO_VALUE.0)),
+            denominator => (denominator > 0).then(|| Ok((self.numerators.get(row), denominator))),
         }
     }
 
@@ -288,6 +319,7 @@ impl KeyDraft {
         KeyColumn {
             numerators: Narrow::new(&self.numerators),
             denominators: Narrow::new(&self.denominators),
+            has_one_denominator: false,
             rest: (self.extent.has_big || self.extent.has_text).then(|| self.rest.into()),
             extent: self.extent,
         }

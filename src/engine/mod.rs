@@ -3,12 +3,14 @@
 //! [`plan`] lists the stages and runs them. Each is a file in [`stages`]. Rules that need more than one
 //! row at a time go through [`whole`] first.
 
+mod accumulator;
 mod applied;
 mod assemble;
 mod blame;
 mod checked_rows;
 mod checks;
 mod classifier;
+mod codes;
 mod collector;
 mod competitors;
 mod counters;
@@ -18,18 +20,19 @@ mod disclosure;
 mod explanation;
 mod float_codes;
 mod gather;
-mod groups;
 mod key_encoding;
 mod key_table;
 mod keys;
+mod known_values;
 mod many_rows;
 mod neighbours;
 mod output;
 mod plan;
 mod ranking;
 mod report;
+mod row_keys;
 mod rules;
-mod running;
+mod runs;
 mod scan;
 mod scanner;
 mod settings;

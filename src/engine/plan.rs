@@ -94,7 +94,7 @@ pub(super) fn find_competitors(
         .iter()
         .filter(|it| rules.program.has_competitors && !it.condition.gathers);
     pass.extend(of_rows.map(|it| Box::new(Require(it)) as Box<dyn RowStage>));
-    pass.push(Box::new(Membership::new(rules, rows, source.schema(), listed_apart)));
+    pass.push(Box::new(Membership::new(rules, rows, listed_apart)));
     scan(source, pass, rules, &[], options)
 }
 

@@ -15,9 +15,9 @@ use super::sorted_rows::{RankedRow, Selection, SortedRows};
 use super::store::Store;
 use crate::Options;
 use crate::base::parallel;
-use crate::formula::{Evaluator, Expr, Frame, Key, Place, Target, Type};
+use crate::formula::{Evaluator, Frame, Place, Target, Type};
 use crate::table::{BatchBuffer, MOST_CELLS, Origin};
-use crate::value::{Absence, Scalar, Value};
+use crate::value::{Absence, Scalar, Value, Values};
 
 /// Writing a row takes at least as long as reading this much input.
 const BYTES_A_ROW: usize = 64;
@@ -59,20 +59,37 @@ impl<'a> RankedPage<'a> {
     pub(super) fn value(&mut self, content: Content, row: usize) -> Value<'a> {
         if let Some(part) = self.ranking.respelled_part(content) {
             return Value::Text(
-                self.ranking
-                    .findings
-                    .group_names
-                    .parts(self.rows[row].group)
-                    .swap_remove(part)
-                    .into(),
+                self.ranking.findings.group_parts(self.rows[row].group).swap_remove(part).into(),
             );
         }
         match content {
             Content::Rank => rank(self.values.frame.places[row]),
             Content::Column(Target::Input(at)) => self.values.frame.batch.cell(row, at),
-            Content::Column(column) => (self.values.value(column, row))
-                .expect("every listed value was worked out once before"),
+            Content::Column(column) => {
+                let (ranking, ranked) = (self.ranking, &self.rows[row]);
+                let key = ranking.key_for(column).filter(|_| ranked.tie.is_some());
+                match (ranking.kept_place(column), key.and_then(|key| ranking.key(key, ranked.id)))
+                {
+                    (Some(place), _) => ranking.kept_value(place, ranked.id),
+                    (_, Some(key)) => Value::Scalar(key),
+                    _ => (self.values.value(column, row))
+                        .expect("every listed value was worked out once before"),
+                }
+            }
         }
+    }
+
+    /// The same for all rows.
+    pub(super) fn values(&mut self, content: Content) -> Values {
+        let (batch, is_own) =
+            (self.values.frame.batch, self.ranking.respelled_part(content).is_none());
+        let at_once = self.ranking.known(content, self.rows.iter()).or_else(|| match content {
+            Content::Column(Target::Derived(at)) if is_own => {
+                self.values.derived_values(at, &batch.all_rows()).ok()
+            }
+            _ => None,
+        });
+        at_once.unwrap_or_else(|| (0..batch.len()).map(|row| self.value(content, row)).collect())
     }
 }
 
@@ -113,7 +130,8 @@ impl Ranking {
     }
 
     pub(super) fn pages(&self, selection: Selection) -> Pages {
-        let sizes = self.store.chunks.iter().map(|chunk| chunk.block.bytes());
+        let sizes =
+            self.store.chunks.iter().map(|chunk| chunk.block.bytes(&self.rules.reader.schema));
         let row_bytes = sizes.clone().sum::<usize>() / self.store.rows.max(1);
         let wanted = 2 * self.options.block_bytes / (row_bytes + 16);
         // Even a page of the longest rows has to stay within 32-bit offsets.
@@ -202,32 +220,6 @@ impl Ranking {
         match self.store.key(key + 1, id) {
             KeyValue::Number(amount) => Some(Scalar::new(self.findings.key_kinds[key].0, amount)),
             _ => None,
-        }
-    }
-
-    /// The key of `--by` that is just this column, if it holds all that the column prints.
-    pub(super) fn key_for(&self, column: Target) -> Option<usize> {
-        let is_it = |key: &Key| {
-            matches!((&key.formula.expr, column), (Expr::Derived(a), Target::Derived(b)) if *a == b)
-                && matches!(key.formula.gives, Type::Quantity | Type::Truth)
-        };
-        self.rules.by.iter().position(is_it).filter(|&key| self.findings.key_kinds[key].1)
-    }
-
-    /// Whether [`Self::tie_value`] knows the column.
-    pub(super) fn is_known_by_tie(&self, content: Content) -> bool {
-        match content {
-            Content::Rank => true,
-            Content::Column(column) => self.key_for(column).is_some(),
-        }
-    }
-
-    /// The value of a key of `--by` in a ranked row, or else its rank, with no need for a page.
-    #[inline]
-    pub(super) fn tie_value(&self, key: Option<usize>, ranked: &RankedRow) -> Option<Scalar> {
-        match key {
-            Some(key) => self.key(key, ranked.id),
-            None => self.place(ranked).map(|place| Scalar::number(place.rank())),
         }
     }
 }

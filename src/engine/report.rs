@@ -4,15 +4,15 @@ use super::disclosure::is_published;
 use super::output::Content;
 use super::ranking::{Pages, RankedPage, Ranking, Scratch};
 use super::settings::TieStyle;
-use super::sorted_rows::{RankedRow, Selection};
+use super::sorted_rows::Selection;
 use crate::base::note::Note;
 use crate::base::vector::Kernel;
-use crate::formula::{Target, Type};
+use crate::formula::{Target, Type, kept_rows};
 use crate::table::{
-    AppliedRule, CellReader, Column, Cursor, FETCHED_LINES, Group, Line, Page, Picks, RankedLines,
-    Records, Report, Role, Scores, Total, each_line, gathered_picks,
+    AppliedRule, Batch, CellReader, Column, Cursor, Group, Line, Page, Picks, Report, Role, Scores,
+    Total, each_line, gathered_picks,
 };
-use crate::value::{Number, Scalar, Style, Value};
+use crate::value::{Number, Style, Value, Values};
 
 pub(crate) struct Ranked {
     pub(crate) ranking: Ranking,
@@ -23,12 +23,6 @@ pub(crate) struct Ranked {
 }
 
 impl Ranked {
-    /// How many rows were left to the row evaluator.
-    #[cfg(test)]
-    pub(crate) fn judged_rows(&self) -> u64 {
-        self.ranking.findings.counters.judged
-    }
-
     pub(super) fn new(mut ranking: Ranking) -> Self {
         let rules = &ranking.rules;
         let column = |(at, (name, content)): (usize, &(String, Content))| {
@@ -59,7 +53,7 @@ impl Ranked {
                 is_read,
                 is_counted: is_read && cell.is_some_and(|at| rules.scored_columns[at]),
                 places,
-                is_shared: ranking.is_known_by_tie(*content),
+                is_known: ranking.is_known(*content),
                 has_discards: rules.discards.get(at).is_some_and(Option::is_some),
             }
         };
@@ -87,12 +81,8 @@ impl Report for Ranked {
     }
 
     fn cursor(&self) -> Box<dyn Cursor + '_> {
-        let key = |it: &(String, Content)| {
-            if let Content::Column(column) = it.1 { self.ranking.key_for(column) } else { None }
-        };
         Box::new(PageCursor {
             ranking: &self.ranking,
-            keys: self.ranking.rules.output.iter().map(key).collect(),
             pages: &self.pages,
             scratch: Scratch::default(),
         })
@@ -117,7 +107,7 @@ impl Report for Ranked {
             name: if rules.per.is_empty() {
                 Vec::new()
             } else {
-                findings.group_names.parts(number as u32)
+                findings.group_parts(number as u32)
             },
             listed: range.listed as usize,
             ranked: (!findings.is_pruned).then_some(range.ranked as usize),
@@ -166,8 +156,6 @@ struct PageCursor<'a> {
     ranking: &'a Ranking,
     pages: &'a Pages,
     scratch: Scratch,
-    /// By column: the key of `--by` that it shows.
-    keys: Vec<Option<usize>>,
 }
 
 impl Cursor for PageCursor<'_> {
@@ -179,45 +167,34 @@ impl Cursor for PageCursor<'_> {
         self.ranking.page(&mut self.scratch, |page| work(page));
     }
 
-    fn lines(&self, take: &mut dyn FnMut(RankedLines<'_>)) -> bool {
-        let (rows, by_tie) = (&self.scratch.rows, self.ranking.rules.ties != TieStyle::Ordinal);
-        let (mut first_row, mut tie, mut repeats) = (0, None, [false; FETCHED_LINES]);
-
-        let take_some = |rows: &[RankedRow], lines: &[Line<'_>]| {
-            for (repeats, row) in repeats.iter_mut().zip(rows) {
-                *repeats = std::mem::replace(&mut tie, row.tie) == row.tie && by_tie;
-            }
-            for key in self.keys.iter().flatten().filter(|_| rows[0].tie != tie) {
-                let ids = rows.iter().zip(&repeats).filter(|it| !it.1).map(|it| it.0.id);
-                self.ranking.store.prefetch_keys(key + 1, ids, true);
-            }
-            take(RankedLines { first_row, lines, repeats: &repeats[..rows.len()] });
-            first_row += rows.len();
-        };
-        !self.ranking.options.kernel.is_careful()
-            && !self.ranking.store.has_cut_lines
-            && rows.iter().all(|row| row.tie.is_some())
-            && each_line(rows, |row| self.ranking.store.cells(row.id), take_some)
+    fn lines(&self, take: &mut dyn FnMut(&[Line<'_>])) -> bool {
+        let Ranking { options, store, .. } = self.ranking;
+        !options.kernel.is_careful()
+            && !store.has_cut_lines
+            && each_line(&self.scratch.rows, |row| store.cells(row.id), |_, lines| take(lines))
     }
 
     fn picks(&self) -> Option<Picks> {
         gathered_picks(&self.scratch.rows, |row| self.ranking.store.cells(row.id))
     }
 
-    fn each_shared(&self, column: usize, take: &mut dyn FnMut(Option<Scalar>, usize)) -> bool {
-        let (rows, by_tie) = (&self.scratch.rows, self.ranking.rules.ties != TieStyle::Ordinal);
-        let is_known =
-            !self.ranking.options.kernel.is_careful() && rows.iter().all(|row| row.tie.is_some());
-        for tie in rows.chunk_by(|a, b| by_tie && a.tie == b.tie).take_while(|_| is_known) {
-            take(self.ranking.tie_value(self.keys[column], &tie[0]), tie.len());
+    fn changes(&self, columns: &mut dyn Iterator<Item = usize>) -> Vec<u32> {
+        let (rules, rows) = (&self.ranking.rules, &self.scratch.rows);
+        let is_by_tie = |column: usize| match rules.output[column].1 {
+            Content::Rank => rules.ties != TieStyle::Ordinal,
+            Content::Column(column) => self.ranking.key_for(column).is_some(),
+        };
+        let all = Vec::from_iter(0..=rows.len() as u32);
+        let tie = |row: usize| rows.get(row).map(|it| it.tie);
+        match columns.map(is_by_tie).all(|it| it) {
+            true => kept_rows(&all, |row| tie(row) != tie(row.wrapping_sub(1))),
+            false => all,
         }
-        is_known
     }
 
-    fn push_shared(&self, column: usize, row: usize, style: Style, out: &mut Vec<u8>) {
-        if let Some(value) = self.ranking.tie_value(self.keys[column], &self.scratch.rows[row]) {
-            value.push(out, style);
-        }
+    fn known(&self, column: usize, rows: &[u32]) -> Option<Values> {
+        let rows = rows.iter().map(|&row| &self.scratch.rows[row as usize]);
+        self.ranking.known(self.ranking.rules.output[column].1, rows)
     }
 }
 
@@ -228,6 +205,10 @@ impl<'a> Page<'a> for RankedPage<'a> {
 
     fn value(&mut self, column: usize, row: usize) -> Value<'a> {
         self.value(self.ranking.rules.output[column].1, row)
+    }
+
+    fn values(&mut self, column: usize) -> Values {
+        self.values(self.ranking.rules.output[column].1)
     }
 
     fn is_discarded(&mut self, column: usize, row: usize) -> bool {
@@ -261,7 +242,7 @@ impl<'a> Page<'a> for RankedPage<'a> {
         (0..rules.by.len()).find(differs).filter(|&key| key > 0)
     }
 
-    fn records(&self) -> Option<&'a Records<'a>> {
-        self.values.frame.batch.records().filter(|_| !self.ranking.options.kernel.is_careful())
+    fn cells(&self) -> Option<&'a Batch<'a>> {
+        Some(self.values.frame.batch).filter(|_| !self.ranking.options.kernel.is_careful())
     }
 }

@@ -256,6 +256,15 @@ impl BoundRules {
             || !self.gathered.held.is_empty()
     }
 
+    /// The key of `--by` that is just this column, if it gives scalars.
+    pub(super) fn key_for(&self, column: Target) -> Option<usize> {
+        let is_it = |key: &Key| {
+            matches!((&key.formula.expr, column), (Expr::Derived(a), Target::Derived(b)) if *a == b)
+                && matches!(key.formula.gives, Type::Quantity | Type::Truth)
+        };
+        self.by.iter().position(is_it)
+    }
+
     pub(super) fn places(&self, column: Target) -> Option<u32> {
         match column {
             Target::Input(_) => None,

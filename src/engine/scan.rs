@@ -9,7 +9,7 @@ use super::scanner::BatchScanner;
 use super::stage::{Commit, RowStage};
 use crate::base::note::Note;
 use crate::formula::Needs;
-use crate::table::{Batch, Part, Source};
+use crate::table::{Batch, Source, Waiting};
 use crate::{Error, Options};
 
 type Pass<'r> = Vec<Box<dyn RowStage + 'r>>;
@@ -17,7 +17,7 @@ type Pass<'r> = Vec<Box<dyn RowStage + 'r>>;
 enum Scanned<'s> {
     Done((Vec<Commit<'s>>, Counters)),
     /// The batch's rows, which are scanned when their turn comes.
-    Waiting(Part),
+    Waiting(Waiting),
 }
 
 pub(super) fn scan(
@@ -29,10 +29,11 @@ pub(super) fn scan(
 ) -> Result<Collector, Error> {
     let mut collector =
         Collector { group_count: usize::from(rules.per.is_empty()), ..Collector::default() };
+    let schema = source.schema().clone();
     let work = |batch: &Batch<'_>| {
         let mut scanner = BatchScanner::new(rules, batch, options.kernel);
         match pass.iter().any(|stage| stage.needs_its_turn(&mut scanner)) {
-            true => Ok(Scanned::Waiting(Part::of(batch))),
+            true => Ok(Scanned::Waiting(Waiting::of(batch))),
             false => scan_batch(&pass, scanner)
                 .map(Scanned::Done)
                 .map_err(|error| blame(error, batch, rules)),
@@ -46,11 +47,7 @@ pub(super) fn scan(
         };
         let ((commits, counters), fault) = match scanned {
             Scanned::Done(found) => (found, None),
-            Scanned::Waiting(part) => {
-                part.open(start, &rules.reader.schema, options.kernel, |batch| {
-                    batch.until_fault(in_turn)
-                })?
-            }
+            Scanned::Waiting(mut rows) => rows.open(start, &schema).until_fault(in_turn)?,
         };
         collector.findings.counters.absorb(counters);
         commits.into_iter().try_for_each(|commit| commit(&mut collector, start))?;
@@ -74,10 +71,11 @@ fn scan_batch<'s: 'a, 'a>(
         opening.into_iter().filter_map(|stage| stage.open_in_turn(&mut scanner).transpose());
     let opened: Vec<Commit<'s>> = opened.collect::<Result<_, _>>()?;
     pass.iter().for_each(|stage| stage.settle(&mut scanner));
-    let is_plain = |row: usize| scanner.classifier.statuses[row] == RowStatus::Plain;
-    scanner.counters.count_column_skips(&scanner.values, Needs::Row, is_plain);
-    let doubtful = if scanner.classifier.all_plain { 0 } else { scanner.batch.len() };
-    for row in 0..doubtful {
+    let plain = scanner.classifier.rows(|status| status == RowStatus::Plain);
+    scanner.counters.count_skips_in(&scanner.values, Needs::Row, plain);
+    let has_open =
+        scanner.classifier.statuses.iter().fold(false, |any, &it| any | (it == RowStatus::Open));
+    for row in 0..if has_open { scanner.batch.len() } else { 0 } {
         if scanner.status(row) == RowStatus::Open {
             scanner.classifier.statuses[row] = judge(pass, &mut scanner, row)?;
         }
@@ -91,11 +89,7 @@ fn judge<'a>(
     scanner: &mut BatchScanner<'a>,
     row: usize,
 ) -> Result<RowStatus, Error> {
-    scanner.values.row.at(row);
-    #[cfg(test)]
-    {
-        scanner.counters.judged += 1;
-    }
+    scanner.values.declined(row);
     let verdict = pass.iter().find_map(|stage| stage.judge(scanner, row).transpose());
     let status = verdict.transpose()?.unwrap_or(RowStatus::Ranked);
     if status != RowStatus::LeftOut {

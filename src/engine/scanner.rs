@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::classifier::{RowClassifier, RowStatus};
 use super::counters::Counters;
 use super::rules::BoundRules;
-use crate::formula::Evaluator;
+use crate::formula::{Evaluator, Expr, Needs, Target};
 use crate::table::{Batch, cells_with_labels};
 use crate::value::{Absence, DECLINED, RationalVector, Value};
 use crate::{Error, Kernel};
@@ -22,7 +22,7 @@ pub(super) struct BatchScanner<'a> {
     pub(super) judged_keys: Vec<Value<'a>>,
     /// The rows that have no rank only because their first key is missing.
     pub(super) keyless_rows: Vec<usize>,
-    /// By row; empty without `--per`.
+    /// By row, if there is a cutoff and `--per`: its group, unless no earlier batch has had that.
     pub(super) groups: Vec<u32>,
     pub(super) counters: Counters,
     pub(super) kernel: Kernel,
@@ -64,6 +64,12 @@ impl<'a> BatchScanner<'a> {
         self.groups.get(row).copied().unwrap_or(0)
     }
 
+    /// Gives some plain rows no rank. What functions have skipped in them so far is counted.
+    pub(super) fn unrank(&mut self, rows: &[usize]) {
+        self.counters.count_skips_in(&self.values, Needs::Row, rows.iter().copied());
+        rows.iter().for_each(|&row| self.classifier.set(row, RowStatus::Unranked));
+    }
+
     /// The rows that are [`RowStatus::Ranked`], each with its keys.
     pub(super) fn judged(&self) -> impl Iterator<Item = (usize, &[Value<'a>])> {
         self.judged_rows.iter().copied().zip(self.judged_keys.chunks(self.key_vectors.len()))
@@ -100,7 +106,13 @@ impl<'a> BatchScanner<'a> {
                 Ok(reading.into())
             }
             _ => {
-                self.values.row.at(row).sortable(&self.rules.then[at - self.rules.by.len()].formula)
+                let formula = &self.rules.then[at - self.rules.by.len()].formula;
+                let value = match formula.expr {
+                    Expr::Column(column) => self.values.value(Target::Input(column), row)?,
+                    Expr::Derived(at) => self.values.value(Target::Derived(at), row)?,
+                    _ => self.values.row.at(row).value(formula)?,
+                };
+                self.values.row.as_sortable(value, formula, row)
             }
         }
     }

@@ -3,6 +3,7 @@
 use super::keys::{KeyColumn, KeyDraft, KeyValue};
 use crate::base::order::Narrow;
 use crate::table::{Block, Origin};
+use crate::value::Values;
 
 /// A chunk that is made from others holds up to about this much.
 const CHUNK_ROWS: usize = 2048;
@@ -13,6 +14,8 @@ pub(crate) struct Chunk {
     /// The section, then the keys of `--by`, then those of `--then`. A row's section is twice its
     /// group's number, plus 1 if it has no rank.
     pub(super) keys: Vec<KeyColumn>,
+    /// The values of the derived columns that [`Store::derived`] lists.
+    pub(super) derived: Vec<Values>,
     /// The rows' lines and numbers, counted from `start`, if they are needed.
     pub(super) offsets: [Narrow; 2],
     pub(super) start: Origin,
@@ -43,6 +46,8 @@ pub(crate) struct Store {
     pub(super) row_bits: u32,
     /// Whether some lines cannot be written as they stand.
     pub(super) has_cut_lines: bool,
+    /// The derived columns whose values each chunk has.
+    pub(super) derived: Vec<usize>,
 }
 
 fn bits_for(count: usize) -> u32 {
@@ -105,6 +110,7 @@ impl Store {
             store.push(Chunk {
                 block: Block::gathered(taken, |&id| self.cells(id)),
                 keys: (0..self.chunks[0].keys.len()).map(column).collect(),
+                derived: Vec::new(),
                 offsets: offsets(rows.map(|(chunk, row)| chunk.origin(row))),
                 start: Origin::default(),
             });

@@ -46,7 +46,8 @@ pub(crate) fn run(
 ) -> Result<Ranked, Error> {
     let mut layout = Layout::of_one(source.schema(), (name, stem), rules)?;
     let (_, mut bound) = bind(&mut layout, rules)?;
-    let is_one_pass = needs_one_pass(&bound) && !options.kernel.is_careful();
+    let is_one_pass =
+        source.table().is_none() && needs_one_pass(&bound) && !options.kernel.is_careful();
     if is_one_pass || !bound.needs_table() {
         checks::on_rules(&bound)?;
         let input =
@@ -60,11 +61,8 @@ pub(crate) fn run(
     if is_one_pass {
         return run_in_one_pass(source, bound, options, keeps_all_rows);
     }
-    let input = NamedTable {
-        table: Table::collect(source, options)?,
-        name: name.into(),
-        stem: stem.into(),
-    };
+    let input =
+        NamedTable { table: source.into_table(options)?, name: name.into(), stem: stem.into() };
     run_tables(vec![input], (Vec::new(), &[]), rules, options, keeps_all_rows)
 }
 
@@ -78,6 +76,7 @@ fn run_in_one_pass(
     let reading = source.schema().with_its_blocks(*options);
     let collector = find_competitors(source, None, &rules, &[], &reading)?;
     let FirstRows { table, origins } = collector.first_rows.expect("they were asked for");
+    rules.reader.schema.columns = table.schema.columns.clone();
     let (competitors, mut earlier) = (Competitors::of_first_rows(table.len()), Earlier::default());
     earlier.findings = collector.findings;
     earlier.findings.counters.rows = 0;
@@ -85,7 +84,7 @@ fn run_in_one_pass(
     let tables =
         Tables { rows: Rows::Gone(&origins), first_rows: &table, competitors: &competitors };
     gather(tables, &mut rules, &[], &options.for_sheets(1), &mut earlier.findings)?;
-    rank_rows(table, rules, earlier, options, keeps_all_rows)
+    rank_rows(&table, rules, earlier, options, keeps_all_rows)
 }
 
 /// Stacks the `inputs`, and joins each of the others on its keys.
@@ -112,7 +111,7 @@ pub(crate) fn run_tables(
     let mut bound = BoundRules::bind(rules, &table.schema, &layout.shape)?;
     bound.gathered.byes = byes.into();
     let ranked = prepare(table, &mut bound, &layout, &mut joins, &passes)
-        .and_then(|(table, earlier)| rank_rows(table, bound, earlier, options, keeps_all_rows));
+        .and_then(|(table, earlier)| rank_rows(&table, bound, earlier, options, keeps_all_rows));
     let mut ranked = ranked.map_err(|error| placed(joins.blame(error, &passes)))?;
     if files.len() > 1 {
         ranked.notes = ranked.notes.into_iter().map(|note| note.placed(&place)).collect();
@@ -131,18 +130,13 @@ fn prepare(
     let (mut earlier, mut notes) = (Earlier::default(), std::mem::take(&mut table.notes));
     notes.extend(joins.review(rules, options)?);
     require_few_enough(table.len())?;
+    table.keep_numbers();
     hold_copies(&table, rules, options)?;
     let mut competitors = Competitors { counts: vec![true; table.len()], ..Competitors::default() };
     if rules.program.has_competitors || !rules.program.gatherings.is_empty() {
         let listed_apart = joins.listed_apart();
         let find = |rules: &BoundRules| {
-            find_competitors(
-                table.rows([None; 2]),
-                Some(table.len()),
-                rules,
-                &listed_apart,
-                options,
-            )
+            find_competitors(&table, Some(table.len()), rules, &listed_apart, options)
         };
         let mut collector = find(rules)?;
         if collector.competitors.may_have_byes
@@ -171,7 +165,8 @@ fn prepare(
         &mut earlier.findings.notes,
     )?;
     earlier.findings.notes.splice(0..0, notes);
-    let first_rows = table.only(&competitors.first_rows);
+    let mut first_rows = table.only(&competitors.first_rows);
+    first_rows.keep_numbers();
     let tables =
         Tables { rows: Rows::Kept(&table), first_rows: &first_rows, competitors: &competitors };
     earlier.details.workings = gather(tables, rules, &events, options, &mut earlier.findings)?;

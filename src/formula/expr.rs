@@ -240,20 +240,28 @@ impl Gathering {
         }
     }
 
-    pub(crate) fn formulas(&self) -> Vec<&Formula> {
-        let mut all: Vec<&Formula> = match &self.how {
-            How::Reduce(it) => {
-                let picks = it.picks.iter().map(|pick| &pick.1);
-                picks.chain(&it.counts).chain([&it.value]).collect()
-            }
-            How::Among { count, value, .. } => vec![count, value],
+    /// Those whose values it takes from each member.
+    pub(crate) fn values(&self) -> Vec<&Formula> {
+        match &self.how {
+            How::Reduce(Reduction { value, .. })
+            | How::Among { value, .. }
+            | How::Steady(value)
+            | How::Copy(value) => vec![value],
             How::Rank(keys) => keys.iter().map(|it| &it.formula).collect(),
-            How::Steady(value) | How::Copy(value) => vec![value],
             How::List { values, .. } => values.iter().collect(),
             How::HeadToHead { earlier, keys, .. } => {
                 earlier.iter().chain(keys).map(|it| &it.formula).collect()
             }
+        }
+    }
+
+    pub(crate) fn formulas(&self) -> Vec<&Formula> {
+        let mut all: Vec<&Formula> = match &self.how {
+            How::Reduce(it) => it.picks.iter().map(|pick| &pick.1).chain(&it.counts).collect(),
+            How::Among { count, .. } => vec![count],
+            _ => Vec::new(),
         };
+        all.extend(self.values());
         all.extend(self.filters.iter().map(|it| &it.0).chain(self.per.iter().flatten()));
         all.extend(self.once_per().unwrap_or_default());
         all

@@ -1,15 +1,17 @@
 //! Values that come from other rows. Each is worked out for the whole table before any formula that
 //! uses it, and is then held, so that the evaluators only have to look it up.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use crate::value::{Absence, Value};
+use crate::table::Picks;
+use crate::value::{Value, Values};
 
 /// In place of a group's number, for a row that is in none.
 pub(crate) const NO_GROUP: u32 = u32::MAX;
 
 pub(crate) struct Held {
-    pub(crate) values: Vec<Value<'static>>,
+    pub(crate) values: Values,
     /// By row: which of the values is its. Without this, each row has its own.
     pub(crate) groups: Option<Arc<Vec<u32>>>,
 }
@@ -27,13 +29,15 @@ pub(crate) struct Gathered {
     pub(crate) zero_filled: Vec<(usize, Arc<Held>)>,
 }
 
-static NOTHING: Value<'static> = Value::Missing(Absence::NO_VALUE);
-
 impl Held {
     #[inline]
-    pub(crate) fn get(&self, id: usize) -> &Value<'static> {
-        let at = self.groups.as_ref().map_or(id, |groups| groups[id] as usize);
-        self.values.get(at).unwrap_or(&NOTHING)
+    pub(crate) fn get(&self, id: usize) -> Value<'_> {
+        self.values.get(self.groups.as_ref().map_or(id, |groups| groups[id] as usize))
+    }
+
+    /// Where the values of these rows are.
+    pub(super) fn places<'p>(&'p self, ids: &'p Picks) -> Cow<'p, [u32]> {
+        self.groups.as_ref().map_or_else(|| ids.listed(), |groups| ids.of(groups))
     }
 }
 

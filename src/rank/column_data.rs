@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::text::{counted, excerpt};
-use crate::table::{BLOCK_ROWS, Chunk, Texts, TypedColumn};
+use crate::table::{BLOCK_ROWS, Chunk, TableColumn, Texts};
 use crate::value::{Kind, Number};
 
 /// A column for [`Table::from_columns`](super::Table::from_columns). `None` is an empty cell.
@@ -102,20 +102,20 @@ impl ColumnData {
     }
 
     /// The column must have been checked.
-    pub(super) fn typed(&self) -> TypedColumn {
+    pub(super) fn typed(&self) -> TableColumn {
         match &self.0 {
             Data::Texts(cells) => {
                 let mut texts = Texts::default();
                 cells.iter().for_each(|cell| texts.push(cell));
-                TypedColumn::new([Chunk::Texts(texts)])
+                TableColumn::new([Chunk::Texts(texts)])
             }
             Data::Literals(cells) => {
                 let mut texts = Texts::default();
                 cells.iter().for_each(|cell| texts.push_literal(cell));
-                TypedColumn::new([Chunk::Texts(texts)])
+                TableColumn::new([Chunk::Texts(texts)])
             }
             Data::Scalars(kind, cells) => {
-                TypedColumn::new(cells.chunks(BLOCK_ROWS).map(|it| Chunk::scalars(*kind, it)))
+                TableColumn::new(cells.chunks(BLOCK_ROWS).map(|it| Chunk::scalars(*kind, it)))
             }
             Data::Refused(..) => unreachable!("the check has refused it"),
         }

@@ -6,7 +6,7 @@ use super::table;
 use crate::base::text::folded;
 use crate::read::{ReadOptions, Sheet, every_sheet, has_sheets, is_named_in};
 use crate::table::NamedTable;
-use crate::table::{Schema, Table, stem};
+use crate::table::{Schema, Source, stem};
 use crate::{Error, Input, Options};
 
 /// What [`rank_all`](super::rank_all) reads. [Name](Input::named) each one: messages tell them apart by
@@ -172,12 +172,10 @@ fn read(
     let table = match input {
         Given::Unread(input) => {
             Sheet::read(input.named(&name), (reading, options), &fits, |sheet, _| {
-                Table::collect(sheet, options)
+                sheet.into_table(options)?.without_its_file()
             })?
         }
-        Given::Table(table) => {
-            Table::collect(table.rows.rows([reading.decimal, reading.date_order]), options)?
-        }
+        Given::Table(table) => table.rows.choosing([reading.decimal, reading.date_order]),
     };
     Ok(NamedTable { table, name, stem })
 }

@@ -77,7 +77,7 @@ impl Table {
     ) -> Result<Self, Error> {
         Sheet::read(input, (reading, options), fits, |sheet, name| {
             let (opening_notes, mut rows) =
-                (sheet.opening_notes.clone(), Rows::collect(sheet, options)?);
+                (sheet.opening_notes.clone(), sheet.into_table(options)?.without_its_file()?);
             rows.notes = rows.notes.into_iter().map(|note| note.in_source(name)).collect();
             let read_with = ReadOptions { takes_first_sheet: false, ..reading.clone() };
             Ok(Self { rows, name: name.map(Into::into), read_with, opening_notes })
@@ -196,7 +196,7 @@ impl Table {
         options: &Options,
         keeps_all_rows: bool,
     ) -> Result<Standings, Error> {
-        if self.rows.schema.columns.is_some() && self.read_with == ReadOptions::new() {
+        if self.rows.schema.dialect.is_typed && self.read_with == ReadOptions::new() {
             rules.reading.require_none_for_text("a table")?;
         }
         let mut read_with = self.read_with.clone();
@@ -205,7 +205,7 @@ impl Table {
             let clash = " is not as it was when the table was read: read it again with that option";
             return Err(Error::rules(message![option(name), clash]));
         }
-        let rows = self.rows.rows([rules.reading.decimal, rules.reading.date_order]);
+        let rows = &self.rows.choosing([rules.reading.decimal, rules.reading.date_order]);
         rules.check_inputs(1, 0)?;
         let name = self.name.as_deref();
         let standings = rules

@@ -181,7 +181,8 @@ fn ordinary_sheets_leave_no_row_to_the_row_evaluator() {
             &rules(&[("by", "t"), ("then", "id")]).derive("t", formula),
             &Options::default(),
         );
-        assert_eq!(standings.unwrap().ranked.judged_rows(), 0, "{formula} of {}", mark(1));
+        standings.unwrap();
+        assert_eq!(crate::formula::DECLINED_ROWS.take(), 0, "{formula} of {}", mark(1));
     }
 }
 

@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use crate::base::message::{message, quote};
 use crate::base::parallel;
 use crate::base::remedy::Remedy;
-use crate::table::{BLOCK_ROWS, Chunk, MOST_COLUMNS, Table, Texts, TypedColumn};
+use crate::table::{BLOCK_ROWS, Chunk, MOST_COLUMNS, Table, TableColumn, Texts};
 use crate::{Error, Options};
 
 pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Table, Error> {
@@ -72,7 +72,7 @@ pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Table, Error> {
         ));
     }
     let names = names.all.into_iter().map(Cow::into_owned).collect();
-    Ok(Table::of_columns(names, chunks.into_iter().map(TypedColumn::new).collect(), Some(&lines)))
+    Ok(Table::of_columns(names, chunks.into_iter().map(TableColumn::new).collect(), Some(&lines)))
 }
 
 /// Whether it is an object of nothing but objects and arrays, as pandas writes unless told otherwise.

@@ -18,7 +18,7 @@ pub(crate) use options::Claim;
 pub use options::ReadOptions;
 
 use crate::base::note::Note;
-use crate::table::{Batch, Origin, Schema, Source};
+use crate::table::{Batch, Origin, Schema, Source, Table};
 use crate::{Error, Input, Options};
 pub(crate) use sheet_search::is_named_in;
 use typed::Opened;
@@ -83,7 +83,11 @@ impl Source for Sheet<'_> {
                 let in_turn = in_turn || self.schema.workbook.names_lines();
                 text.batches(&self.schema.layout(), options, in_turn, work, commit)
             }
-            Opened::Typed(table) => table.batches(options, in_turn, work, commit),
+            Opened::Typed(table) => (&table).batches(options, in_turn, work, commit),
         }
+    }
+
+    fn table(&self) -> Option<&Table> {
+        if let Opened::Typed(table) = &self.rows { Some(table) } else { None }
     }
 }

@@ -1,12 +1,14 @@
-//! Some rows of a table, as text records or as typed columns. Formulas see nothing else of it.
+//! Some rows of a table. Formulas and stages see nothing else of it, and never learn how it is held.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
-use super::origin::Origin;
+use super::columns::{Columns, Holding, Picks};
+use super::decoded::Decoded;
+use super::origin::{Origin, RowLines};
 use super::records::Records;
-use super::typed::{Columns, Picks};
 use crate::Error;
-use crate::value::{Style, Value};
+use crate::value::{RationalVector, TextVector, Value};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Batch<'a> {
@@ -18,12 +20,15 @@ pub(crate) struct Batch<'a> {
     pub(crate) offsets: &'a [Origin],
     /// Whether each two rows are the sides of a match, and so share a line.
     pub(crate) is_paired: bool,
+    /// The numbers that earlier passes have read, if it keeps them.
+    pub(super) decoded: Option<&'a Decoded>,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Cells<'a> {
-    Records(Records<'a>),
-    Columns(&'a Columns, &'a Picks),
+    /// Those of a sheet that is being read.
+    Passing(Records<'a>),
+    Kept(&'a Columns, &'a Picks),
 }
 
 impl<'a> Batch<'a> {
@@ -31,35 +36,33 @@ impl<'a> Batch<'a> {
     pub(crate) const EMPTY: Self = Self::of_records(Records::NONE, &[]);
 
     pub(crate) const fn of_records(records: Records<'a>, offsets: &'a [Origin]) -> Self {
-        let start = Origin { line: 0, row: 0 };
         Self {
-            cells: Cells::Records(records),
+            cells: Cells::Passing(records),
             rows: records.len(),
-            start,
+            start: Origin { line: 0, row: 0 },
             offsets,
             is_paired: false,
+            decoded: None,
         }
     }
 
     pub(super) fn of_columns(columns: &'a Columns, picks: &'a Picks) -> Self {
-        Self { cells: Cells::Columns(columns, picks), rows: picks.len(), ..Self::EMPTY }
+        Self { cells: Cells::Kept(columns, picks), rows: picks.len(), ..Self::EMPTY }
     }
 
     pub(crate) fn len(&self) -> usize {
         self.rows
     }
 
-    pub(crate) fn width(&self) -> usize {
-        match &self.cells {
-            Cells::Records(records) => records.width(),
-            Cells::Columns(columns, _) => columns.all().len(),
-        }
+    /// The number of each row.
+    pub(crate) fn all_rows(&self) -> Vec<u32> {
+        (0..self.rows as u32).collect()
     }
 
-    pub(crate) fn records(&self) -> Option<&Records<'a>> {
+    pub(crate) fn width(&self) -> usize {
         match &self.cells {
-            Cells::Records(records) => Some(records),
-            Cells::Columns(..) => None,
+            Cells::Passing(records) => records.width(),
+            Cells::Kept(columns, _) => columns.all().len(),
         }
     }
 
@@ -71,109 +74,139 @@ impl<'a> Batch<'a> {
         self.start + self.offset(row)
     }
 
+    pub(crate) fn row_lines(&self) -> RowLines {
+        RowLines(self.offsets.into(), self.is_paired)
+    }
+
     /// A row's place in its table, from 0.
     #[inline]
     pub(crate) fn id(&self, row: usize) -> usize {
-        (self.start.row + self.offsets.get(row).map_or(row as u64, |it| it.row)).wrapping_sub(1)
-            as usize
+        match self.cells {
+            Cells::Kept(_, picks) => picks.get(row),
+            Cells::Passing(_) => self.origin(row).row.wrapping_sub(1) as usize,
+        }
+    }
+
+    /// The same for all rows.
+    pub(crate) fn ids(&self) -> Cow<'a, Picks> {
+        match self.cells {
+            Cells::Kept(_, picks) => Cow::Borrowed(picks),
+            _ => Cow::Owned(Picks::Listed((0..self.rows).map(|row| self.id(row) as u32).collect())),
+        }
     }
 
     #[inline]
     pub(crate) fn cell(&self, row: usize, column: usize) -> Value<'a> {
         match &self.cells {
-            Cells::Records(records) => Value::Cell(Some(column), records.cell(row, column)),
-            Cells::Columns(columns, picks) => columns.cell(picks.get(row), column),
+            Cells::Passing(records) => Value::Cell(Some(column), records.cell(row, column)),
+            Cells::Kept(columns, picks) => columns.cell(picks.get(row), column),
         }
-    }
-
-    /// What `read` makes of the place of each cell of a column in the batch's bytes, if the cells stand
-    /// there just as they are.
-    #[inline(always)]
-    pub(crate) fn map_cells<T: Clone + Default>(
-        &self,
-        column: usize,
-        read: impl Fn(&[u8], usize, usize) -> T,
-    ) -> Option<Vec<T>> {
-        if self.records().is_none() {
-            return Some(self.map_printed(column, &read));
-        }
-        let records = self.records().filter(|it| !it.may_need_quotes())?;
-        let mut all = vec![T::default(); self.rows];
-        records.fill_by_span(
-            column,
-            &mut all,
-            #[inline(always)]
-            |start, end| read(records.bytes(), start, end),
-        );
-        Some(all)
-    }
-
-    #[inline(never)]
-    fn map_printed<T>(&self, column: usize, read: &dyn Fn(&[u8], usize, usize) -> T) -> Vec<T> {
-        let mut printed = Vec::new();
-        let of_row = |row| {
-            printed.clear();
-            self.cell(row, column).push(&mut printed, Style::PLAIN);
-            let end = printed.len();
-            // `read` is fastest if it may look past the end.
-            printed.extend_from_slice(&[0; 16]);
-            read(&printed, 0, end)
-        };
-        (0..self.rows).map(of_row).collect()
-    }
-
-    /// The rows in which the column is empty or blank.
-    pub(crate) fn empty_rows(&self, column: usize) -> Vec<usize> {
-        let is_empty = |&row: &usize| match self.cell(row, column) {
-            Value::Typed(_, value) => value.is_none(),
-            cell => cell.is_empty(),
-        };
-        let is_filled = |bytes: &[u8], start: usize, end: usize| {
-            start < end && bytes[start].is_ascii_alphanumeric()
-        };
-        match self.records().and_then(|_| self.map_cells(column, is_filled)) {
-            Some(filled) if !filled.contains(&false) => Vec::new(),
-            _ => (0..self.rows).filter(is_empty).collect(),
-        }
-    }
-
-    /// Whether some cell of text may go over several lines.
-    pub(crate) fn may_have_line_breaks(&self) -> bool {
-        self.records().is_some_and(|records| {
-            records.may_need_quotes()
-                && memchr::memchr_iter(b'\n', records.bytes()).count() > self.rows
-        })
     }
 
     /// A cell as it was typed, or as it prints.
     #[inline]
     pub(crate) fn text(&self, row: usize, column: usize) -> Cow<'a, str> {
-        match &self.cells {
-            Cells::Records(records) => records.cell(row, column),
-            Cells::Columns(columns, picks) => columns.text(picks.get(row), column),
+        self.cell(row, column).into_text()
+    }
+
+    /// The same for all cells of a column.
+    pub(crate) fn texts(&self, column: usize) -> TextVector<'a> {
+        match self.cells {
+            Cells::Passing(records) => records.texts(column),
+            Cells::Kept(columns, picks) => columns.texts(picks, column),
         }
+    }
+
+    /// Some columns as CSV, in one piece or several.
+    pub(crate) fn lines(&self, columns: Range<usize>, separator: u8) -> Vec<TextVector<'a>> {
+        match self.cells {
+            Cells::Passing(records) => vec![records.lines(columns, separator)],
+            Cells::Kept(all, picks) => all.lines(picks, columns, separator),
+        }
+    }
+
+    /// All its text, if it is just the lines of a sheet.
+    pub(crate) fn own_text(&self) -> Option<&'a [u8]> {
+        if let Cells::Passing(records) = self.cells { Some(records.bytes()) } else { None }
+    }
+
+    /// The column's values as they are held, if its cells have no text and make a vector.
+    pub(crate) fn values(&self, column: usize) -> Option<RationalVector> {
+        match self.cells {
+            Cells::Passing(_) => None,
+            Cells::Kept(columns, picks) => columns.vector(picks, column),
+        }
+    }
+
+    pub(super) fn holding(&self, column: usize) -> Holding {
+        match self.cells {
+            Cells::Passing(_) => Holding::OF_A_SHEET,
+            Cells::Kept(columns, _) => columns.holding(column),
+        }
+    }
+
+    /// Whether every cell of the column is a text, if only an empty one.
+    pub(crate) fn has_only_text(&self, column: usize) -> bool {
+        match self.cells {
+            Cells::Passing(_) => true,
+            Cells::Kept(columns, _) => !columns.is_typed || columns.holding(column).is_all_text,
+        }
+    }
+
+    /// The records that hold all cells of a column, if any do.
+    pub(super) fn records_of(&self, column: usize) -> Option<Records<'a>> {
+        match self.cells {
+            Cells::Passing(records) => Some(records),
+            Cells::Kept(columns, picks) => columns.records(picks, column),
+        }
+    }
+
+    /// The rows in which the column is empty or blank.
+    pub(crate) fn empty_rows(&self, column: usize) -> Vec<usize> {
+        if let Some(values) = self.values(column) {
+            return values.missing_rows().collect();
+        }
+        let texts = self.texts(column);
+        let is_filled = |text: &[u8]| text.first().is_some_and(u8::is_ascii_graphic);
+        if texts.iter().fold(true, |all, text| all & is_filled(text)) {
+            return Vec::new();
+        }
+        let spans = texts.trimmed().spans;
+        (0..self.rows).filter(|&row| spans[row][0] == spans[row][1]).collect()
+    }
+
+    /// Whether some cell of a sheet may go over several lines.
+    pub(crate) fn may_have_line_breaks(&self) -> bool {
+        let records = (0..self.width()).find_map(|column| self.records_of(column));
+        records.is_some_and(|records| records.has_line_breaks())
     }
 
     /// What `work` makes of the rows before the first one that it fails on, and that failure. The
     /// fault to report is the first in the table, so the rows before one are tried again.
     pub(crate) fn until_fault<R>(
-        mut self,
+        self,
         work: impl Fn(&Batch<'_>) -> Result<R, Error>,
     ) -> Result<(R, Option<Error>), Error> {
-        let mut fault = None;
+        let (mut outcome, mut rows, mut fault) = (work(&self), self.rows, None);
         loop {
-            let error = match work(&self) {
+            let error = match outcome {
                 Ok(result) => return Ok((result, fault)),
                 Err(error) => error,
             };
             let line = error.line().unwrap_or(u64::MAX);
-            let Some(rows) = (0..self.rows).position(|row| self.origin(row).line >= line) else {
-                return Err(error);
+            rows = match (0..rows).position(|row| self.origin(row).line >= line) {
+                Some(before) => before,
+                None => return Err(error),
             };
-            if let Cells::Records(records) = &mut self.cells {
-                records.truncate(rows);
-            }
-            (self.rows, fault) = (rows, Some(error));
+            let fewer;
+            let cells = match self.cells {
+                Cells::Passing(records) => Cells::Passing(records.only(0..rows)),
+                Cells::Kept(columns, picks) => {
+                    fewer = picks.only(&Vec::from_iter(0..rows as u32));
+                    Cells::Kept(columns, &fewer)
+                }
+            };
+            (outcome, fault) = (work(&Batch { cells, rows, decoded: None, ..self }), Some(error));
         }
     }
 }

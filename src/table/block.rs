@@ -1,17 +1,18 @@
-//! Rows that are kept, in the form in which they came, and reading them again as a batch.
+//! Rows that are kept for the standings, and reading them again as a batch.
 
 use super::batch::{Batch, Cells};
+use super::columns::Picks;
 use super::lines::{Line, Lines, fetch_lines};
 use super::records::Splitter;
 use super::schema::Schema;
-use super::typed::Picks;
 use crate::Kernel;
 use crate::base::output::push_part;
 
 /// The blocks of one table all have the same form.
 pub(crate) enum Block {
+    /// Those of a sheet that was only passed through.
     Lines(Lines),
-    /// Rows of the schema's typed columns.
+    /// Rows of the schema's columns.
     Picks(Picks),
 }
 
@@ -19,13 +20,13 @@ impl Block {
     /// Some rows of a batch, in ascending order.
     pub(crate) fn of(batch: &Batch<'_>, rows: &[u32]) -> Self {
         match batch.cells {
-            Cells::Records(records) => {
+            Cells::Passing(records) => {
                 let (text, ends) = records.tidied(rows);
                 let mut lines = Lines::new(&text, &ends);
                 lines.are_cut = records.is_mostly_padding;
                 Self::Lines(lines)
             }
-            Cells::Columns(_, picks) => Self::Picks(picks.only(rows)),
+            Cells::Kept(_, picks) => Self::Picks(picks.only(rows)),
         }
     }
 
@@ -56,17 +57,18 @@ impl Block {
         matches!(self, Self::Lines(lines) if lines.are_cut)
     }
 
-    pub(crate) fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self, schema: &Schema) -> usize {
         match self {
             Self::Lines(lines) => lines.text.len(),
-            Self::Picks(picks) => picks.len() * picks.row_bytes,
+            Self::Picks(picks) => picks.len() * schema.row_bytes(),
         }
     }
 
+    /// What a copy of the row takes.
     pub(crate) fn row_bytes(&self, row: usize) -> usize {
         match self {
             Self::Lines(lines) => lines.span(row).len(),
-            Self::Picks(picks) => picks.row_bytes,
+            Self::Picks(_) => size_of::<u32>(),
         }
     }
 }
@@ -89,17 +91,17 @@ pub(crate) fn each_line<'a, T>(
     true
 }
 
-/// Where some rows are in their typed columns, if they are of a typed table.
+/// Where some rows are in their table, if that is kept.
 pub(crate) fn gathered_picks<'a, T>(
     rows: &[T],
     find: impl Fn(&T) -> (&'a Block, usize),
 ) -> Option<Picks> {
-    let (Block::Picks(first), _) = find(rows.first()?) else { return None };
+    let (Block::Picks(_), _) = find(rows.first()?) else { return None };
     let position = |it: &T| match find(it) {
-        (Block::Picks(picks), row) => picks.get(row),
+        (Block::Picks(picks), row) => picks.get(row) as u32,
         _ => unreachable!("the blocks of a table have one form"),
     };
-    Some(Picks::listed(rows.iter().map(position).collect(), first.row_bytes))
+    Some(Picks::Listed(rows.iter().map(position).collect()))
 }
 
 /// A thread's buffers for reading kept rows again.
@@ -111,19 +113,6 @@ pub(crate) struct BatchBuffer {
 }
 
 impl BatchBuffer {
-    /// All rows of a block.
-    pub(super) fn open<'a>(
-        &'a mut self,
-        block: &'a Block,
-        schema: &'a Schema,
-        kernel: Kernel,
-    ) -> Batch<'a> {
-        match block {
-            Block::Lines(lines) => split_again(&mut self.splitter, &lines.text, schema, kernel),
-            Block::Picks(picks) => picked(picks, schema),
-        }
-    }
-
     /// Rows from any blocks of one table.
     pub(crate) fn gather<'s, 'a, T>(
         &'s mut self,
@@ -134,7 +123,7 @@ impl BatchBuffer {
     ) -> Batch<'s> {
         if let Some(picks) = gathered_picks(rows, &find) {
             self.picks = picks;
-            return picked(&self.picks, schema);
+            return Batch::of_columns(schema.kept_columns(), &self.picks);
         }
         self.text.clear();
         each_line(rows, find, |_, lines| {
@@ -142,19 +131,7 @@ impl BatchBuffer {
                 .iter()
                 .for_each(|line| push_part(&mut self.text, line.text, line.start..line.end));
         });
-        split_again(&mut self.splitter, &self.text, schema, kernel)
+        let split = self.splitter.split(&self.text, &schema.layout().tidied(), true, kernel);
+        Batch::of_records(split.records, &[])
     }
-}
-
-fn picked<'a>(picks: &'a Picks, schema: &'a Schema) -> Batch<'a> {
-    Batch::of_columns(schema.columns.as_ref().expect("only a typed table has picks"), picks)
-}
-
-fn split_again<'a>(
-    splitter: &'a mut Splitter,
-    text: &'a [u8],
-    schema: &Schema,
-    kernel: Kernel,
-) -> Batch<'a> {
-    Batch::of_records(splitter.split(text, &schema.layout().tidied(), true, kernel).records, &[])
 }

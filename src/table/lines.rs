@@ -55,7 +55,7 @@ pub(crate) struct Line<'a> {
 }
 
 /// How many lines are fetched at a time.
-pub(crate) const FETCHED_LINES: usize = 64;
+const FETCHED_LINES: usize = 64;
 
 /// Hands `take` some of the rows at a time, with their lines. The lines are far apart in memory, so
 /// they are looked up, and then fetched, well before they are used.

@@ -1,13 +1,13 @@
 //! What the first mebibyte of a sheet proves about its conventions. It is looked at only when a
 //! cell cannot be understood on its own.
 
-use super::sample::{SAMPLE_BYTES, Sample};
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use super::records::{CarefulSplitter, Separator, valid_start};
+use super::sample::Sample;
 use crate::base::input::Head;
 use crate::value::{Forms, Kind, Meaning, Number, Question, Side, Suffix, spell, spell_loosely};
 
@@ -148,7 +148,14 @@ impl LocaleSample {
     /// Whether any cell can hold a comma. Most sheets with three decimals need no more proof.
     fn has_commas(&self) -> bool {
         let sign = if self.separator == Separator::COMMA { b'"' } else { b',' };
-        let look = || memchr::memchr(sign, &self.rows.bytes(self.separator)).is_some();
+        let look = || {
+            let mut is_found = false;
+            self.rows.each_piece(self.separator, |bytes, _| {
+                is_found = memchr::memchr(sign, bytes).is_some();
+                if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+            is_found
+        };
         *self.has_commas.get_or_init(look)
     }
 
@@ -157,16 +164,15 @@ impl LocaleSample {
         &self,
         mut visit: impl FnMut(&[Cow<'_, str>]) -> ControlFlow<()>,
     ) -> bool {
-        let bytes = self.rows.bytes(self.separator);
-        let is_whole = bytes.len() < SAMPLE_BYTES;
-        let mut splitter = CarefulSplitter::new(valid_start(&bytes), self.separator, is_whole);
-        let mut cells = Vec::new();
-        while let Ok(true) = splitter.next(&mut cells) {
-            if visit(&cells).is_break() {
-                return false;
+        self.rows.each_piece(self.separator, |bytes, ends_with_a_row| {
+            let text = valid_start(bytes);
+            let mut splitter = CarefulSplitter::new(text, self.separator, ends_with_a_row);
+            let mut cells = Vec::new();
+            while let Ok(true) = splitter.next(&mut cells) {
+                visit(&cells)?;
             }
-        }
-        is_whole
+            ControlFlow::Continue(())
+        })
     }
 
     /// What `note` makes of each column's trimmed cells.

@@ -1,13 +1,12 @@
 //! Rows and columns: what the readers make, the formulas read, and the writers are shown.
 
-mod as_columns;
 mod batch;
 mod block;
 mod cell_reader;
 mod column_names;
 mod column_reader;
-
-mod draft;
+mod columns;
+mod decoded;
 mod files;
 mod fingerprints;
 mod format_checks;
@@ -17,6 +16,7 @@ mod locale;
 mod loose_reader;
 mod named;
 mod origin;
+mod packed_cells;
 mod part;
 mod records;
 mod report;
@@ -29,7 +29,6 @@ mod unreadable;
 mod word_sieve;
 mod workbook_facts;
 
-pub(crate) use as_columns::BLOCK_ROWS;
 pub(crate) use batch::Batch;
 pub(crate) use block::{BatchBuffer, Block, each_line, gathered_picks};
 pub(crate) use cell_reader::{CellReader, is_missing_word, is_plain_text};
@@ -38,32 +37,31 @@ pub(crate) use column_names::{
     names_teams,
 };
 pub(crate) use column_reader::read_column;
-
-pub(crate) use draft::RowsDraft;
+pub(crate) use columns::{NO_ROW, Picks, TableColumn};
 pub(crate) use files::{Files, stem};
 pub(crate) use format_checks::{FormatChecks, FormatExample};
 pub(crate) use labels::{
     Certainty, Status, SummaryKind, SummaryLabel, has_status_after_name, mentions_a_status,
     status_in, summary_label,
 };
-pub(crate) use lines::{FETCHED_LINES, Line};
+pub(crate) use lines::Line;
 pub(crate) use locale::{Lead, LocaleSample};
 pub(crate) use named::NamedTable;
 pub(crate) use origin::Origin;
-pub(crate) use part::{Origins, Part};
+pub(crate) use part::{Origins, Waiting};
 pub(crate) use records::{
-    CarefulSplitter, LONGEST_CELL, LONGEST_ROW, Layout, MOST_CELLS, MOST_COLUMNS, OddRows, Records,
+    CarefulSplitter, LONGEST_CELL, LONGEST_ROW, Layout, MOST_CELLS, MOST_COLUMNS, OddRows,
     Separator, Splitter, SyntaxError, filled_width, push_cell, valid_start,
 };
-pub(crate) use report::{AppliedRule, Cursor, Group, Page, RankedLines, Report, RuleKind, Scores};
+pub(crate) use report::{AppliedRule, Cursor, Group, Page, Report, RuleKind, Scores};
 pub use report::{Cell, Column, Role, Row, Total, Value as CellValue};
 pub(crate) use sample::{SAMPLE_BYTES, Sample};
 pub(crate) use schema::{Dialect, Schema};
 pub(crate) use source::Source;
-pub(crate) use stored::Table;
+pub(crate) use stored::{BLOCK_ROWS, Table};
 #[cfg(feature = "arrow")]
 pub(crate) use typed::ArrowChunk;
-pub(crate) use typed::{Chunk, Columns, NO_ROW, Picks, Texts, TypedColumn};
+pub(crate) use typed::{Chunk, Texts};
 pub(crate) use unreadable::{UNCALCULATED, Unreadable, near_miss};
 pub(crate) use word_sieve::cells_with_labels;
 pub(crate) use workbook_facts::{MergedLines, TextCell, WorkbookFacts};

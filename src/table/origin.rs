@@ -18,6 +18,16 @@ impl Add for Origin {
     }
 }
 
+/// The lines of a batch's rows, counted from its first, for when the batch is gone.
+pub(crate) struct RowLines(pub(super) Vec<Origin>, pub(super) bool);
+
+impl RowLines {
+    #[inline]
+    pub(crate) fn of(&self, row: u32) -> u64 {
+        Origin::of_row(row as usize, &self.0, self.1).line
+    }
+}
+
 impl Origin {
     /// A row's distance from the start of its batch. Without `offsets`, each row has a line, or each pair.
     #[inline]

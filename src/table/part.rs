@@ -1,78 +1,93 @@
-//! A block of a table that is kept, with where its rows came from.
+//! A batch that is kept, with where its rows came from.
 
-use super::batch::Batch;
-use super::block::{BatchBuffer, Block};
+use std::sync::Arc;
+
+use super::batch::{Batch, Cells};
+use super::columns::Picks;
+use super::decoded::Decoded;
 use super::origin::Origin;
+use super::records::Segment;
 use super::schema::Schema;
-use crate::Kernel;
 
-/// All but the block is as a [`Batch`] has it.
+/// All is as a [`Batch`] has it.
+#[derive(Clone, Default)]
 pub(crate) struct Part {
-    pub(super) block: Block,
+    pub(super) picks: Picks,
     pub(super) start: Origin,
-    pub(super) offsets: Vec<Origin>,
+    pub(super) offsets: Arc<[Origin]>,
     pub(super) is_paired: bool,
+    pub(super) decoded: Option<Arc<Decoded>>,
 }
 
 impl Part {
-    /// All rows of a batch, which is yet to learn where it starts.
+    pub(super) fn origin(&self, row: usize) -> Origin {
+        self.start + Origin::of_row(row, &self.offsets, self.is_paired)
+    }
+
+    pub(super) fn open<'a>(&'a self, schema: &'a Schema) -> Batch<'a> {
+        self.placed(Batch::of_columns(schema.kept_columns(), &self.picks))
+    }
+
+    fn placed<'a>(&'a self, mut batch: Batch<'a>) -> Batch<'a> {
+        (batch.start, batch.offsets, batch.is_paired) = (self.start, &self.offsets, self.is_paired);
+        batch.decoded = self.decoded.as_deref();
+        batch
+    }
+}
+
+/// All rows of a batch that is yet to learn where it starts.
+pub(crate) struct Waiting {
+    /// A copy of its cells, unless a table has them.
+    pub(super) segment: Option<Segment>,
+    pub(super) part: Part,
+}
+
+impl Waiting {
     pub(crate) fn of(batch: &Batch<'_>) -> Self {
-        let block = Block::of(batch, &Vec::from_iter(0..batch.len() as u32));
+        let (segment, picks) = match batch.cells {
+            Cells::Passing(records) => (Some(Segment::of(&records)), Picks::Range(0..batch.len())),
+            Cells::Kept(_, picks) => (None, picks.clone()),
+        };
+        let (offsets, is_paired) = (batch.offsets.into(), batch.is_paired);
+        Self { segment, part: Part { picks, offsets, is_paired, ..Part::default() } }
+    }
+
+    /// Some of the rows of a sheet. They keep their lines, and are numbered anew.
+    pub(crate) fn only(&self, rows: &[u32]) -> Self {
+        let offset = |(row, &own)| Origin { line: self.part.origin(own as usize).line, row };
+        let (picks, offsets) = (Picks::Range(0..rows.len()), (0..).zip(rows).map(offset).collect());
         Self {
-            block,
-            start: Origin::default(),
-            offsets: batch.offsets.to_vec(),
-            is_paired: batch.is_paired,
+            segment: self.segment.as_ref().map(|segment| segment.only(rows)),
+            part: Part { picks, offsets, ..Part::default() },
         }
     }
 
-    /// Gives `work` the rows as a batch that starts at `start`.
-    pub(crate) fn open<R>(
-        &self,
-        start: Origin,
-        schema: &Schema,
-        kernel: Kernel,
-        work: impl FnOnce(Batch<'_>) -> R,
-    ) -> R {
-        let mut buffer = BatchBuffer::default();
-        let mut batch = buffer.open(&self.block, schema, kernel);
-        (batch.start, batch.offsets, batch.is_paired) = (start, &self.offsets, self.is_paired);
-        work(batch)
-    }
-
-    /// The block's rows have the lines of the batch's. If they are twice as many,
-    /// each two are the sides of one of its rows.
-    pub(crate) fn like(block: Block, batch: &Batch<'_>) -> Self {
-        let is_doubled = block.len() > batch.len();
-        let line = |row: usize| batch.offset(row >> u8::from(is_doubled)).line;
-        let count = if batch.offsets.is_empty() { 0 } else { block.len() };
-        let start = Origin { line: batch.start.line, row: 0 };
-        let is_paired = is_doubled || batch.is_paired;
-        Self { start, is_paired, ..Self::on_lines(block, (0..count).map(line)) }
-    }
-
-    pub(crate) fn on_lines(block: Block, lines: impl Iterator<Item = u64>) -> Self {
-        let offsets = (0..).zip(lines).map(|(row, line)| Origin { line, row }).collect();
-        Self { block, start: Origin::default(), offsets, is_paired: false }
-    }
-
-    pub(super) fn origin(&self, row: usize) -> Origin {
-        self.start + Origin::of_row(row, &self.offsets, self.is_paired)
+    pub(crate) fn open<'a>(&'a mut self, start: Origin, schema: &'a Schema) -> Batch<'a> {
+        self.part.start = start;
+        match &self.segment {
+            Some(segment) => self.part.placed(Batch::of_records(segment.records(), &[])),
+            None => self.part.open(schema),
+        }
     }
 }
 
 /// Where the rows of a table were, for when the rows themselves are not kept.
 #[derive(Default)]
-pub(crate) struct Origins(Vec<(Origin, Vec<Origin>)>);
+pub(crate) struct Origins(Vec<Part>);
 
 impl Origins {
-    pub(crate) fn push(&mut self, part: Part, start: Origin) {
-        self.0.push((start, part.offsets));
+    pub(crate) fn push(&mut self, batch: Waiting, start: Origin) {
+        self.0.push(Part { start, ..batch.part });
     }
 
     /// The line of the row with this id.
     pub(crate) fn line(&self, id: usize) -> u64 {
-        let (start, offsets) = &self.0[self.0.partition_point(|it| it.0.row <= id as u64 + 1) - 1];
-        start.line + Origin::of_row(id + 1 - start.row as usize, offsets, false).line
+        origin_among(&self.0, id).line
     }
+}
+
+/// That of the row with this id, among parts whose rows are numbered on.
+pub(super) fn origin_among(parts: &[Part], id: usize) -> Origin {
+    let part = &parts[parts.partition_point(|part| part.start.row <= id as u64 + 1) - 1];
+    part.origin(id + 1 - part.start.row as usize)
 }

@@ -1,56 +1,87 @@
 //! The first mebibyte of a table, as text.
 
-use std::borrow::Cow;
 use std::io;
+use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use super::records::{Separator, push_cell};
-use super::typed::Columns;
+use super::columns::{Columns, Picks};
+use super::records::Separator;
 use crate::base::input::Head;
+use crate::value::TextVector;
 
 pub(crate) const SAMPLE_BYTES: usize = 1 << 20;
+
+/// A table's first rows are printed in this many pieces, each twice as long as the one before.
+const PIECES: usize = 21;
 
 pub(crate) enum Sample {
     Text(Head),
     /// The rows as they print, so that a text cell with two readings is settled as in a file of them.
-    /// They are printed when they are first needed.
-    Typed(Arc<Columns>, OnceLock<Vec<u8>>),
+    /// Each piece is printed when it is first needed.
+    Kept(Arc<Columns>, Box<[OnceLock<Vec<u8>>; PIECES]>),
 }
 
 impl Sample {
     pub(crate) const NONE: Self = Self::Text(Head::Copied(Vec::new()));
 
+    pub(super) fn of_columns(columns: Arc<Columns>) -> Self {
+        Self::Kept(columns, Default::default())
+    }
+
+    /// Shows `visit` the text in pieces until it breaks, and tells it whether each ends with a row. Says
+    /// whether it saw the whole table.
+    ///
     /// A file that fails now shows nothing, and its fault is reported where it is read in full.
-    pub(super) fn bytes(&self, separator: Separator) -> Cow<'_, [u8]> {
-        match self {
-            Self::Text(head) => head.bytes().unwrap_or_default(),
-            Self::Typed(columns, text) => text.get_or_init(|| printed(columns, separator)).into(),
+    pub(super) fn each_piece(
+        &self,
+        separator: Separator,
+        mut visit: impl FnMut(&[u8], bool) -> ControlFlow<()>,
+    ) -> bool {
+        let (columns, pieces) = match self {
+            Self::Text(head) => {
+                let bytes = head.bytes().unwrap_or_default();
+                let is_whole = bytes.len() < SAMPLE_BYTES;
+                return visit(&bytes, is_whole).is_continue() && is_whole;
+            }
+            Self::Kept(columns, pieces) => (columns, pieces),
+        };
+        let mut room = SAMPLE_BYTES;
+        for (at, piece) in pieces.iter().enumerate() {
+            let rows = ((1 << at) - 1).min(columns.rows())..((2 << at) - 1).min(columns.rows());
+            let piece = piece.get_or_init(|| printed(columns, Picks::Range(rows), separator, room));
+            room = room.saturating_sub(piece.len());
+            if visit(piece, true).is_break() || room == 0 {
+                return false;
+            }
         }
+        true
     }
 
     /// Whether the column's cells are values that were only printed here, and so prove nothing.
     pub(super) fn is_typed(&self, column: usize) -> bool {
-        matches!(self, Self::Typed(columns, _) if !columns.holds_text(column))
+        matches!(self, Self::Kept(columns, _) if !columns.holds_text(column))
     }
 
     /// A sample that is kept for long must not depend on its file.
     pub(super) fn copied(&self) -> io::Result<Self> {
         Ok(match self {
             Self::Text(head) => Self::Text(head.copied()?),
-            Self::Typed(columns, text) => Self::Typed(columns.clone(), text.clone()),
+            Self::Kept(columns, pieces) => Self::Kept(columns.clone(), pieces.clone()),
         })
     }
 }
 
-fn printed(columns: &Columns, separator: Separator) -> Vec<u8> {
-    let (mut text, width) = (Vec::new(), columns.all().len());
-    for row in 0..columns.rows() {
-        if text.len() >= SAMPLE_BYTES {
-            break;
-        }
-        for column in 0..width {
-            push_cell(&mut text, &columns.text(row, column), separator.0);
-            text.push(if column + 1 < width { separator.0 } else { b'\n' });
+/// The rows as CSV, up to the one that fills the `room`.
+fn printed(columns: &Columns, rows: Picks, separator: Separator, room: usize) -> Vec<u8> {
+    let mut text = Vec::new();
+    if rows.len() > 0 {
+        let pieces = columns.lines(&rows, 0..columns.all().len(), separator.0);
+        for line in TextVector::joined(pieces, separator.0).iter() {
+            if text.len() >= room {
+                break;
+            }
+            text.extend_from_slice(line);
+            text.push(b'\n');
         }
     }
     text

@@ -1,8 +1,8 @@
 //! A table's columns, and the conventions by which its cells are read.
 
-use super::typed::{Columns, TypedColumn};
 use std::sync::Arc;
 
+use super::columns::{Columns, TableColumn};
 use super::locale::LocaleSample;
 use super::records::{Layout, MOST_CELLS, Separator};
 use super::workbook_facts::WorkbookFacts;
@@ -18,7 +18,7 @@ pub(crate) struct Schema {
     pub(crate) dialect: Dialect,
     /// While a header is only tried there is none, and what has two readings is given the first.
     pub(crate) locale: Option<Arc<LocaleSample>>,
-    /// The cells of a typed table.
+    /// The cells of a table that is kept.
     pub(crate) columns: Option<Arc<Columns>>,
     pub(crate) workbook: Arc<WorkbookFacts>,
 }
@@ -35,6 +35,8 @@ pub(crate) struct Dialect {
     pub(crate) chosen: [Option<Side>; 2],
     /// Whether it has no lines, so that a row's number stands for its line.
     pub(crate) counts_rows: bool,
+    /// Whether any of its inputs has types.
+    pub(crate) is_typed: bool,
 }
 
 impl Dialect {
@@ -44,6 +46,7 @@ impl Dialect {
         is_marked: false,
         chosen: [None; 2],
         counts_rows: false,
+        is_typed: false,
     };
 }
 
@@ -67,8 +70,22 @@ impl Schema {
         Ok(())
     }
 
-    pub(crate) fn with_columns(self, columns: impl IntoIterator<Item = TypedColumn>) -> Self {
-        Self { columns: Some(Arc::new(columns.into_iter().collect())), ..self }
+    pub(crate) fn with_columns(self, columns: Vec<TableColumn>) -> Self {
+        Self { columns: Some(Arc::new(Columns::new(columns, self.dialect.is_typed))), ..self }
+    }
+
+    /// Whether some cell of the column may be a value with no spelling of its own.
+    pub(crate) fn has_values(&self, column: usize) -> bool {
+        self.columns.as_ref().is_some_and(|columns| columns.holding(column).has_values)
+    }
+
+    pub(super) fn kept_columns(&self) -> &Columns {
+        self.columns.as_ref().expect("only a table that is kept has rows to pick")
+    }
+
+    /// About how much text a kept row stands for.
+    pub(crate) fn row_bytes(&self) -> usize {
+        8 * self.names.len()
     }
 
     pub(crate) fn layout(&self) -> Layout<'_> {

@@ -1,186 +1,228 @@
-//! A whole table in memory, which can be gone through any number of times.
+//! A whole table in memory, which can be gone through any number of times. A copy shares its cells.
 
-use std::borrow::Borrow;
 use std::sync::Arc;
-use std::sync::Mutex;
 
 use super::batch::Batch;
-use super::block::{BatchBuffer, Block};
+use super::columns::{Picks, TableColumn};
+use super::decoded::Decoded;
+use super::locale::LocaleSample;
 use super::origin::Origin;
-use super::part::Part;
-use super::sample::{SAMPLE_BYTES, Sample};
-use super::typed::TypedColumn;
-use crate::base::input::Head;
-
-use super::schema::Schema;
-use super::source::Source;
-use crate::value::Side;
-
+use super::part::{Part, Waiting, origin_among};
+use super::sample::Sample;
+use super::schema::{Dialect, Schema};
+use super::typed::{Chunk, Texts};
 use crate::base::note::Note;
 use crate::base::parallel;
-use crate::base::vector::Kernel;
+use crate::value::{Side, Value};
 use crate::{Error, Options};
 
+/// How many rows are worked on at a time, unless they are very wide or came in blocks of a sheet.
+pub(crate) const BLOCK_ROWS: usize = 2048;
+const BLOCK_CELLS: usize = 1 << 20;
+
+#[derive(Clone)]
 pub(crate) struct Table {
+    /// It has the columns.
     pub(crate) schema: Schema,
-    pub(super) parts: Vec<Part>,
+    parts: Vec<Part>,
     pub(crate) notes: Vec<Note>,
 }
 
 impl Table {
-    /// Keeps all rows of the source.
-    pub(crate) fn collect(source: impl Source, options: &Options) -> Result<Self, Error> {
-        let mut schema = source.schema().clone();
-        schema.locale = schema.locale.map(|it| it.copied()).transpose()?.map(Arc::new);
-        let (keep, mut parts) = (|batch: &Batch<'_>| Ok(Part::of(batch)), Vec::new());
-        let add = |part: Part, start| {
-            parts.extend((part.block.len() > 0).then_some(Part { start, ..part }));
-            Ok(())
+    /// A typed table. Without `lines`, a row's line is its number, from 1.
+    pub(crate) fn of_columns(
+        names: Vec<String>,
+        columns: Vec<TableColumn>,
+        lines: Option<&[u64]>,
+    ) -> Self {
+        let schema = Schema {
+            names,
+            header_line: None,
+            dialect: Dialect { counts_rows: lines.is_none(), is_typed: true, ..Dialect::PLAIN },
+            locale: None,
+            columns: None,
+            workbook: Default::default(),
         };
-        let notes = source.batches(&schema.with_its_blocks(*options), false, keep, add)?;
-        Ok(Self { schema, parts, notes })
+        let mut table = Self::of_schema(schema.with_columns(columns), lines);
+        table.schema.locale =
+            Some(Arc::new(LocaleSample::of(table.sample(), Dialect::PLAIN.separator)));
+        table
     }
 
-    /// Its rows, with those questions about their cells answered anew that `chosen` answers.
-    pub(crate) fn rows(&self, chosen: [Option<Side>; 2]) -> StoredRows<'_> {
-        let mut schema = self.schema.clone();
-        for (own, side) in schema.dialect.chosen.iter_mut().zip(chosen) {
-            *own = side.or(*own);
+    /// The same, for any schema that has its columns.
+    pub(crate) fn of_schema(schema: Schema, lines: Option<&[u64]>) -> Self {
+        let (rows, step, mut table) =
+            (schema.kept_columns().rows(), block_rows(&schema), Self::empty(schema));
+        for start in (0..rows).step_by(step) {
+            let range = start..rows.min(start + step);
+            let own = lines.map_or(&[][..], |lines| &lines[range.clone()]);
+            table.push(Part {
+                picks: Picks::Range(range),
+                start: Origin { line: if lines.is_some() { 0 } else { start as u64 + 1 }, row: 0 },
+                offsets: (0..).zip(own).map(|(row, &line)| Origin { line, row }).collect(),
+                ..Part::default()
+            });
         }
-        StoredRows { table: self, schema }
+        table
     }
 
-    pub(crate) fn empty(schema: Schema) -> Self {
+    /// The table of a sheet's batches, each with where it starts.
+    pub(crate) fn of_sheet(schema: Schema, batches: Vec<(Waiting, Origin)>) -> Self {
+        let (width, mut table, mut segments) =
+            (schema.names.len(), Self::empty(schema), Vec::new());
+        for (Waiting { segment, part }, start) in batches {
+            segments.extend(segment.filter(|_| part.picks.len() > 0));
+            table.push(Part { start, ..part });
+        }
+        table.schema = table.schema.with_columns(TableColumn::of_sheet(segments, width));
+        table
+    }
+
+    /// The rows of each table in turn, which come so many lines later than they did there. All have the
+    /// columns of `schema`.
+    pub(crate) fn stacked(schema: Schema, tables: &[(Self, u64)]) -> Self {
+        let column = |at: usize| {
+            TableColumn::stacked(tables.iter().map(|(table, _)| table.columns()[at].clone()))
+        };
+        let columns = Vec::from_iter((0..schema.names.len()).map(column));
+        let mut stack = Self::empty(schema.with_columns(columns));
+        for (table, more_lines) in tables {
+            for part in &table.parts {
+                let start = Origin { line: part.start.line + more_lines, row: 0 };
+                stack.push(Part { start, ..part.clone() });
+            }
+        }
+        stack
+    }
+
+    /// Two rows for each of its own, which share a line. The schema has their columns.
+    pub(crate) fn doubled(&self, schema: Schema) -> Self {
+        let mut table = Self::empty(schema);
+        for part in &self.parts {
+            let lines = part.offsets.iter().flat_map(|offset| [offset.line; 2]);
+            table.push(Part {
+                picks: Picks::Range(0..2 * part.picks.len()),
+                start: part.start,
+                offsets: (0..).zip(lines).map(|(row, line)| Origin { line, row }).collect(),
+                is_paired: true,
+                decoded: None,
+            });
+        }
+        table
+    }
+
+    fn empty(schema: Schema) -> Self {
         Self { schema, parts: Vec::new(), notes: Vec::new() }
     }
 
-    /// Appends rows, which are numbered on from those before.
-    pub(crate) fn push(&mut self, mut part: Part) {
-        part.start.row =
-            self.parts.last().map_or(1, |last| last.start.row + last.block.len() as u64);
-        self.parts.extend((part.block.len() > 0).then_some(part));
+    /// Appends as many rows as the part has, which are numbered on from those before.
+    fn push(&mut self, mut part: Part) {
+        let first = self.parts.last().map_or(0, |last| last.picks.get(0) + last.picks.len());
+        (part.start.row, part.picks) =
+            (first as u64 + 1, Picks::Range(first..first + part.picks.len()));
+        self.parts.extend((part.picks.len() > 0).then_some(part));
     }
 
-    /// Appends some `rows` of a part that starts at `start`. They keep their lines, and are numbered anew.
-    pub(crate) fn push_rows(&mut self, part: &Part, start: Origin, rows: &[usize]) {
-        if !rows.is_empty() {
-            let block = Block::gathered(rows, |&row| (&part.block, row));
-            let offset = |(row, &own)| Origin { line: part.origin(own).line, row };
-            self.push(Part {
-                block,
-                start,
-                offsets: (0..).zip(rows).map(offset).collect(),
-                is_paired: false,
-            });
-        }
-    }
-
-    /// The rows with these ids, which are in ascending order, numbered anew.
-    pub(crate) fn renumbered(&self, mut ids: &[u32]) -> Self {
-        let mut table = Self::empty(self.schema.clone());
-        for part in &self.parts {
-            let first = part.start.row as usize - 1;
-            let own = ids
-                .split_off(..ids.partition_point(|&id| (id as usize) < first + part.block.len()));
-            let rows =
-                Vec::from_iter(own.unwrap_or_default().iter().map(|&id| id as usize - first));
-            table.push_rows(part, Origin::default(), &rows);
+    /// With those questions about its cells answered anew that `chosen` answers.
+    pub(crate) fn choosing(&self, chosen: [Option<Side>; 2]) -> Self {
+        let mut table = self.clone();
+        for (own, side) in table.schema.dialect.chosen.iter_mut().zip(chosen) {
+            *own = side.or(*own);
         }
         table
     }
 
-    /// The table of what `rewrite` makes of each batch.
-    pub(crate) fn rewritten(
+    /// For a table that is kept for long, and so must not depend on its file.
+    pub(crate) fn without_its_file(mut self) -> Result<Self, Error> {
+        self.schema.locale = self.schema.locale.map(|it| it.copied()).transpose()?.map(Arc::new);
+        Ok(self)
+    }
+
+    /// From now on each column's numbers are read only once, so all must read them in one way.
+    pub(crate) fn keep_numbers(&mut self) {
+        let width = self.schema.names.len();
+        for part in self.parts.iter_mut().filter(|part| part.decoded.is_none()) {
+            part.decoded = Some(Arc::new(Decoded::new(width)));
+        }
+    }
+
+    /// The rows with these ids, which are in ascending order. Each keeps its id and its line, and the
+    /// two sides of a match stay in one batch.
+    pub(crate) fn only(&self, ids: &[u32]) -> Self {
+        let mut own = 0;
+        let mut origin = |id: usize| {
+            let is_past = |part: &Part| part.picks.get(0) + part.picks.len() <= id;
+            if is_past(&self.parts[own]) {
+                own += self.parts[own..].partition_point(is_past);
+            }
+            self.parts[own].origin(id - self.parts[own].picks.get(0))
+        };
+        let part = |ids: &[u32]| Part {
+            picks: Picks::Listed(ids.into()),
+            offsets: ids.iter().map(|&id| origin(id as usize)).collect(),
+            ..Part::default()
+        };
+        let parts = ids.chunks(block_rows(&self.schema)).map(part).collect();
+        Self { parts, ..Self::empty(self.schema.clone()) }
+    }
+
+    /// The same rows, numbered anew.
+    pub(crate) fn renumbered(&self, ids: &[u32]) -> Self {
+        let (rows, lines) =
+            (ids.into(), Vec::from_iter(ids.iter().map(|&id| self.line(id as usize))));
+        let columns = self.columns().iter().map(|column| column.picked(&rows)).collect();
+        Self::of_schema(self.schema.clone().with_columns(columns), Some(&lines))
+    }
+
+    /// Copies of some columns, with what `replace` gives for a row and a column in place of a text.
+    pub(crate) fn copied_as_text(
         &self,
-        schema: Schema,
+        columns: &[usize],
         options: &Options,
-        rewrite: impl Fn(&Batch<'_>) -> Result<Part, Error> + Sync,
-    ) -> Result<Self, Error> {
-        let mut table = Self::empty(schema);
-        self.each_batch(options, rewrite, |part| {
-            table.push(part);
+        replace: impl Fn(&Batch<'_>, usize, usize) -> Option<String> + Sync,
+    ) -> Result<Vec<TableColumn>, Error> {
+        let copy = |batch: &Batch<'_>, column: usize| {
+            let mut texts =
+                if self.schema.dialect.is_typed { Texts::default() } else { Texts::of_a_sheet() };
+            for row in 0..batch.len() {
+                match batch.cell(row, column) {
+                    Value::Cell(_, text) => {
+                        texts.push(replace(batch, row, column).as_deref().unwrap_or(&text))
+                    }
+                    _ => texts.push_literal(&batch.text(row, column)),
+                }
+            }
+            Chunk::Texts(texts)
+        };
+        let mut chunks = Vec::from_iter(columns.iter().map(|_| Vec::new()));
+        let work =
+            |batch: &Batch<'_>| Ok(Vec::from_iter(columns.iter().map(|&at| copy(batch, at))));
+        self.each_batch(options, work, |some| {
+            chunks.iter_mut().zip(some).for_each(|(all, chunk)| all.push(chunk));
             Ok(())
         })?;
-        Ok(table)
+        Ok(chunks.into_iter().map(TableColumn::new).collect())
     }
 
-    /// The rows of `other` come `more_lines` later than they did there.
-    pub(crate) fn append(&mut self, other: Self, more_lines: u64) {
-        let rows = self.schema.columns.as_ref().map_or(0, |own| own.rows());
-        if let (Some(own), Some(theirs)) = (&self.schema.columns, &other.schema.columns) {
-            let pairs = own.all().iter().zip(theirs.all());
-            self.schema.columns =
-                Some(Arc::new(pairs.map(|(a, b)| TypedColumn::stacked([a, b])).collect()));
-        }
-        for mut part in other.parts {
-            if let Block::Picks(picks) = &mut part.block {
-                picks.shift(rows);
-            }
-            part.start.line += more_lines;
-            self.push(part);
-        }
+    pub(crate) fn columns(&self) -> &[TableColumn] {
+        self.schema.kept_columns().all()
     }
 
-    /// The rows with these ids, which are in ascending order. Each keeps its origin, and the two sides
-    /// of a match stay in one batch.
-    pub(crate) fn only(&self, ids: &[u32]) -> Self {
-        let mut table = Self::empty(self.schema.clone());
-        let mut rest = ids;
-        while !rest.is_empty() {
-            let (mut rows, mut bytes) = (Vec::new(), 0);
-            while rows.len() < rest.len().min(2048) && (bytes < 1 << 18 || rows.len() % 2 == 1) {
-                let (part, row) = self.find(rest[rows.len()] as usize);
-                bytes += part.block.row_bytes(row).max(self.schema.names.len());
-                rows.push((part, row));
-            }
-            rest = &rest[rows.len()..];
-            let block = Block::gathered(&rows, |&(part, row)| (&part.block, row));
-            let offsets = rows.iter().map(|&(part, row)| part.origin(row)).collect();
-            table.parts.push(Part { block, start: Origin::default(), offsets, is_paired: false });
-        }
-        table
-    }
-
-    fn find(&self, id: usize) -> (&Part, usize) {
-        let part = &self.parts[self.parts.partition_point(|it| it.start.row <= id as u64 + 1) - 1];
-        (part, id + 1 - part.start.row as usize)
+    pub(crate) fn len(&self) -> usize {
+        self.parts.iter().map(|part| part.picks.len()).sum()
     }
 
     /// The line of the row with this id, in a table that is not made of [some rows](Self::only).
     pub(crate) fn line(&self, id: usize) -> u64 {
-        let (part, row) = self.find(id);
-        part.origin(row).line
+        origin_among(&self.parts, id).line
     }
 
     pub(crate) fn last_line(&self) -> u64 {
-        self.parts.last().map_or(0, |last| last.origin(last.block.len() - 1).line)
-    }
-
-    pub(crate) fn bytes(&self) -> usize {
-        self.parts.iter().map(|part| part.block.bytes()).sum()
-    }
-
-    /// How many rows the first blocks have that take `bytes` together.
-    pub(crate) fn rows_to_reach(&self, mut bytes: usize) -> usize {
-        let is_needed = |part: &&Part| {
-            let left = bytes;
-            bytes = bytes.saturating_sub(part.block.bytes());
-            left > 0
-        };
-        self.parts.iter().take_while(is_needed).map(|part| part.block.len()).sum()
+        self.parts.last().map_or(0, |last| last.origin(last.picks.len() - 1).line)
     }
 
     pub(crate) fn sample(&self) -> Sample {
-        if let Some(columns) = &self.schema.columns {
-            return Sample::Typed(columns.clone(), Default::default());
-        }
-        let mut sample = Vec::new();
-        for part in &self.parts {
-            if let (Block::Lines(lines), true) = (&part.block, sample.len() < SAMPLE_BYTES) {
-                sample.extend_from_slice(&lines.text);
-            }
-        }
-        Sample::Text(Head::Copied(sample))
+        Sample::of_columns(self.schema.columns.clone().expect("a table has its columns"))
     }
 
     /// Gives each batch to `work`, on any thread, and the results to `take` in order.
@@ -190,95 +232,30 @@ impl Table {
         work: impl Fn(&Batch<'_>) -> Result<R, Error> + Sync,
         mut take: impl FnMut(R) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.rows([None; 2]).batches(options, false, work, |result, _| take(result)).map(drop)
+        self.each_batch_from(options, work, |result, _| take(result))
     }
 
-    /// As [`Self::each_batch`], and frees each batch once it is done with.
-    pub(crate) fn into_batches<R: Send>(
-        self,
+    /// The same, and tells `take` where each batch starts.
+    pub(crate) fn each_batch_from<R: Send>(
+        &self,
         options: &Options,
         work: impl Fn(&Batch<'_>) -> Result<R, Error> + Sync,
-        mut take: impl FnMut(R) -> Result<(), Error>,
+        mut take: impl FnMut(R, Origin) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.batches(options, false, work, |result, _| take(result)).map(drop)
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.parts.iter().map(|part| part.block.len()).sum()
-    }
-}
-
-pub(crate) struct StoredRows<'a> {
-    table: &'a Table,
-    schema: Schema,
-}
-
-impl Source for StoredRows<'_> {
-    fn schema(&self) -> &Schema {
-        &self.schema
-    }
-
-    fn batches<R: Send>(
-        self,
-        options: &Options,
-        _: bool,
-        work: impl Fn(&Batch<'_>) -> Result<R, Error> + Sync,
-        commit: impl FnMut(R, Origin) -> Result<(), Error>,
-    ) -> Result<Vec<Note>, Error> {
-        let Table { parts, notes, .. } = self.table;
-        let threads = options.threads_for(self.table.bytes() as u64);
-        go_through(
-            (parts.len(), |at| &parts[at]),
-            &self.schema,
-            (options.kernel, threads),
-            work,
-            commit,
-        )?;
-        Ok(notes.clone())
-    }
-}
-
-/// Each batch is freed once it is done with, so what is made of the table takes its room.
-impl Source for Table {
-    fn schema(&self) -> &Schema {
-        &self.schema
-    }
-
-    fn batches<R: Send>(
-        self,
-        options: &Options,
-        _: bool,
-        work: impl Fn(&Batch<'_>) -> Result<R, Error> + Sync,
-        commit: impl FnMut(R, Origin) -> Result<(), Error>,
-    ) -> Result<Vec<Note>, Error> {
-        let threads = options.threads_for(self.bytes() as u64);
-        let parts: Vec<_> = self.parts.into_iter().map(|part| Mutex::new(Some(part))).collect();
-        let take = |at: usize| {
-            parts[at].lock().ok().and_then(|mut it| it.take()).expect("a part is taken once")
+        let threads = options.threads_for((self.len() * self.schema.row_bytes()) as u64);
+        let work_on = |(): &mut (), at: usize| {
+            let part = &self.parts[at];
+            (part.open(&self.schema).until_fault(&work), part.start)
         };
-        go_through((parts.len(), take), &self.schema, (options.kernel, threads), work, commit)?;
-        Ok(self.notes)
+        parallel::map_in_order(threads, self.parts.len(), work_on, |(outcome, start)| {
+            let (result, fault) = outcome?;
+            take(result, start)?;
+            fault.map_or(Ok(()), Err)
+        })
     }
 }
 
-/// [`Source::batches`] for `count` parts.
-fn go_through<P: Borrow<Part>, R: Send>(
-    (count, part): (usize, impl Fn(usize) -> P + Sync),
-    schema: &Schema,
-    (kernel, threads): (Kernel, usize),
-    work: impl Fn(&Batch<'_>) -> Result<R, Error> + Sync,
-    mut commit: impl FnMut(R, Origin) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let work_on = |buffer: &mut BatchBuffer, number: usize| {
-        let part = part(number);
-        let Part { block, start, offsets, is_paired } = part.borrow();
-        let mut batch = buffer.open(block, schema, kernel);
-        (batch.start, batch.offsets, batch.is_paired) = (*start, offsets, *is_paired);
-        (batch.until_fault(&work), *start)
-    };
-    parallel::map_in_order(threads, count, work_on, |(outcome, start)| {
-        let (result, fault) = outcome?;
-        commit(result, start)?;
-        fault.map_or(Ok(()), Err)
-    })
+/// An even number, which keeps the sides of a match together.
+fn block_rows(schema: &Schema) -> usize {
+    BLOCK_ROWS.min(BLOCK_CELLS / schema.names.len()).max(2) & !1
 }

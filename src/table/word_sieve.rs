@@ -3,7 +3,7 @@
 
 use std::sync::LazyLock;
 
-use super::batch::{Batch, Cells};
+use super::batch::Batch;
 use super::labels::{first_words, last_words};
 use crate::Kernel;
 use crate::base::vector::{Job, Simd};
@@ -92,31 +92,28 @@ pub(crate) fn cells_with_labels(
     kernel: Kernel,
     mut may_hold_text: impl FnMut(usize) -> bool,
 ) -> Vec<(usize, usize)> {
-    let mut found = Vec::new();
-    if !kernel.is_careful() && batch.records().is_some_and(|it| !kernel.run(HasWords(it.bytes()))) {
-        return found;
-    }
-    let (sieve, mut passed) = (&*SIEVE, vec![false; batch.len()]);
-    for column in (0..batch.width()).filter(|&column| may_hold_text(column)) {
-        match batch.cells {
-            Cells::Records(records) if !kernel.is_careful() => {
-                records.fill_by_span(column, &mut passed, |start, end| {
-                    sieve.passes(&records.bytes()[start..end])
-                })
-            }
-            Cells::Columns(columns, _) if !columns.holds_text(column) => continue,
-            Cells::Columns(columns, picks) if !kernel.is_careful() => {
-                for (row, passes) in passed.iter_mut().enumerate() {
-                    *passes = sieve.passes(columns.all()[column].text(picks.get(row)).as_bytes());
-                }
-            }
-            _ => passed.iter_mut().enumerate().for_each(|(row, passes)| {
-                *passes =
-                    matches!(batch.cell(row, column), Value::Cell(_, text) if !text.is_empty());
-            }),
+    let (mut found, mut wordless, mut wordy) = (Vec::new(), None, None);
+    for column in (0..batch.width()).filter(|&column| batch.holding(column).has_text) {
+        if kernel.is_careful() {
+            let has_text = |&row: &usize| matches!(batch.cell(row, column), Value::Cell(_, it) if !it.is_empty());
+            let rows = 0..if may_hold_text(column) { batch.len() } else { 0 };
+            found.extend(rows.filter(has_text).map(|row| (row, column)));
+            continue;
         }
-        if passed.contains(&true) {
-            found.extend((0..batch.len()).filter(|&row| passed[row]).map(|row| (row, column)));
+        // Neighbouring columns mostly lie in the same text.
+        if let Some(bytes) = batch.records_of(column).map(|records| records.bytes()) {
+            let place = Some(bytes.as_ptr());
+            if place != wordless && place != wordy {
+                *if kernel.run(HasWords(bytes)) { &mut wordy } else { &mut wordless } = place;
+            }
+            if place == wordless {
+                continue;
+            }
+        }
+        if may_hold_text(column) {
+            let (sieve, texts) = (&*SIEVE, batch.texts(column));
+            let passed = texts.iter().enumerate().filter(|(_, cell)| sieve.passes(cell));
+            found.extend(passed.map(|(row, _)| (row, column)));
         }
     }
     found.sort_unstable();

@@ -1,10 +1,11 @@
 //! Floats as the decimals that people typed: each is the shortest decimal that reads back the same.
 
 use super::number::Number;
-use super::spelling::plain_number;
+use super::scalar::{Kind, Scalar};
+use super::spelling::plain_value;
 #[cfg(any(feature = "arrow", test))]
 use super::{
-    scalar::{Absence, Kind},
+    scalar::Absence,
     vector::{Denominators, PRESENT, RationalVector},
 };
 
@@ -45,8 +46,8 @@ impl Number {
 
     /// A number as programs spell it, `-1.5e-7`, unless it is too long to keep.
     pub(crate) fn of_literal(text: &str) -> Option<Self> {
-        if let Some((number, _)) = plain_number(text, b'.') {
-            return Some(number);
+        if let Some((Scalar { kind: Kind::Number, amount }, _)) = plain_value(text, b'.') {
+            return Some(amount);
         }
         let size = text.strip_prefix('-').unwrap_or(text);
         let (mantissa, power) = size.split_once(['e', 'E']).unwrap_or((size, "0"));

@@ -12,11 +12,15 @@ mod powers;
 mod printing;
 mod rounding;
 mod scalar;
+mod short_printing;
 mod spelling;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod text_vector;
+mod values;
 mod vector;
+mod vector_selection;
 mod vector_summary;
 mod wide;
 
@@ -29,11 +33,12 @@ pub(crate) use operator::{Comparison, Operator};
 pub(crate) use rounding::Rounding;
 pub(crate) use scalar::{Absence, Kind, Reading, Scalar, Style, Value};
 pub(crate) use spelling::{
-    Forms, Meaning, NumberShape, Question, Side, Spelled, Suffix, is_a_word, is_numeral,
-    joined_digits, numbers_in, plain_number, plain_places, significant_digits, spell,
-    spell_loosely, truth,
+    Forms, Meaning, Question, SHAPES, Side, Spelled, Suffix, is_a_word, is_numeral, joined_digits,
+    numbers_in, plain_places, plain_value, significant_digits, spell, spell_loosely, truth,
 };
 pub(crate) use summary::{Combine, Summary, deviation};
+pub(crate) use text_vector::TextVector;
+pub(crate) use values::Values;
 pub(crate) use vector::{DECLINED, Denominators, PRESENT, RationalVector, checked_lcm};
 pub(crate) use vector_summary::Counts;
 pub(crate) use wide::Wide;

@@ -13,7 +13,7 @@ use super::rounding::Rounding;
 use super::wide::{Wide, fives_in};
 
 /// The places shown of a decimal that never ends, and the significant digits if it is below 0.0001.
-const ENDLESS_PLACES: u32 = 6;
+pub(super) const ENDLESS_PLACES: u32 = 6;
 
 impl Number {
     /// The places of the shortest decimal that is exact, if there is one.

@@ -229,7 +229,26 @@ pub(crate) enum Value<'a> {
     Typed(usize, Option<Scalar>),
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
+    /// Its text, or how it prints.
+    #[inline]
+    pub(crate) fn into_text(self) -> Cow<'a, str> {
+        match self {
+            Self::Text(text) | Self::Cell(_, text) => text,
+            other => other.shown(Style::PLAIN).into(),
+        }
+    }
+
+    /// A copy that shares its text.
+    #[inline]
+    pub(crate) fn borrowed(&self) -> Value<'_> {
+        match self {
+            Self::Text(text) => Value::Text(Cow::Borrowed(text)),
+            Self::Cell(column, text) => Value::Cell(*column, Cow::Borrowed(text)),
+            other => other.clone(),
+        }
+    }
+
     pub(crate) fn into_owned(self) -> Value<'static> {
         match self {
             Self::Missing(absence) => Value::Missing(absence),

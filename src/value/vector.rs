@@ -11,7 +11,10 @@ use num_integer::Integer;
 use super::number::{Number, Unworkable};
 use super::operator::{Comparison, Operator};
 use super::rounding::Rounding;
-use super::scalar::{Absence, Kind, Scalar};
+use super::scalar::{Absence, Kind, Scalar, Style};
+use super::short_printing::ShortPrinter;
+use super::text_vector::TextVector;
+use crate::base::vector::widest;
 
 /// A lane's state is this, [`DECLINED`], or an [`Absence`]. Of two states the greater wins.
 pub(crate) const PRESENT: u8 = 0;
@@ -40,7 +43,10 @@ pub(crate) enum Denominators {
 }
 
 fn zip(a: &[i64], b: &[i64], work: impl Fn(i64, i64) -> i64) -> Vec<i64> {
-    a.iter().zip(b).map(|(&a, &b)| work(a, b)).collect()
+    widest(
+        #[inline(always)]
+        || a.iter().zip(b).map(|(&a, &b)| work(a, b)).collect(),
+    )
 }
 
 pub(super) fn worse_states(a: &[u8], b: &[u8]) -> Vec<u8> {
@@ -148,7 +154,7 @@ impl RationalVector {
         Self { kind, ..self }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.numerators.len()
     }
 
@@ -218,6 +224,34 @@ impl RationalVector {
             Ok(amount) => Some(Ok(Scalar::new(self.kind, amount.into_owned()))),
             Err(DECLINED) => None,
             Err(absence) => Some(Err(Absence(absence))),
+        }
+    }
+
+    /// The rows that have no value.
+    pub(crate) fn missing_rows(&self) -> impl Iterator<Item = usize> {
+        (0..self.states.len()).filter(|&row| !matches!(self.states[row], PRESENT | DECLINED))
+    }
+
+    /// What each row's value prints.
+    pub(crate) fn printed(&self, style: Style) -> TextVector<'static> {
+        let common = self.common_denominator().filter(|_| self.kind == Kind::Number);
+        let printer = common.and_then(|denominator| ShortPrinter::new(denominator, style));
+        TextVector::written(
+            self.len(),
+            #[inline(always)]
+            |row, out| {
+                let short = printer.as_ref().filter(|_| self.state(row) == PRESENT);
+                if !short.is_some_and(|printer| printer.push(self.numerators[row], out)) {
+                    self.push(row, out, style);
+                }
+            },
+        )
+    }
+
+    #[inline(never)]
+    fn push(&self, row: usize, out: &mut Vec<u8>, style: Style) {
+        if let Some(Ok(value)) = self.reading(row) {
+            value.push(out, style);
         }
     }
 
@@ -385,7 +419,7 @@ impl RationalVector {
         let in_common = || {
             let common = checked_lcm(self.common_denominator()?, other.common_denominator()?)?;
             let [less, equal, greater] = answers;
-            let answer = |a: i64, c: i64| {
+            let answer = move |a: i64, c: i64| {
                 (i64::from(a < c) & less)
                     | (i64::from(a == c) & equal)
                     | (i64::from(a > c) & greater)

@@ -15,10 +15,8 @@ use crate::base::output::push_part;
 use crate::base::remedy::Remedy;
 use crate::base::text::counted;
 use crate::base::vector::Kernel;
-use crate::table::{
-    CellReader, Column, Cursor, Page, RankedLines, Report, Role, Separator, push_cell,
-};
-use crate::value::{Style, Value};
+use crate::table::{CellReader, Column, Cursor, Page, Report, Role, Separator, push_cell};
+use crate::value::{Kind, Style, TextVector, Value, Values};
 
 pub(super) enum Delimited {
     /// With the input's separator and decimal mark.
@@ -33,6 +31,8 @@ struct RowWriter<'a> {
     gets_points: Vec<bool>,
     styles: Vec<Style>,
     separator: u8,
+    /// Whether no number or time needs quotes.
+    are_numbers_bare: bool,
     guards: bool,
     kernel: Kernel,
     guarded: AtomicU64,
@@ -61,15 +61,11 @@ impl Writer for Delimited {
         let mut head = if is_marked { "\u{FEFF}".into() } else { Vec::new() };
         let start = head.len();
         for column in report.columns() {
-            writer.push_text(&mut head, column.name());
+            writer.push_text(&mut head, column.name(), true);
             head.push(writer.separator);
         }
         end_line(&mut head, start);
-        write_pages(report, out, [&head, b""], |cursor, _, out| {
-            if !writer.copy_rows(cursor, out) {
-                cursor.read(&mut |page| writer.push_rows(page, out));
-            }
-        })?;
+        write_pages(report, out, [&head, b""], |cursor, _, out| writer.push_page(cursor, out))?;
         let guarded = writer.guarded.into_inner();
         let cells = counted(guarded, "cell");
         let note = format!("put ' before {cells} that a spreadsheet would take for a formula; ");
@@ -120,8 +116,8 @@ impl<'a> RowWriter<'a> {
             columns.iter().map(|column| replaces_commas && has_numbers(column)).collect();
         let mut pieces = Vec::new();
         for (at, column) in columns.iter().enumerate() {
-            let is_copied = separator == layout.separator && !gets_points[at];
-            match (column.input.filter(|_| is_copied), pieces.last_mut()) {
+            let is_copied = |&input: &usize| !gets_points[at] && !reader.schema.has_values(input);
+            match (column.input.filter(is_copied), pieces.last_mut()) {
                 (Some(next), Some(Piece::Inputs(run))) if run.end == next => run.end += 1,
                 (Some(first), _) => pieces.push(Piece::Inputs(first..first + 1)),
                 (None, _) => pieces.push(Piece::Column(at)),
@@ -129,20 +125,17 @@ impl<'a> RowWriter<'a> {
         }
         let is_whole =
             |piece: &Piece| matches!(piece, Piece::Inputs(run) if run.len() == layout.width);
-        let is_shared =
-            |piece: &&Piece| matches!(piece, Piece::Column(at) if columns[*at].is_shared);
-        let others_are_shared = pieces.iter().filter(is_shared).count() + 1 == pieces.len();
-        let whole = pieces.iter().position(is_whole).filter(|_| {
-            others_are_shared
-                && !reader.prints_in_zones()
-                && ![decimal_mark, b':'].contains(&separator.0)
-        });
+        let is_known = |piece: &&Piece| matches!(piece, Piece::Column(at) if columns[*at].is_known);
+        let others_are_known = pieces.iter().filter(is_known).count() + 1 == pieces.len();
+        let are_lines = separator == layout.separator && reader.schema.columns.is_none();
+        let whole = pieces.iter().position(is_whole).filter(|_| others_are_known && are_lines);
         Self {
             columns,
             reader,
             gets_points,
             styles: styles(report, decimal_mark),
             separator: separator.0,
+            are_numbers_bare: ![decimal_mark, b':'].contains(&separator.0),
             guards: !look.is_verbatim,
             kernel: report.kernel(),
             guarded: AtomicU64::new(0),
@@ -151,8 +144,8 @@ impl<'a> RowWriter<'a> {
         }
     }
 
-    fn push_text(&self, out: &mut Vec<u8>, text: &str) {
-        if self.guards && needs_guard(text) {
+    fn push_text(&self, out: &mut Vec<u8>, text: &str, may_guard: bool) {
+        if may_guard && self.guards && needs_guard(text) {
             self.guarded.fetch_add(1, Ordering::Relaxed);
             return push_cell(out, &format!("'{text}"), self.separator);
         }
@@ -160,7 +153,7 @@ impl<'a> RowWriter<'a> {
     }
 
     #[inline]
-    fn push_value(&self, out: &mut Vec<u8>, value: &Value<'_>, column: usize) {
+    fn push_value(&self, out: &mut Vec<u8>, value: &Value<'_>, column: usize, may_guard: bool) {
         let style = self.styles[column];
         if let Some(time) = self.reader.shown_in_zone(value) {
             return push_cell(out, &time, self.separator);
@@ -169,99 +162,110 @@ impl<'a> RowWriter<'a> {
             Value::Cell(Some(input), text)
                 if self.gets_points[column] && self.reader.has_decimal_comma(*input, text) =>
             {
-                self.push_text(out, &with_point(text))
+                self.push_text(out, &with_point(text), may_guard)
             }
-            Value::Text(text) | Value::Cell(_, text) => self.push_text(out, text),
-            _ if self.separator == style.decimal_mark || self.separator == b':' => {
+            Value::Text(text) | Value::Cell(_, text) => self.push_text(out, text, may_guard),
+            _ if !self.are_numbers_bare => {
                 push_cell(out, &value.shown(style), self.separator);
             }
             _ => value.push(out, style),
         }
     }
 
-    /// Whether some cell of these lines may need a guard.
-    fn may_need_guards(&self, lines: &[u8]) -> bool {
-        self.guards && self.kernel.run(MayNeedGuards { lines, separator: self.separator })
+    /// What the values of a column print, with no guards.
+    fn printed(&self, values: &Values, column: usize) -> TextVector<'static> {
+        let style = self.styles[column];
+        match values.vector().filter(|vector| vector.kind == Kind::Number && self.are_numbers_bare)
+        {
+            Some(numbers) => numbers.printed(style),
+            None => TextVector::written(values.len(), |row, out| {
+                self.push_value(out, &values.get(row), column, false)
+            }),
+        }
     }
 
-    /// Writes ranked rows with no look at their cells, and says whether that could be done.
+    /// Writes rows with no look at their cells, and says whether that could be done.
     fn copy_rows(&self, cursor: &dyn Cursor, out: &mut Vec<u8>) -> bool {
-        let Some(inputs) = &self.whole_input else {
-            return false;
-        };
-        // What comes before the input's cells and what comes after, with room for `push_part`.
-        let (start, mut around, mut ends) = (out.len(), Vec::new(), (0, 0));
-        let is_copied = cursor.lines(&mut |RankedLines { first_row, lines, repeats }| {
-            let (mut middle, mut end) = ends;
-            for (at, (line, repeats)) in lines.iter().zip(repeats).enumerate() {
-                if !repeats {
-                    (middle, end) = self.surround(&mut around, cursor, first_row + at, inputs);
-                }
-                push_part(out, &around, 0..middle);
-                push_part(out, line.text, line.start..line.end - 1);
-                push_part(out, &around, middle..end);
-            }
-            ends = (middle, end);
+        let Some(inputs) = &self.whole_input else { return false };
+        let sides = [0..inputs.start, inputs.end..self.columns.len()];
+        let changes = cursor.changes(&mut sides.clone().into_iter().flatten());
+        let firsts = &changes[..changes.len() - 1];
+        // What comes before the input's cells and what comes after, each with its separator.
+        let around = [0, 1].map(|side| {
+            let known =
+                sides[side].clone().map(|at| Some(self.printed(&cursor.known(at, firsts)?, at)));
+            let (mut parts, nothing) =
+                (known.collect::<Option<Vec<_>>>()?, TextVector::repeated("", firsts.len()));
+            parts.insert(if side == 0 { parts.len() } else { 0 }, nothing);
+            Some(TextVector::joined(parts, self.separator))
         });
-        let is_sound = is_copied && !self.may_need_guards(&out[start..]);
-        out.truncate(if is_sound { out.len() } else { start });
-        is_sound
+        let ([Some(before), Some(after)], mut row, mut next) = (around, 0, 0) else { return false };
+        let [before, after] = [&before, &after].map(|texts| (&*texts.bytes, &*texts.spans));
+        cursor.lines(&mut |lines| {
+            for line in lines {
+                (next, row) = (next + usize::from(changes[next] == row), row + 1);
+                let (head, tail) = (before.1[next - 1], after.1[next - 1]);
+                push_part(out, before.0, head[0]..head[1]);
+                push_part(out, line.text, line.start..line.end - 1);
+                if !sides[1].is_empty() {
+                    push_part(out, after.0, tail[0]..tail[1]);
+                }
+                out.push(b'\n');
+            }
+        })
     }
 
-    /// Returns where what comes before the input's cells ends, and where what comes after does.
-    #[inline(never)]
-    fn surround(
-        &self,
-        around: &mut Vec<u8>,
-        cursor: &dyn Cursor,
-        row: usize,
-        inputs: &Range<usize>,
-    ) -> (usize, usize) {
-        let push =
-            |around: &mut Vec<u8>, at: usize| cursor.push_shared(at, row, self.styles[at], around);
-        around.clear();
-        for at in 0..inputs.start {
-            push(around, at);
-            around.push(self.separator);
+    /// Writes a column at a time, and copies the input's cells where it can.
+    fn push_columns(&self, page: &mut dyn Page<'_>, out: &mut Vec<u8>) -> bool {
+        let (Some(cells), mut parts) = (page.cells(), Vec::new()) else { return false };
+        for piece in &self.pieces {
+            match *piece {
+                Piece::Inputs(ref run) => parts.extend(cells.lines(run.clone(), self.separator)),
+                Piece::Column(at) => {
+                    parts.push(match self.columns[at].input.map(|it| (it, cells.values(it))) {
+                        Some((_, Some(values)))
+                            if values.kind == Kind::Number && !values.has_oversized() =>
+                        {
+                            self.printed(&Values::of_vector(values), at)
+                        }
+                        Some((input, _)) => TextVector::written(page.len(), |row, out| {
+                            self.push_value(out, &cells.cell(row, input), at, false)
+                        }),
+                        None => self.printed(&page.values(at), at),
+                    })
+                }
+            }
         }
-        let middle = around.len();
-        for at in inputs.end..self.columns.len() {
-            around.push(self.separator);
-            push(around, at);
-        }
-        around.push(b'\n');
-        let end = around.len();
-        around.extend_from_slice(&[0; 32]);
-        (middle, end)
-    }
-
-    /// Copies the input's cells, if none needs a guard, and works out the rest.
-    fn push_rows(&self, page: &mut dyn Page<'_>, out: &mut Vec<u8>) {
-        let has_runs = self.pieces.iter().any(|piece| matches!(piece, Piece::Inputs(_)));
-        let Some(records) =
-            page.records().filter(|it| has_runs && !self.may_need_guards(it.bytes()))
-        else {
-            return self.push_cells(page, out);
-        };
+        let parts = Vec::from_iter(parts.iter().map(|part| (&*part.bytes, &*part.spans)));
         for row in 0..page.len() {
             let start = out.len();
-            for piece in &self.pieces {
-                match piece {
-                    Piece::Column(at) => self.push_value(out, &page.value(*at, row), *at),
-                    Piece::Inputs(run) => records.push_cells(out, row, run.clone()),
-                }
+            for (bytes, spans) in &parts {
+                push_part(out, bytes, spans[row][0]..spans[row][1]);
                 out.push(self.separator);
             }
             end_line(out, start);
         }
+        true
     }
 
-    /// Writes one cell at a time. This is the plain twin of both ways of copying.
+    fn push_page(&self, cursor: &mut dyn Cursor, out: &mut Vec<u8>) {
+        let (start, mut is_written) = (out.len(), self.copy_rows(cursor, out));
+        if !is_written {
+            cursor.read(&mut |page| is_written = self.push_columns(page, out));
+        }
+        let (lines, separator) = (&out[start..], self.separator);
+        if !is_written || self.guards && self.kernel.run(MayNeedGuards { lines, separator }) {
+            out.truncate(start);
+            cursor.read(&mut |page| self.push_cells(page, out));
+        }
+    }
+
+    /// Writes one cell at a time. This is the plain twin of the other two ways, and alone puts guards.
     fn push_cells(&self, page: &mut dyn Page<'_>, out: &mut Vec<u8>) {
         for row in 0..page.len() {
             let start = out.len();
             for column in 0..self.columns.len() {
-                self.push_value(out, &page.value(column, row), column);
+                self.push_value(out, &page.value(column, row), column, true);
                 out.push(self.separator);
             }
             end_line(out, start);

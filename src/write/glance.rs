@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use crate::table::{Cell, CellReader, Column, Page, Records, Report, is_plain_text};
+use crate::table::{Batch, Cell, CellReader, Column, Page, Report, is_plain_text};
 use crate::value::{Kind, Number, Scalar, Style, Value, plain_places};
 
 pub(super) enum Glance<'a> {
@@ -22,7 +22,7 @@ pub(super) struct Glancer<'r, 'a> {
     reads_points: bool,
     /// By input column: whether `1.234` is a little over 1, once that has been asked.
     reads_three_places: Vec<OnceCell<bool>>,
-    records: Option<&'a Records<'a>>,
+    cells: Option<&'a Batch<'a>>,
     /// By column: the latest derived number, as neighbours are often tied.
     printed: Vec<Printed>,
 }
@@ -43,15 +43,15 @@ impl<'r, 'a> Glancer<'r, 'a> {
             is_careful: report.kernel().is_careful(),
             reads_points: reader.reads_points(),
             reads_three_places: vec![OnceCell::new(); reader.schema.names.len()],
-            records: page.records(),
+            cells: page.cells(),
             printed: vec![Printed::default(); columns.len()],
         }
     }
 
     #[inline(always)]
     pub(super) fn at(&mut self, page: &mut dyn Page<'a>, at: usize, row: usize) -> Glance<'_> {
-        if let Some((records, input)) = self.records.zip(self.columns[at].input)
-            && let Cow::Borrowed(text) = records.cell(row, input)
+        if let Some((cells, input)) = self.cells.zip(self.columns[at].input)
+            && let Value::Cell(_, Cow::Borrowed(text)) = cells.cell(row, input)
             && let Some(glance) = self.plain(input, text)
         {
             return glance;

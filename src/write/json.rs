@@ -19,14 +19,11 @@ impl Writer for Json {
             (keys(report), styles(report, b'.'), matches!(self, Self::Array));
         let columns = report.columns();
         let push_object = |page: &mut dyn Page<'_>, row: usize, out: &mut Vec<u8>| {
-            let records = page.records();
+            let cells = page.cells();
             for (at, column) in columns.iter().enumerate() {
                 out.extend_from_slice(&keys[at]);
-                if let Some((records, input)) = records.zip(column.input) {
-                    push_string(out, &records.cell(row, input));
-                    continue;
-                }
-                match page.value(at, row) {
+                let cell = cells.zip(column.input).map(|(cells, input)| cells.cell(row, input));
+                match cell.unwrap_or_else(|| page.value(at, row)) {
                     Value::Cell(_, text) if column.role() == Role::Input => push_string(out, &text),
                     value => push_typed(out, value, styles[at], report.reader()),
                 }

@@ -34,11 +34,11 @@ impl Writer for Markdown {
         write_pages(report, out, [&head, b""], |cursor, _, out| {
             cursor.read(&mut |page| {
                 let mut glancer = Glancer::new(report, page);
-                let inert = page.records().filter(|it| escape::are_inert(it.bytes()));
+                let inert = page.cells().filter(|it| it.own_text().is_some_and(escape::are_inert));
                 for row in 0..page.len() {
                     for (at, (profile, column)) in profiles.iter().zip(columns).enumerate() {
-                        if let Some((records, input)) = inert.zip(column.input) {
-                            let text = records.cell(row, input);
+                        if let Some((cells, input)) = inert.zip(column.input) {
+                            let text = cells.text(row, input);
                             let text = text.as_bytes().trim_ascii();
                             push_cell(out, profile, text, text.len());
                             continue;

@@ -38,6 +38,14 @@ fn widened(excess: impl Into<u64>) -> i64 {
 
 impl Narrow {
     pub(crate) fn new(values: &[i64]) -> Self {
+        crate::base::vector::widest(
+            #[inline(always)]
+            || Self::narrowest(values),
+        )
+    }
+
+    #[inline(always)]
+    fn narrowest(values: &[i64]) -> Self {
         let first = values.first().copied().unwrap_or(0);
         let widen = |(least, most): (i64, i64), &it: &i64| (least.min(it), most.max(it));
         let (least, most) = values.iter().fold((first, first), widen);
@@ -65,6 +73,16 @@ impl Narrow {
     #[inline]
     pub(crate) fn get(&self, index: usize) -> i64 {
         self.least.wrapping_add(with_list!(&self.excesses, list => widened(list[index]), 0))
+    }
+
+    /// All values, of which there are `count`.
+    pub(crate) fn to_vec(&self, count: usize) -> Vec<i64> {
+        let least = self.least;
+        with_list!(
+            &self.excesses,
+            list => list.iter().map(|&it| least.wrapping_add(widened(it))).collect(),
+            vec![least; count]
+        )
     }
 
     /// Hints that a value will be wanted soon.

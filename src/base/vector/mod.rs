@@ -97,6 +97,23 @@ pub(crate) trait Job {
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 }
 
+/// Runs a plain loop, which the compiler turns into the best instruction set's own vectors. The closure
+/// must be `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn widest<R>(work: impl FnOnce() -> R) -> R {
+    struct Loop<F>(F);
+
+    impl<R, F: FnOnce() -> R> Job for Loop<F> {
+        type Output = R;
+
+        #[inline(always)]
+        fn run<S: Simd>(self, _: S) -> R {
+            self.0()
+        }
+    }
+    Kernel::best().run(Loop(work))
+}
+
 /// A set of parsing instructions that this CPU has. Every kernel gives the same results and the
 /// same errors.
 ///

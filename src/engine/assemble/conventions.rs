@@ -5,9 +5,7 @@ use super::sides::Sides;
 use crate::base::message::message;
 use crate::engine::rules::BoundRules;
 use crate::engine::settings::Shape;
-use crate::table::{
-    Batch, CellReader, FormatChecks, RowsDraft, Schema, Source, Table, read_column,
-};
+use crate::table::{Batch, CellReader, FormatChecks, Schema, Table, read_column};
 use crate::value::{Forms, Style, Value};
 use crate::{Error, Options};
 
@@ -82,7 +80,7 @@ pub(super) fn adopt(
     };
     let (mut checks, mut is_misread) = (FormatChecks::default(), false);
     if !read.is_empty() {
-        file.rows([None; 2]).batches(options, false, look, |(found, examples), start| {
+        file.each_batch_from(options, look, |(found, examples), start| {
             is_misread |= found;
             examples.into_iter().try_for_each(|example| {
                 let is_scored = columns[example.column].is_some_and(|it| uses[it] == Use::Scored);
@@ -108,31 +106,15 @@ pub(super) fn adopt(
     let anew = |batch: &Batch<'_>, row: usize, at: usize| {
         read.iter().find(|it| it.0 == at).and_then(|&column| respelled(batch, row, column))
     };
-    if let Some(typed) = file.schema.columns.clone().filter(|_| is_misread) {
+    if let Some(columns) = file.schema.columns.clone().filter(|_| is_misread) {
         let texts: Vec<usize> =
-            read.iter().map(|it| it.0).filter(|&at| typed.holds_text(at)).collect();
-        let mut all = typed.all().to_vec();
+            read.iter().map(|it| it.0).filter(|&at| columns.holds_text(at)).collect();
+        let mut all = columns.all().to_vec();
         texts
             .iter()
             .zip(file.copied_as_text(&texts, options, anew)?)
             .for_each(|(&at, it)| all[at] = it);
         file.schema = file.schema.clone().with_columns(all);
-    } else if is_misread {
-        let separator = file.schema.dialect.separator.tidied();
-        let rewrite = |batch: &Batch<'_>| {
-            let mut draft = RowsDraft::new(separator, batch.len());
-            for row in 0..batch.len() {
-                for at in 0..batch.width() {
-                    match anew(batch, row, at) {
-                        Some(text) => draft.push(&text),
-                        None => draft.copy(batch, row, at..at + 1),
-                    }
-                }
-                draft.end_row();
-            }
-            Ok(draft.like(batch))
-        };
-        *file = file.rewritten(file.schema.clone(), options, rewrite)?;
     }
     crate::engine::checks::on_formats(&checks, &own, rules)?;
     Ok(())

@@ -4,17 +4,17 @@ use super::layout::Layout;
 use crate::base::location::Location;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
-use crate::base::output::push_part;
 use crate::base::text::{counted, excerpt, nearest};
-use crate::base::vector::prefetch;
 use crate::engine::checks::spelling::{self, Partners};
 use crate::engine::checks::table::SPELLING;
 use crate::engine::checks::unmatched::{self, Joined};
-use crate::engine::key_table::{KeyTable, Keys, ShortCells, shown};
+use crate::engine::key_table::{KeyTable, by_row};
+use crate::engine::row_keys::{Keys, shown};
 use crate::engine::rules::BoundRules;
-use crate::formula::NO_GROUP;
-use crate::table::{Batch, Block, NO_ROW, NamedTable, Part, Picks, RowsDraft, Schema, Table};
-use crate::{Error, Kernel, Options};
+use crate::formula::{NO_GROUP, kept_rows};
+use crate::table::{Batch, NO_ROW, NamedTable, Schema, Table};
+use crate::value::TextVector;
+use crate::{Error, Options};
 
 /// This many keys with no partner are kept, to be shown and to be compared with the file's.
 const MOST_UNMATCHED: usize = 1000;
@@ -28,9 +28,6 @@ pub(super) struct Join {
     /// Each column that is added: in the file, and in the table.
     added: Vec<(usize, usize)>,
     index: KeyTable,
-    /// The added cells of each key in turn, and where each key's start.
-    cells: Vec<u8>,
-    starts: Vec<usize>,
     /// Each key's row.
     rows: Vec<u32>,
     /// By key: the first row of the table that has it for its partner, or [`NO_GROUP`].
@@ -48,33 +45,12 @@ pub(super) struct Join {
 }
 
 /// The keys of the rows in which no part of the key is empty, and those rows.
-fn keys_of(batch: &Batch<'_>, columns: &[usize], kernel: Kernel) -> (Keys, Vec<u32>) {
-    let mut short = if let [column] = *columns {
-        ShortCells::of(batch, column, kernel)
-    } else {
-        ShortCells::NONE
-    };
-    if let Some(keys) = Keys::all_short(&mut short, batch.len()) {
-        return (keys, (0..batch.len() as u32).collect());
-    }
-    let (mut keys, mut rows) = (Keys::with_room(batch.len()), Vec::with_capacity(batch.len()));
-    for row in 0..batch.len() {
-        if keys.push_short(&short, row) {
-            rows.push(row as u32);
-            continue;
-        }
-        let first = batch.text(row, columns[0]);
-        let others = || columns[1..].iter().map(|&column| batch.text(row, column));
-        if !first.trim_start().is_empty() && others().all(|it| !it.trim_start().is_empty()) {
-            keys.push_part(|key| key.extend_from_slice(first.trim().as_bytes()));
-            others().for_each(|part| {
-                _ = keys.push_part(|key| key.extend_from_slice(part.trim().as_bytes()))
-            });
-            keys.end_key();
-            rows.push(row as u32);
-        }
-    }
-    (keys, rows)
+fn keys_of(batch: &Batch<'_>, columns: &[usize]) -> (Keys, Vec<u32>) {
+    let parts = Vec::from_iter(columns.iter().map(|&column| batch.texts(column).trimmed()));
+    let is_filled =
+        |rows: Vec<u32>, part: &TextVector<'_>| kept_rows(&rows, |row| !part.get(row).is_empty());
+    let rows = parts.iter().fold(batch.all_rows(), is_filled);
+    (Keys::of_parts(parts.into_iter().map(|part| part.only(&rows)).collect(), rows.len()), rows)
 }
 
 impl Join {
@@ -91,36 +67,14 @@ impl Join {
         let added: Vec<_> =
             columns.iter().enumerate().filter_map(|(own, to)| Some((own, (*to)?))).collect();
         file.table.schema.require_readable(own_keys.iter().copied())?;
-        let is_typed = file.table.schema.columns.is_some();
-        let copied = if is_typed { &[][..] } else { &added };
         let read = |batch: &Batch<'_>| {
-            let (keys, rows) = keys_of(batch, own_keys, options.kernel);
-            let (mut draft, mut ends) = (
-                RowsDraft::new(schema.dialect.separator, rows.len()),
-                Vec::with_capacity(rows.len()),
-            );
-            for &row in &rows {
-                for run in copied.chunk_by(|a, b| a.0 + 1 == b.0) {
-                    draft.copy(batch, row as usize, run[0].0..run[0].0 + run.len());
-                }
-                ends.push(draft.text.len());
-            }
-            Ok((
-                keys,
-                rows.iter().map(|&row| batch.id(row as usize) as u32).collect::<Vec<_>>(),
-                draft.text,
-                ends,
-            ))
+            let (keys, mut rows) = keys_of(batch, own_keys);
+            rows.iter_mut().for_each(|row| *row = batch.id(*row as usize) as u32);
+            Ok((keys, rows))
         };
         let rows = file.table.len();
-        let (mut index, mut cells, mut starts, mut ids) = (
-            KeyTable::with_room(rows),
-            Vec::new(),
-            Vec::with_capacity(rows + 1),
-            Vec::with_capacity(rows),
-        );
-        starts.push(0);
-        let indexed = file.table.each_batch(options, read, |(keys, own_ids, text, ends)| {
+        let (mut index, mut ids) = (KeyTable::with_room(rows), Vec::with_capacity(rows));
+        let indexed = file.table.each_batch(options, read, |(keys, own_ids)| {
             let numbers = index.number(&keys);
             let twice =
                 numbers.iter().zip(ids.len()..).position(|(&found, own)| found as usize != own);
@@ -128,10 +82,8 @@ impl Join {
             if let Some(at) = twice {
                 let [first, second] =
                     [ids[numbers[at] as usize], own_ids[at]].map(|id| file.table.line(id as usize));
-                let fault = format!(
-                    "the key {} is also on line {first}, and ",
-                    excerpt(shown(keys.get(at)))
-                );
+                let fault =
+                    format!("the key {} is also on line {first}, and ", excerpt(keys.shown(at)));
                 return Err(Error::data(
                     second,
                     message![
@@ -142,8 +94,6 @@ impl Join {
                     ],
                 ));
             }
-            starts.extend(ends.iter().map(|end| cells.len() + end));
-            cells.extend_from_slice(&text);
             Ok(())
         });
         indexed.map_err(|error| error.in_source(Some(&file.name)))?;
@@ -154,8 +104,6 @@ impl Join {
             added,
             first_users: vec![NO_GROUP; index.len()],
             index,
-            cells,
-            starts,
             rows: ids,
             own_keys: own_keys.clone(),
             is_on_matches: !layout.shape.sides.is_empty()
@@ -176,17 +124,12 @@ impl Join {
         options: &Options,
     ) -> Result<Vec<u32>, Error> {
         let find = |batch: &Batch<'_>| {
-            let (keys, rows) = keys_of(batch, &self.keys, options.kernel);
-            let (mut partners, mut missed) =
-                (vec![NO_GROUP; batch.len()], (Keys::default(), Vec::new()));
-            for (at, (&row, partner)) in rows.iter().zip(self.index.find(&keys)).enumerate() {
-                partners[row as usize] = partner;
-                if partner == NO_GROUP {
-                    missed.0.push(keys.get(at));
-                    missed.1.push(batch.id(row as usize) as u32);
-                }
-            }
-            Ok((partners, missed))
+            let (keys, rows) = keys_of(batch, &self.keys);
+            let found = self.index.find(&keys);
+            let missed = Vec::from_iter((0..rows.len()).filter(|&at| found[at] == NO_GROUP));
+            let ids = Vec::from_iter(missed.iter().map(|&at| batch.id(rows[at] as usize) as u32));
+            let missed = Keys::written(missed.len(), |at, out| keys.push(missed[at], out));
+            Ok((by_row(found, &rows, batch.len()), (missed, ids)))
         };
         // The keys that the file lacks as they are spelled, and the rows that have each.
         let (mut missed, mut missing_rows) = (KeyTable::with_room(0), Vec::new());
@@ -244,57 +187,19 @@ impl Join {
     /// The table with the file's cells added. `byes` is as for [`Self::partners`].
     pub(super) fn apply(
         &mut self,
-        table: Table,
+        mut table: Table,
         byes: Option<&[bool]>,
         rules: &BoundRules,
         options: &Options,
     ) -> Result<Table, Error> {
         table.schema.require_readable(self.keys.iter().copied())?;
-        let (partners, typed) =
-            (self.partners(&table, byes, rules, options)?, table.schema.columns.clone());
-        let rewrite = |batch: &Batch<'_>| {
-            let rows = batch.id(0)..batch.id(0) + batch.len();
-            if typed.is_some() {
-                return Ok(Part::like(
-                    Block::Picks(Picks::range(rows, self.schema.names.len())),
-                    batch,
-                ));
-            }
-            partners[rows.clone()]
-                .iter()
-                .filter_map(|&partner| self.starts.get(partner as usize))
-                .for_each(|start| prefetch(start));
-            let span = |&partner: &u32| {
-                let span = *self.starts.get(partner as usize)?..self.starts[partner as usize + 1];
-                prefetch(self.cells.as_ptr().wrapping_add(span.start));
-                Some(span)
-            };
-            let spans: Vec<_> = partners[rows].iter().map(span).collect();
-            let mut draft = RowsDraft::new(self.schema.dialect.separator, batch.len());
-            for (row, span) in spans.into_iter().enumerate() {
-                draft.copy(batch, row, 0..batch.width());
-                match span {
-                    Some(span) => push_part(&mut draft.text, &self.cells, span),
-                    None => draft.push_empty(self.added.len()),
-                }
-                draft.end_row();
-            }
-            Ok(draft.like(batch))
-        };
-        let mut joined = Table::empty(self.schema.clone());
-        table.into_batches(options, rewrite, |part| {
-            joined.push(part);
-            Ok(())
-        })?;
-        if let (Some(own), Some(theirs)) = (typed, &self.file.table.schema.columns) {
-            let rows = partners
-                .iter()
-                .map(|&key| self.rows.get(key as usize).map_or(NO_ROW, |&row| row as usize))
-                .collect();
-            let added = self.added.iter().map(|&(column, _)| theirs.all()[column].picked(&rows));
-            joined.schema = joined.schema.with_columns(own.all().iter().cloned().chain(added));
-        }
-        Ok(joined)
+        let partners = self.partners(&table, byes, rules, options)?;
+        let row_of = |key: u32| self.rows.get(key as usize).copied().unwrap_or(NO_ROW);
+        let rows = partners.into_iter().map(row_of).collect();
+        let added = self.added.iter().map(|&(own, _)| self.file.table.columns()[own].picked(&rows));
+        let columns = table.columns().iter().cloned().chain(added).collect();
+        table.schema = self.schema.clone().with_columns(columns);
+        Ok(table)
     }
 
     /// Refuses a score that reaches nobody, and tells of the rows that have no partner.

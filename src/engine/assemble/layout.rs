@@ -53,6 +53,8 @@ impl Layout {
         for input in inputs.iter().chain(joined) {
             input.table.schema.require_decimal_mark_as_read()?;
         }
+        layout.schema.dialect.is_typed =
+            inputs.iter().chain(joined).any(|input| input.table.schema.dialect.is_typed);
         if inputs.len() > 1 {
             layout.schema.workbook = Arc::new(inputs[0].workbook_facts());
         }

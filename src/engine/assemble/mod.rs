@@ -1,6 +1,5 @@
 //! Putting one table together from the inputs: stacking them, making two rows of each match, and
-//! joining. Each step writes new rows of text, or for typed tables lists the positions of their cells,
-//! so all that follows reads one ordinary table.
+//! joining. Each step only says anew where the cells of each column lie.
 
 mod conventions;
 mod join;
@@ -69,15 +68,9 @@ pub(super) fn assemble(
                 .map(|note| if is_several { note.about_file(&input.name) } else { note }),
         );
     }
-    if inputs.iter().chain(&joined).any(|input| input.table.schema.columns.is_some()) {
-        inputs
-            .iter_mut()
-            .chain(&mut joined)
-            .try_for_each(|input| input.table.make_typed(options))?;
-    }
-    let (mut table, mut byes) = (stack::stack(inputs, layout, stacked, options)?, Vec::new());
+    let (mut table, mut byes) = (stack::stack(inputs, layout, stacked), Vec::new());
     if let Some(sides) = sides {
-        (table, byes) = sides.split(table, layout, bound, options)?;
+        (table, byes) = sides.split(&table, layout, bound, options)?;
     }
     if layout.lines_before.len() > 1 {
         spelling::look_at_stack(&table, bound)?;

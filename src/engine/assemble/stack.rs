@@ -1,53 +1,21 @@
 //! Stacking files: their rows one after another, with each cell under the column of its name.
 
 use super::layout::Layout;
-use crate::table::{Batch, NamedTable, RowsDraft, Schema, Table, TypedColumn};
-use crate::{Error, Options};
+use crate::table::{NamedTable, Schema, Table, TableColumn};
 
-pub(super) fn stack(
-    mut inputs: Vec<NamedTable>,
-    layout: &Layout,
-    schema: Schema,
-    options: &Options,
-) -> Result<Table, Error> {
+pub(super) fn stack(mut inputs: Vec<NamedTable>, layout: &Layout, schema: Schema) -> Table {
     if inputs.len() == 1 {
-        return Ok(inputs.remove(0).table);
+        return inputs.remove(0).table;
     }
-    let no_rows = vec![TypedColumn::empty(0); layout.stacked_width];
-    let is_typed = inputs[0].table.schema.columns.is_some();
-    let mut table = Table::empty(if is_typed { schema.with_columns(no_rows) } else { schema });
-    for ((mut input, columns), &lines_before) in
-        inputs.into_iter().zip(&layout.columns).zip(&layout.lines_before)
-    {
-        let mut sources = vec![None; layout.stacked_width];
-        columns.iter().flatten().enumerate().for_each(|(own, &at)| sources[at] = Some(own));
-        if let Some(own) = input.table.schema.columns.clone() {
-            let column = |at: &Option<usize>| {
-                at.map_or_else(|| TypedColumn::empty(own.rows()), |at| own.all()[at].clone())
-            };
-            input.table.schema = table.schema.clone().with_columns(sources.iter().map(column));
-            table.append(input.table, lines_before);
-            continue;
+    let arranged = |(NamedTable { mut table, .. }, places): (NamedTable, &Vec<Option<usize>>)| {
+        let mut columns = vec![TableColumn::empty(table.len()); layout.stacked_width];
+        for (own, &at) in table.columns().iter().zip(places.iter().flatten()) {
+            columns[at] = own.clone();
         }
-        // Cells that follow each other in both are copied at once.
-        let runs: Vec<_> = sources
-            .chunk_by(|a, b| a.map(|it| it + 1) == *b)
-            .map(|run| (run[0], run.len()))
-            .collect();
-        let rewrite = |batch: &Batch<'_>| {
-            let mut draft = RowsDraft::new(table.schema.dialect.separator, batch.len());
-            for row in 0..batch.len() {
-                for &(first, count) in &runs {
-                    match first {
-                        Some(first) => draft.copy(batch, row, first..first + count),
-                        None => draft.push_empty(count),
-                    }
-                }
-                draft.end_row();
-            }
-            Ok(draft.like(batch))
-        };
-        table.append(input.table.rewritten(table.schema.clone(), options, rewrite)?, lines_before);
-    }
-    Ok(table)
+        table.schema = schema.clone().with_columns(columns);
+        table
+    };
+    let tables = inputs.into_iter().zip(&layout.columns).map(arranged);
+    let tables = Vec::from_iter(tables.zip(layout.lines_before.iter().copied()));
+    Table::stacked(schema, &tables)
 }

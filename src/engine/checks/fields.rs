@@ -1,8 +1,8 @@
 //! A figure for each field: the rows that are in one group and one event, and so can be compared.
 
 use super::survey::formula_of;
-use crate::Kernel;
-use crate::engine::key_table::{KeyTable, Keys, ShortCells, push_name};
+use crate::engine::key_table::KeyTable;
+use crate::engine::row_keys::{Keys, names_of};
 use crate::engine::rules::BoundRules;
 use crate::formula::{Evaluator, Expr, Formula};
 
@@ -33,15 +33,16 @@ impl<T: Default> BatchFields<T> {
         columns: &'a [Formula],
         values: &mut Evaluator<'a>,
         rows: &[usize],
-        kernel: Kernel,
     ) -> Self {
         if columns.is_empty() {
             return Self { names: None, of_row: Vec::new(), figures: vec![T::default()] };
         }
         let mut table = KeyTable::with_room(0);
-        let of_row = table.number(&keys_of(columns, values, rows, kernel));
-        let mut names = Keys::with_room(table.len());
-        (0..table.len() as u32).for_each(|field| names.push(table.name(field)));
+        let rows = Vec::from_iter(rows.iter().map(|&row| row as u32));
+        // A fault in a column is for its own stage to tell.
+        let names = columns.iter().filter_map(|column| names_of(values, column, &rows).ok());
+        let of_row = table.number(&Keys::of_parts(names.collect(), rows.len()));
+        let names = table.keys(&Vec::from_iter(0..table.len() as u32));
         Self {
             names: Some(names),
             of_row,
@@ -74,32 +75,4 @@ impl<T: Default> Fields<T> {
             merge(&mut self.figures[field as usize], figure);
         }
     }
-}
-
-/// For each of the rows, its values in these columns, as one key.
-fn keys_of<'a>(
-    columns: &'a [Formula],
-    values: &mut Evaluator<'a>,
-    rows: &[usize],
-    kernel: Kernel,
-) -> Keys {
-    let (batch, mut keys) = (values.frame.batch, Keys::with_room(rows.len()));
-    let short = match columns {
-        [Formula { expr: Expr::Column(at), .. }] => ShortCells::of(batch, *at, kernel),
-        _ => ShortCells::NONE,
-    };
-    for &row in rows {
-        if keys.push_short(&short, row) {
-            continue;
-        }
-        for column in columns {
-            let value = match column.expr {
-                Expr::Column(at) => Ok(batch.cell(row, at)),
-                _ => values.row.at(row).value(column),
-            };
-            keys.push_part(|key| value.into_iter().for_each(|value| push_name(key, value, None)));
-        }
-        keys.end_key();
-    }
-    keys
 }

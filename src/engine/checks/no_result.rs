@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use super::results::{ResultColumn, Role, ShownCell, Tie, ranges_by_tie, tie_of};
 use super::survey::{Survey, as_stage, over_table};
 use super::{Look, absence};
+use crate::Error;
 use crate::base::message::{message, option, quote};
 use crate::engine::checks::table::NO_RESULT;
 use crate::engine::rules::BoundRules;
@@ -13,7 +14,6 @@ use crate::engine::stage::SoFar;
 use crate::engine::store::Store;
 use crate::formula::Evaluator;
 use crate::table::{Batch, name_words};
-use crate::{Error, Kernel};
 
 pub(super) const LOOKS: &[Look] = &[
     Look::Rows(|rules| as_stage(Zeros::new(rules))),
@@ -186,7 +186,7 @@ impl Survey for Zeros<'_> {
             || self.columns.iter().any(|column| column.guards.need_competitors(self.rules))
     }
 
-    fn look<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize], _: Kernel) -> Vec<Tally> {
+    fn look<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize]) -> Vec<Tally> {
         self.columns.iter().map(|column| self.tally(column, values, rows)).collect()
     }
 

@@ -11,11 +11,12 @@ use crate::base::message::{line, message, option, quote};
 use crate::base::note::Note;
 use crate::base::text::excerpt;
 use crate::engine::checks::table::PLACEHOLDER;
+use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
-use crate::formula::Target;
+use crate::formula::{Target, kept_rows};
 use crate::table::{Batch, Table};
 use crate::value::{Style, Value};
 use crate::{Error, Options};
@@ -98,10 +99,22 @@ impl Placeholders<'_> {
         let (mut found, mut has_names) = (Found::default(), false);
         let is_a_competitor = at >= self.rules.per.len();
         let has_sections = !is_a_competitor && self.rules.per.len() > 1;
-        for row in 0..scanner.batch.len() {
-            if !scanner.status(row).is_ranked() {
-                continue;
-            }
+        let mut rows = scanner.classifier.listed(RowStatus::is_ranked);
+        if let (Target::Input(column), false) = (column, has_sections) {
+            // A placeholder is short, starts with no letter or digit, or ends in a power of ten.
+            let (texts, count) = (scanner.batch.texts(column).trimmed(), rows.len());
+            rows = kept_rows(&rows, |row| match *texts.get(row) {
+                [first, _, _, .., sign, _, _] => !first.is_ascii_alphanumeric() | (sign == b'+'),
+                [first, ..] => {
+                    !first.is_ascii_alphanumeric()
+                        | matches!(first | 0x20, b'n' | b't')
+                        | texts.get(row).contains(&b'+')
+                }
+                [] => true,
+            });
+            has_names = rows.len() < count;
+        }
+        for row in rows.into_iter().map(|row| row as usize) {
             let name = match scanner.values.value(column, row)? {
                 Value::Text(text) | Value::Cell(_, text) => Some(text),
                 Value::Missing(_) | Value::Typed(_, None) => Some("".into()),

@@ -3,15 +3,14 @@
 //! Mostly that is a stage of the first pass. With `--each`, whether a row counts may be known only once
 //! its competitor's values are, and the table is then gone through afterwards.
 
+use crate::Error;
 use crate::engine::collector::Collector;
-use crate::engine::gather::{Through, World, readings};
+use crate::engine::gather::{Listed, Through, World};
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, in_turn};
 use crate::engine::store::Store;
 use crate::formula::{Evaluator, Expr, Formula, Influence, Level};
-use crate::value::Scalar;
-use crate::{Error, Kernel};
 
 pub(super) trait Survey: Sync {
     /// What it found in one batch, whose lines are counted from its first.
@@ -26,12 +25,7 @@ pub(super) trait Survey: Sync {
     }
 
     /// Looks at some rows of a batch, on any thread.
-    fn look<'a>(
-        &'a self,
-        values: &mut Evaluator<'a>,
-        rows: &[usize],
-        kernel: Kernel,
-    ) -> Self::Found;
+    fn look<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize]) -> Self::Found;
 
     /// Takes in what was found, in input order.
     fn take(&self, found: Self::Found, first_line: u64);
@@ -54,7 +48,7 @@ impl<S: Survey> RowStage for SurveyStage<S> {
             true => (0..scanner.batch.len()).collect(),
             false => scanner.classifier.rows(|status| status.is_ranked()).collect(),
         };
-        let found = self.0.look(&mut scanner.values, &rows, scanner.kernel);
+        let found = self.0.look(&mut scanner.values, &rows);
         in_turn(move |_, start| {
             self.0.take(found, start.line);
             Ok(())
@@ -74,18 +68,17 @@ pub(super) fn as_stage<'r>(survey: Option<impl Survey + 'r>) -> Option<Box<dyn R
 /// Runs the survey over the whole table, if it has waited.
 pub(super) fn over_table(survey: Option<impl Survey>, world: &World<'_>) -> Result<(), Error> {
     let Some(survey) = survey.filter(Survey::waits) else { return Ok(()) };
-    let first_keys = first_keys(world, Vec::new())?;
+    let are_placed = are_placed(world, Vec::new())?;
     let (owners, kernel) = (&world.tables.competitors.of_row, world.options.kernel);
     world.pass(
         Through::all(Level::Row),
         &[],
         |values, _, members| {
-            let placed = members
-                .iter()
-                .filter(|member| first_keys[owners[member.number as usize] as usize].is_some());
-            let rows: Vec<usize> = placed.map(|member| member.row).collect();
+            let is_placed =
+                |&row: &usize| are_placed[owners[members.numbers[row] as usize] as usize];
+            let rows = Vec::from_iter(members.each_row().filter(is_placed));
             let mut values = Evaluator::new(values.frame, kernel);
-            let found = survey.wants(&mut values).then(|| survey.look(&mut values, &rows, kernel));
+            let found = survey.wants(&mut values).then(|| survey.look(&mut values, &rows));
             Ok((found, values.frame.batch.start.line))
         },
         |(found, first_line)| {
@@ -96,11 +89,11 @@ pub(super) fn over_table(survey: Option<impl Survey>, world: &World<'_>) -> Resu
     survey.verdict(&Store::default())
 }
 
-/// By competitor: its first key, if it gets a place and the `conditions` come out as given.
-pub(super) fn first_keys(
+/// By competitor: whether it gets a place, and the `conditions` come out as given.
+pub(super) fn are_placed(
     world: &World<'_>,
     conditions: Vec<(Formula, bool)>,
-) -> Result<Vec<Option<Scalar>>, Error> {
+) -> Result<Vec<bool>, Error> {
     let (rules, over) = (world.rules, Level::Competitor);
     let late = rules.filters.iter().filter(|filter| filter.gathers);
     let filters: Vec<_> = late
@@ -108,12 +101,12 @@ pub(super) fn first_keys(
         .chain(rules.unranked.iter().map(|condition| (condition.clone(), false)))
         .chain(conditions)
         .collect();
-    let mut keys = vec![None; world.count(over)];
+    let mut are_placed = vec![false; world.count(over)];
     let through = Through { filters: &filters, ..Through::all(over) };
-    for (competitor, key) in world.list(through, &rules.by[0].formula, readings)? {
-        keys[competitor as usize] = key.ok();
+    for competitor in world.list(through, &[&rules.by[0].formula], Listed::AsKeys)?.members {
+        are_placed[competitor as usize] = true;
     }
-    Ok(keys)
+    Ok(are_placed)
 }
 
 /// A part of the rules as a formula of its own.

@@ -282,12 +282,7 @@ pub(super) fn try_gathered(
             Through { over, filters: &filters, only: &[] },
             &Vec::from_iter(&suspect.formulas),
             |values, formulas, members| {
-                suspect.refuse_first(
-                    check,
-                    values,
-                    formulas,
-                    members.iter().map(|member| member.row),
-                )
+                suspect.refuse_first(check, values, formulas, members.each_row())
             },
             Ok,
         )?;

@@ -9,7 +9,7 @@ use crate::base::text::{counted, one_line};
 use crate::engine::checks::table::UNRANKED;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, Formula, Gathering, Held, How, Level, Needs, Program, Type};
-use crate::value::{Scalar, Value};
+use crate::value::{RationalVector, Scalar, Values};
 
 /// The slots that go into these formulas, in the order in which they can be filled.
 fn slots_of<'p>(
@@ -88,8 +88,10 @@ pub(in crate::engine) fn leave_out(
         gathers: true,
         depth: 0,
     };
-    let values =
-        is_unranked.iter().map(|&is_unranked| Value::Scalar(Scalar::truth(is_unranked))).collect();
+    let values = Values::of_vector(RationalVector::truths(
+        is_unranked.iter().map(|&it| it.into()).collect(),
+        Vec::new(),
+    ));
     let how = How::Copy(Formula { expr: Expr::Constant(Scalar::truth(false)), ..flag.clone() });
     rules.program.gatherings.push(Gathering {
         how,

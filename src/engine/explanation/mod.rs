@@ -92,7 +92,7 @@ impl Teller<'_> {
             None => text += "no rank",
         }
         if !rules.per.is_empty() {
-            let parts = rules.per.iter().zip(self.ranking.findings.group_names.parts(ranked.group));
+            let parts = rules.per.iter().zip(self.ranking.findings.group_parts(ranked.group));
             let parts: Vec<String> = parts
                 .map(|((name, _), part)| format!("{} {}", clipped(name), clipped(&part)))
                 .collect();

@@ -1,112 +1,128 @@
-//! What compares the values of a list one by one: `countback`, `backwards`, and `among_highest`.
+//! What reads each group's values in order: `countback`, `backwards`, `among_highest` and `nth`.
 
-use std::cmp::Ordering;
-
-use super::order::{places, split};
-use super::passes::{NOTHING, Through, World, readings};
+use super::passes::{Groups, NOTHING, World};
+use super::taken::Listing;
 use crate::Error;
-use crate::engine::competitors::Buckets;
+use crate::engine::codes::Codes;
 use crate::engine::details::Working;
-use crate::formula::{Formula, Gathering, Held, Level};
-use crate::value::{Scalar, Value};
+use crate::engine::runs::Runs;
+use crate::formula::{Formula, Gathering, Level, Reduction};
+use crate::value::{Absence, PRESENT, RationalVector, Value, Values};
+
+/// A value's code, its member's turn, and its place in the listing.
+type Entry = (u64, u32, u32);
 
 impl World<'_> {
     pub(super) fn turn(&self, over: Level, member: u32) -> u32 {
         if over == Level::Row { self.tables.competitors.turn(member) } else { member }
     }
 
-    /// The place of each competitor's list, or each row's, among all.
-    pub(super) fn lists(
-        &mut self,
-        gathering: &Gathering,
-        formulas: &[Formula],
-        is_descending: bool,
-        backwards: bool,
-    ) -> Result<(Held, Option<Working>), Error> {
-        let (over, groups, mut found) =
-            (gathering.over, self.groups(gathering.over, None)?, Vec::new());
-        let once = self.once(gathering, &Vec::from_iter(formulas))?;
-        for formula in formulas {
-            found.append(&mut self.list(
-                Through { over, filters: &gathering.filters, only: &once.only },
-                formula,
-                readings,
-            )?);
-        }
-        self.comparable(
-            over,
-            &Formula { text: gathering.text.clone(), ..formulas[0].clone() },
-            &found,
-        )?;
-        let buckets = Buckets::new(found.iter().map(|it| groups.of[it.0 as usize]), groups.count);
-        let order =
-            |a: Option<&Scalar>, b: Option<&Scalar>| Scalar::better_first(a, b, is_descending);
-        let list = |group: usize| {
-            let mut items: Vec<_> =
-                buckets.get(group).iter().map(|&at| &found[at as usize]).collect();
-            match backwards {
-                true => {
-                    items.sort_by_key(|it| self.turn(over, it.0));
-                    items.reverse();
-                }
-                false => items.sort_by(|a, b| order(a.1.as_ref().ok(), b.1.as_ref().ok())),
-            }
-            // A missing value loses just as the end of a list does.
-            while items.pop_if(|it| it.1.is_err()).is_some() {}
-            items.into_iter().map(|it| it.1.clone().ok()).collect()
+    /// Each group's entries in order: by their `codes` if there are any, and then by their turns.
+    fn runs(&self, over: Level, members: &[u32], groups: &Groups, codes: &[u64]) -> Runs<Entry> {
+        let own = Vec::from_iter(members.iter().map(|&member| groups.of[member as usize]));
+        let entry = |at: usize| {
+            (codes.get(at).copied().unwrap_or(0), self.turn(over, members[at]), at as u32)
         };
-        let lists: Vec<Box<[Option<Scalar>]>> = (0..groups.count).map(list).collect();
-        let mut classes = vec![0; groups.count];
-        split(&mut classes, |a, b| {
-            let at = |list: usize, at: usize| lists[list].get(at)?.as_ref();
-            let mut orders =
-                (0..lists[a].len().max(lists[b].len())).map(|it| order(at(a, it), at(b, it)));
-            orders.find(|it| it.is_ne()).unwrap_or(Ordering::Equal)
-        });
-        let values = places(&vec![0; groups.count], &classes);
-        Ok((self.for_groups(over, groups, values), Some(Working::Lists(lists))))
+        Runs::new(&own, groups.count, entry).sorted(self.threads_for(members.len()))
     }
 
-    pub(super) fn among(
-        &mut self,
+    /// The place of each group's list among all.
+    pub(super) fn lists(
+        &self,
         gathering: &Gathering,
-        is_highest: bool,
-        count: &Formula,
-        value: &Formula,
-    ) -> Result<Held, Error> {
-        let (over, groups) =
-            (gathering.over, self.groups(gathering.over, gathering.per.as_deref())?);
-        let counts = self.counts(gathering, count, &groups)?;
-        let once = self.once(gathering, &[value])?;
-        let mut found = self.list(
-            Through { over, filters: &gathering.filters, only: &once.only },
-            value,
-            readings,
+        (listing, first): (Listing, &Formula),
+        groups: &Groups,
+        (is_descending, backwards): (bool, bool),
+    ) -> Result<(Values, Option<Working>), Error> {
+        let (over, members) = (gathering.over, listing.members.repeat(listing.values.len()));
+        let (mut values, threads) = (Values::default(), self.threads_for(members.len()));
+        listing.values.into_iter().for_each(|more| values.append(more));
+        self.comparable(
+            over,
+            &Formula { text: gathering.text.clone(), ..first.clone() },
+            &members,
+            &values,
         )?;
-        self.comparable(over, value, &found)?;
-        found.retain(|it| it.1.is_ok());
-        let group = |member: u32| groups.of[member as usize];
-        found.sort_by(|(a, x), (b, y)| {
-            let by_value = || Scalar::better_first(x.as_ref().ok(), y.as_ref().ok(), is_highest);
-            group(*a)
-                .cmp(&group(*b))
-                .then_with(by_value)
-                .then(self.turn(over, *a).cmp(&self.turn(over, *b)))
-        });
-        let answer = |&group: &u32| match counts.get(group as usize) {
-            Some(Ok(_)) => Value::Scalar(Scalar::truth(false)),
-            Some(Err(absence)) => Value::Missing(*absence),
-            None => NOTHING,
+        let codes = Codes::of_values(&values, is_descending, threads);
+        let runs = self.runs(over, &members, groups, if backwards { &[] } else { &codes.all });
+        let item = |group: usize, at: usize| {
+            let run = runs.get(group);
+            Some(run.get(if backwards { run.len().checked_sub(at + 1)? } else { at })?.2 as usize)
         };
-        let mut values: Vec<_> = groups.of.iter().map(answer).collect();
-        for members in found.chunk_by(|a, b| group(a.0) == group(b.0)) {
-            for (member, _) in
-                members.iter().take(counts[group(members[0].0) as usize].unwrap_or(0))
-            {
-                values[*member as usize] = Value::Scalar(Scalar::truth(true));
+        // A missing value loses just as the end of a list does.
+        let code =
+            |group: usize, at: usize| item(group, at).map_or(codes.greatest, |it| codes.all[it]);
+        let mut starts = Codes { all: vec![0; groups.count], greatest: 0 };
+        let (bits, packed) = (codes.bits(), (starts.room() / codes.bits()) as usize);
+        for (group, word) in starts.all.iter_mut().enumerate() {
+            *word = (0..packed).fold(0, |word, at| word << bits | code(group, at));
+        }
+        starts.greatest = (1 << (packed as u32 * bits)) - 1;
+        let rest = |a: usize, b: usize| {
+            let length = runs.get(a).len().max(runs.get(b).len());
+            (packed..length).map(|at| code(a, at)).cmp((packed..length).map(|at| code(b, at)))
+        };
+        let places = starts.refined(threads, rest).all.into_iter().map(|better| better as i64 + 1);
+        let list = |group: usize| {
+            let mut list =
+                Vec::from_iter((0..).map_while(|at| item(group, at)).map(|it| values.scalar(it)));
+            while list.pop_if(|value| value.is_none()).is_some() {}
+            list.into()
+        };
+        let working = self
+            .rules
+            .explain
+            .as_ref()
+            .map(|_| Working::Lists((0..groups.count).map(list).collect()));
+        Ok((Values::of_counts(places.collect()), working))
+    }
+
+    /// By member.
+    pub(super) fn among(
+        &self,
+        gathering: &Gathering,
+        (listing, value): (&Listing, &Formula),
+        groups: &Groups,
+        (is_highest, count): (bool, &Formula),
+    ) -> Result<Values, Error> {
+        let (over, members) = (gathering.over, &listing.members);
+        let counts = self.counts(gathering, count, groups)?;
+        self.comparable(over, value, members, &listing.values[0])?;
+        let codes =
+            Codes::of_values(&listing.values[0], is_highest, self.threads_for(members.len()));
+        let (runs, mut truths) =
+            (self.runs(over, members, groups, &codes.all), vec![0; groups.of.len()]);
+        for group in 0..groups.count {
+            let best = runs.get(group).iter().take(counts.get(group).unwrap_or(0));
+            for entry in best.filter(|entry| entry.0 != codes.greatest) {
+                truths[members[entry.2 as usize] as usize] = 1;
             }
         }
-        once.share(&mut values);
-        Ok(self.for_members(over, values))
+        let state = |&group: &u32| match (group as usize) < groups.count {
+            true => counts.get(group as usize).err().map_or(PRESENT, |absence| absence.0),
+            false => Absence::NO_VALUE.0,
+        };
+        let mut states = Vec::from_iter(groups.of.iter().map(state));
+        states.truncate(if states.iter().any(|&state| state != PRESENT) { usize::MAX } else { 0 });
+        Ok(Values::of_vector(RationalVector::truths(truths, states)))
+    }
+
+    /// By group.
+    pub(super) fn nth(
+        &self,
+        gathering: &Gathering,
+        (listing, reduction): (&Listing, &Reduction),
+        groups: &Groups,
+    ) -> Result<Values, Error> {
+        let runs = self.runs(gathering.over, &listing.members, groups, &[]);
+        let counts = self.counts(gathering, &reduction.counts[0], groups)?;
+        let pick = |group: usize| match counts.get(group) {
+            Ok(count) => {
+                let entry = runs.get(group).get(count.wrapping_sub(1));
+                entry.map_or(NOTHING, |entry| listing.values[0].get(entry.2 as usize))
+            }
+            Err(absence) => Value::Missing(absence),
+        };
+        Ok((0..groups.count).map(pick).collect())
     }
 }

@@ -1,8 +1,12 @@
-//! Working out a value that comes from other rows, in a pass or two over the table. It is then
-//! [held](crate::formula::Held) for the formulas that use it.
+//! Working out the values that come from other rows, in one pass over the table for all that are ready.
+//! Each is then [held](crate::formula::Held) for the formulas that use it.
 
 mod doubts;
+mod groups;
+mod head_to_head;
+mod intake;
 mod lists;
+mod once;
 mod order;
 mod passes;
 mod reduce;
@@ -10,5 +14,8 @@ pub(super) mod requirements;
 mod slots;
 pub(super) mod spread;
 mod steady;
+mod taken;
 
-pub(super) use passes::{Member, PassChecks, Rows, Tables, Through, World, readings, truths};
+pub(super) use intake::Listed;
+pub(super) use passes::{Groups, Members, PassChecks, Rows, Tables, Through, World};
+pub(super) use taken::{Listing, Taken};

@@ -1,366 +1,143 @@
-//! One value for each group: sums, means, extremes, counts and their kin.
+//! One value for each group, from what its accumulator holds: sums, means, extremes, counts and their kin.
 
 use std::collections::BTreeMap;
 
-use super::passes::{Groups, Member, NOTHING, Read, Through, World, printed, readings, truths};
+use super::intake::Listed;
+use super::passes::{Groups, NOTHING, Through, World};
 use crate::Error;
-use crate::base::message::{line, message, quote};
+use crate::base::message::{message, quote};
+use crate::base::parallel;
 use crate::base::text::one_line;
-use crate::engine::competitors::Buckets;
+use crate::engine::accumulator::{Accumulator, Other};
 use crate::engine::details::Working;
-use crate::engine::key_table::{KeyTable, Keys, push_name};
-use crate::engine::running::{BatchValues, Found, Listed};
-use crate::formula::{Evaluator, Expr, Formula, Gathering, Held, NO_GROUP, Reducer, Reduction};
-use crate::value::{Absence, Combine, Number, Reading, Scalar, Style, Summary, Value};
+use crate::engine::runs::Runs;
+use crate::formula::{Expr, Formula, Gathering, Reducer, Reduction};
+use crate::value::{
+    Absence, Combine, Kind, Number, Operator, Reading, Scalar, Style, Summary, Unworkable, Value,
+    Values, deviation,
+};
 
-fn whole(count: usize) -> Value<'static> {
-    Value::Scalar(Scalar::number(Number::whole(count as i64)))
+/// How many groups are worked out as one task.
+const GROUPS_A_TASK: usize = 1024;
+
+/// A function's `n`.
+pub(in crate::engine) enum Counts {
+    Same(usize),
+    ByGroup(Vec<Reading<usize>>),
 }
 
-/// Both are by member, and are empty without `once per`.
-#[derive(Default)]
-pub(super) struct Once {
-    /// For [`Through::only`]: it passes over all but the leaders.
-    pub(super) only: Vec<u32>,
-    /// The member that stands for this one, if it takes part.
-    leaders: Vec<u32>,
-}
-
-impl Once {
-    /// Gives each member its leader's value.
-    pub(super) fn share(&self, values: &mut [Value<'static>]) {
-        for (member, &leader) in
-            self.leaders.iter().enumerate().filter(|(_, leader)| **leader != NO_GROUP)
-        {
-            values[member] = values[leader as usize].clone();
+impl Counts {
+    #[inline]
+    pub(in crate::engine) fn get(&self, group: usize) -> Reading<usize> {
+        match self {
+            Self::Same(count) => Ok(*count),
+            Self::ByGroup(counts) => counts[group],
         }
     }
+}
+
+/// A function with all that it has taken, sorted by group.
+struct Summing<'s> {
+    world: &'s World<'s>,
+    gathering: &'s Gathering,
+    reduction: &'s Reduction,
+    summary: &'s Summary,
+    accumulator: &'s Accumulator,
+    /// Those of `highest` and `lowest`, and then its own.
+    counts: Vec<Counts>,
+    /// The small numbers in ascending order, if they are listed, and the places of the other values.
+    listed: Option<Runs<i64>>,
+    others: Option<Runs>,
+    /// By group: why a value is missing, if any is.
+    absences: Vec<Option<Absence>>,
+    tells_dropped: bool,
 }
 
 impl World<'_> {
-    pub(super) fn reduce(
-        &mut self,
-        slot: usize,
-        gathering: &Gathering,
-        reduction: &Reduction,
-    ) -> Result<(Held, Option<Working>), Error> {
-        let (over, groups) =
-            (gathering.over, self.groups(gathering.over, gathering.per.as_deref())?);
-        let once = self.once(gathering, &[&reduction.value])?;
-        let through = Through { over, filters: &gathering.filters, only: &once.only };
-        let (values, working) = match reduction.function {
-            Reducer::Summary(summary) => {
-                let found = match self.found.remove(&slot) {
-                    Some(found) => found,
-                    None => self.find(reduction, summary, through, &groups)?,
-                };
-                let summarised = self.summarise(gathering, reduction, summary, &found, &groups)?;
-                // The check on those whom `--top` leaves out goes through these values again.
-                let has_missing = || found.listed.iter().any(|value| value.reading.is_err());
-                if self.rules.top.is_some() && !reduction.skips_missing && has_missing() {
-                    self.found.insert(slot, found);
-                }
-                summarised
-            }
-            Reducer::Nth => (self.nth(gathering, reduction, through, &groups)?, None),
-            Reducer::CountIf => (self.tally(through, &reduction.value, &groups, truths)?, None),
-            Reducer::CountPresent => {
-                (self.tally(through, &reduction.value, &groups, are_present)?, None)
-            }
-            Reducer::CountDistinct => {
-                (self.count_distinct(through, &reduction.value, &groups)?, None)
-            }
-        };
-        Ok((self.for_groups(over, groups, values), working))
-    }
-
-    /// With `once per`: which members stand for those that count as one, which must agree in the `values`.
-    pub(super) fn once(
-        &mut self,
-        gathering: &Gathering,
-        values: &[&Formula],
-    ) -> Result<Once, Error> {
-        let Some(columns) = gathering.once_per() else { return Ok(Once::default()) };
-        let all = match &gathering.per {
-            Some(per) => [per, columns].concat(),
-            None => [&self.rules.per_formulas[..], &self.rules.each_formulas, columns].concat(),
-        };
-        let (over, units) = (gathering.over, self.groups(gathering.over, Some(&all))?);
-        let mut leaders = vec![NO_GROUP; units.of.len()];
-        for formula in values {
-            let through = Through { over, filters: &gathering.filters, only: &[] };
-            let mut found = self.list(through, formula, printed)?;
-            found.sort_by_key(|(member, _)| self.turn(over, *member));
-            let mut firsts = vec![None; units.count];
-            for entry @ (member, value) in &found {
-                let (first, earlier) =
-                    *firsts[units.of[*member as usize] as usize].get_or_insert(entry);
-                leaders[*member as usize] = *first;
-                if !self.agree(earlier, value) {
-                    let listed: Vec<_> =
-                        columns.iter().map(|column| column.text.as_str()).collect();
-                    let clash = message![
-                        format!("{} is ", one_line(&formula.text)),
-                        quote(value.shown(Style::PLAIN)),
-                        " here and ",
-                        quote(earlier.shown(Style::PLAIN)),
-                        " on ",
-                        line(self.line(over, *first)),
-                        format!(
-                            ", but {} needs one value for each {}",
-                            one_line(&gathering.text),
-                            listed.join(", ")
-                        )
-                    ];
-                    return Err(Error::data(self.line(over, *member), clash));
-                }
-            }
-        }
-        let only = (0..)
-            .zip(&leaders)
-            .map(|(member, &leader)| if member == leader { 0 } else { NO_GROUP });
-        Ok(Once { only: only.collect(), leaders })
-    }
-
-    /// A function's `n`, for each group.
-    pub(super) fn counts(
+    pub(in crate::engine) fn counts(
         &self,
         gathering: &Gathering,
         count: &Formula,
         groups: &Groups,
-    ) -> Result<Vec<Reading<usize>>, Error> {
-        let fault = |line, found: &Scalar| {
-            Error::data(
-                line,
-                message![
-                    quote(found.shown(Style::PLAIN)),
-                    format!(" is not a count of values, in {}", one_line(&gathering.text))
-                ],
-            )
-        };
+    ) -> Result<Counts, Error> {
+        let text = || one_line(&gathering.text);
         if let Expr::Constant(constant) = &count.expr {
-            return Ok(vec![
-                Ok(constant.as_count().ok_or_else(|| Error::rules(format!(
-                    "{} needs a whole number, 0 or more, as its count",
-                    one_line(&gathering.text)
-                )))?);
-                groups.count
-            ]);
+            let fault = || {
+                Error::rules(format!("{} needs a whole number, 0 or more, as its count", text()))
+            };
+            return constant.as_count().map(Counts::Same).ok_or_else(fault);
         }
+        let listing = self.list(Through::all(gathering.over), &[count], Listed::AsScalars)?;
         let mut counts = vec![None; groups.count];
-        for (member, reading) in self.list(Through::all(gathering.over), count, readings)? {
-            let here = || self.line(gathering.over, member);
-            let own = match reading {
-                Ok(found) => Ok(found.as_count().ok_or_else(|| fault(here(), &found))?),
-                Err(absence) => Err(absence),
+        for (at, &member) in listing.members.iter().enumerate() {
+            let fault = |cause| Error::data(self.line(gathering.over, member), cause);
+            let own = match listing.values[0].get(at) {
+                Value::Scalar(found) => Ok(found.as_count().ok_or_else(|| {
+                    let cause = format!(" is not a count of values, in {}", text());
+                    fault(message![quote(found.shown(Style::PLAIN)), cause])
+                })?),
+                Value::Missing(absence) => Err(absence),
+                _ => Err(Absence::NO_VALUE),
             };
             if *counts[groups.of[member as usize] as usize].get_or_insert(own) != own {
-                return Err(Error::data(
-                    here(),
-                    format!(
-                        "the count in {} must be the same for its whole group",
-                        one_line(&gathering.text)
-                    ),
-                ));
+                let cause = format!("the count in {} must be the same for its whole group", text());
+                return Err(fault(cause.into()));
             }
         }
-        Ok(counts.into_iter().map(|it| it.unwrap_or(Ok(0))).collect())
+        Ok(Counts::ByGroup(counts.into_iter().map(|it| it.unwrap_or(Ok(0))).collect()))
     }
 
-    fn tally(
-        &self,
-        through: Through<'_>,
-        formula: &Formula,
-        groups: &Groups,
-        test: Read<bool>,
-    ) -> Result<Vec<Value<'static>>, Error> {
-        let mut counts = vec![0u32; groups.count];
-        self.pass(
-            through,
-            &[formula],
-            |values, formulas, members| {
-                let passed =
-                    members.iter().zip(test(values, formulas[0], members)?).filter(|it| it.1);
-                Ok(passed.map(|it| groups.of[it.0.number as usize]).collect::<Vec<_>>())
-            },
-            |passed| {
-                passed.into_iter().for_each(|group| counts[group as usize] += 1);
-                Ok(())
-            },
-        )?;
-        Ok(counts.into_iter().map(|it| whole(it as usize)).collect())
-    }
-
-    fn count_distinct(
-        &self,
-        through: Through<'_>,
-        formula: &Formula,
-        groups: &Groups,
-    ) -> Result<Vec<Value<'static>>, Error> {
-        let (mut counts, mut seen) = (vec![0; groups.count], KeyTable::with_room(0));
-        self.pass(
-            through,
-            &[formula],
-            |values, formulas, members| {
-                let (mut keys, mut owners) = (Keys::with_room(members.len()), Vec::new());
-                for (member, value) in members
-                    .iter()
-                    .zip(printed(values, formulas[0], members)?)
-                    .filter(|it| !it.1.is_empty())
-                {
-                    let group = groups.of[member.number as usize];
-                    keys.push_part(|key| {
-                        key.extend_from_slice(&group.to_le_bytes());
-                        push_name(key, value, None);
-                    });
-                    keys.end_key();
-                    owners.push(group);
-                }
-                Ok((keys, owners))
-            },
-            |(keys, owners)| {
-                let mut next = seen.len() as u32;
-                for (group, number) in owners.into_iter().zip(seen.number(&keys)) {
-                    counts[group as usize] += usize::from(number == next);
-                    next = next.max(number + 1);
-                }
-                Ok(())
-            },
-        )?;
-        Ok(counts.into_iter().map(whole).collect())
-    }
-
-    fn nth(
-        &self,
-        gathering: &Gathering,
-        reduction: &Reduction,
-        through: Through<'_>,
-        groups: &Groups,
-    ) -> Result<Vec<Value<'static>>, Error> {
-        let mut found = self.list(through, &reduction.value, readings)?;
-        found.retain(|it| it.1.is_ok() || !reduction.skips_missing);
-        found.sort_by_key(|it| self.turn(gathering.over, it.0));
-        let buckets = Buckets::new(found.iter().map(|it| groups.of[it.0 as usize]), groups.count);
-        let pick = |(group, count): (usize, Reading<usize>)| match count {
-            Ok(count) => buckets
-                .get(group)
-                .get(count.wrapping_sub(1))
-                .map_or(NOTHING, |&at| found[at as usize].1.clone().into()),
-            Err(absence) => Value::Missing(absence),
-        };
-        Ok(self
-            .counts(gathering, &reduction.counts[0], groups)?
-            .into_iter()
-            .enumerate()
-            .map(pick)
-            .collect())
-    }
-
-    fn find(
-        &self,
-        reduction: &Reduction,
-        summary: &Summary,
-        through: Through<'_>,
-        groups: &Groups,
-    ) -> Result<Found, Error> {
-        let mut found = Found::new(summary, groups.count);
-        self.pass(
-            through,
-            &[&reduction.value],
-            |values, formulas, members| {
-                BatchValues::read(
-                    values,
-                    formulas[0],
-                    (reduction, summary),
-                    members.iter().map(|it| (it.row, it.number)),
-                )
-            },
-            |values| {
-                found.add(values, (&groups.of, 0), groups.count);
-                Ok(())
-            },
-        )?;
-        Ok(found)
-    }
-
-    fn summarise(
+    pub(super) fn reduce(
         &mut self,
         gathering: &Gathering,
         reduction: &Reduction,
-        summary: &Summary,
-        Found { running, listed }: &Found,
+        accumulator: &Accumulator,
         groups: &Groups,
-    ) -> Result<(Vec<Value<'static>>, Option<Working>), Error> {
-        let all_counts = reduction.picks.iter().map(|it| &it.1).chain(&reduction.counts);
-        let all_counts: Vec<_> =
-            all_counts.map(|it| self.counts(gathering, it, groups)).collect::<Result<_, _>>()?;
-        let buckets = Buckets::new(listed.iter().map(|it| it.group), groups.count);
-        let (mut skipped, mut dropped, mut numbers) = (BTreeMap::new(), Vec::new(), Vec::new());
-        let text = one_line(&gathering.text);
-        let one = |(group, &(_, ran)): (usize, &(i64, u32))| {
-            let (mut kind, mut absences) = (running.kind.filter(|_| ran > 0), [None; 2]);
-            let entries = || buckets.get(group).iter().map(|&at| &listed[at as usize]);
-            numbers.clear();
-            for Listed { member, reading, .. } in entries() {
-                match reading {
-                    Ok(value) => {
-                        kind = kind
-                            .unwrap_or(value.kind)
-                            .with(value.kind)
-                            .filter(|&it| summary.accepts(it));
-                        let unfit = || {
-                            message![
-                                quote(value.shown(Style::PLAIN)),
-                                format!(
-                                    " does not fit with the other values, or is not a number, in {text}"
-                                )
-                            ]
-                        };
-                        kind.ok_or_else(|| {
-                            Error::data(self.line(gathering.over, *member), unfit())
-                        })?;
-                        numbers.push(value.amount.clone());
-                    }
-                    Err(absence) => {
-                        let worst = &mut absences[usize::from(reduction.skips_missing)];
-                        *worst = Some(*absence).max(*worst);
-                        if reduction.skips_missing && *absence != Absence::NO_VALUE {
-                            *skipped.entry(*absence).or_default() += 1;
-                        }
-                    }
-                }
-            }
-            let counts: Result<Vec<usize>, Absence> =
-                all_counts.iter().map(|it| it[group]).collect();
-            let (counts, kind) = match (counts, absences, kind) {
-                (Err(absence), ..) | (_, [Some(absence), _], _) | (_, [_, Some(absence)], None) => {
-                    return Ok(Value::Missing(absence));
-                }
-                (.., None) => {
-                    return Ok(if summary.combine == Combine::Sum { whole(0) } else { NOTHING });
-                }
-                (Ok(counts), _, Some(kind)) => (counts, kind),
-            };
-            let (picked, counts) = counts.split_at(reduction.picks.len());
-            let (counts, mut left_out) =
-                ([0, 1].map(|at| counts.get(at).copied().unwrap_or(0)), Vec::new());
-            for (&(is_highest, _), &count) in reduction.picks.iter().zip(picked) {
-                numbers
-                    .sort_unstable_by(|a: &Number, b| if is_highest { b.cmp(a) } else { a.cmp(b) });
-                left_out.extend(numbers.drain(count.min(numbers.len())..));
-            }
-            if self.rules.explain.is_some() && gathering.per.is_none() {
-                left_out.extend(summary.dropped(numbers.clone(), counts));
-                dropped.resize(group, Vec::new());
-                dropped.push(left_out.into_iter().map(|it| Scalar::new(kind, it)).collect());
-            }
-            let result = running.summarise(group, summary, &mut numbers, counts);
-            let first_line = || entries().next().map(|it| self.line(gathering.over, it.member));
-            let result =
-                result.map_err(|why| Error::data(first_line(), format!("{why} in {text}")))?;
-            Ok(result.map_or(NOTHING, |it| Value::Scalar(Scalar::new(kind, it))))
+    ) -> Result<(Values, Option<Working>), Error> {
+        let Reducer::Summary(summary) = reduction.function else {
+            let counts = accumulator.figures.iter().map(|figure| figure.1.into());
+            return Ok((Values::of_counts(counts.collect()), None));
         };
-        let values = running.figures.iter().enumerate().map(one).collect::<Result<_, Error>>()?;
+        let counts = reduction.picks.iter().map(|it| &it.1).chain(&reduction.counts);
+        let counts =
+            counts.map(|it| self.counts(gathering, it, groups)).collect::<Result<_, _>>()?;
+        let Accumulator { listed: (owners, numerators), missing, others, .. } = accumulator;
+        let (mut absences, mut skipped) = (vec![None; groups.count], [0; 256]);
+        for &(group, absence) in missing {
+            absences[group as usize] = absences[group as usize].max(Some(absence));
+            skipped[usize::from(absence.0)] +=
+                u64::from(reduction.skips_missing && absence != Absence::NO_VALUE);
+        }
+        let threads = self.threads_for(numerators.len() + 8 * (groups.count + others.len()));
+        let of_others = Vec::from_iter(others.iter().map(|other| other.group));
+        let summing = Summing {
+            world: self,
+            gathering,
+            reduction,
+            summary,
+            accumulator,
+            counts,
+            listed: (!accumulator.is_running())
+                .then(|| Runs::new(owners, groups.count, |at| numerators[at]).sorted(threads)),
+            others: (!others.is_empty())
+                .then(|| Runs::new(&of_others, groups.count, |at| at as u32)),
+            absences,
+            tells_dropped: self.rules.explain.is_some() && gathering.per.is_none(),
+        };
+        let task = |first: usize| {
+            let mut dropped = Vec::new();
+            let own = (first..groups.count.min(first + GROUPS_A_TASK))
+                .map(|it| summing.of(it, &mut dropped));
+            Ok::<_, Error>((own.collect::<Result<Values, _>>()?, dropped))
+        };
+        let (mut values, mut dropped) = (Values::default(), Vec::new());
+        for found in parallel::map(threads, (0..groups.count).step_by(GROUPS_A_TASK), task) {
+            let (more, mut more_dropped) = found?;
+            values.append(more);
+            dropped.append(&mut more_dropped);
+        }
+        let skipped =
+            BTreeMap::from_iter((0..=u8::MAX).map(Absence).zip(skipped).filter(|it| it.1 > 0));
         if !skipped.is_empty() {
             self.skipped
                 .insert(format!("{:?} {:?}", reduction.value.expr, gathering.filters), skipped);
@@ -369,13 +146,130 @@ impl World<'_> {
     }
 }
 
-fn are_present<'b>(
-    values: &mut Evaluator<'b>,
-    formula: &'b Formula,
-    members: &[Member],
-) -> Result<Vec<bool>, Error> {
-    Ok(printed(values, formula, members)?
-        .into_iter()
-        .map(|it| !values.row.is_missing(&it))
-        .collect())
+impl Summing<'_> {
+    fn others(&self, group: usize) -> impl Iterator<Item = &Other> {
+        let places = self.others.as_ref().map_or(&[][..], |others| others.get(group));
+        places.iter().map(|&at| &self.accumulator.others[at as usize])
+    }
+
+    /// The kind that covers a group's values, if it has any.
+    fn kind(&self, group: usize) -> Result<Option<Kind>, Error> {
+        let small = self.accumulator.kind.filter(|_| self.accumulator.figures[group].1 > 0);
+        self.others(group).try_fold(small, |kind, Other { member, value, .. }| {
+            let unfit = || {
+                let text = one_line(&self.gathering.text);
+                let cause =
+                    format!(" does not fit with the other values, or is not a number, in {text}");
+                let line = self.world.line(self.gathering.over, *member);
+                Error::data(line, message![quote(value.shown(Style::PLAIN)), cause])
+            };
+            let kind = kind.unwrap_or(value.kind).with(value.kind);
+            kind.filter(|&kind| self.summary.accepts(kind)).ok_or_else(unfit).map(Some)
+        })
+    }
+
+    /// A group's value. For `--explain`, it adds the values that are left out to `dropped`.
+    #[inline]
+    fn of(&self, group: usize, dropped: &mut Vec<Vec<Scalar>>) -> Result<Value<'static>, Error> {
+        dropped.extend(self.tells_dropped.then(Vec::new));
+        let (kind, lacking) =
+            (self.kind(group)?, self.counts.iter().find_map(|it| it.get(group).err()));
+        let absence =
+            self.absences[group].filter(|_| !self.reduction.skips_missing || kind.is_none());
+        let kind = match (lacking.or(absence), kind) {
+            (Some(absence), _) => return Ok(Value::Missing(absence)),
+            (None, Some(kind)) => kind,
+            _ if self.summary.combine == Combine::Sum => {
+                return Ok(Value::Scalar(Scalar::number(Number::whole(0))));
+            }
+            _ => return Ok(NOTHING),
+        };
+        let is_plain = !self.tells_dropped && self.others(group).next().is_none();
+        let result = match is_plain.then(|| self.of_numerators(group)).flatten() {
+            Some(result) => Ok(result),
+            None => self.of_numbers(group, kind, dropped.last_mut()),
+        };
+        let fault = |why| {
+            let line =
+                self.others(group).next().map(|it| self.world.line(self.gathering.over, it.member));
+            Error::data(line, format!("{why} in {}", one_line(&self.gathering.text)))
+        };
+        Ok(result.map_err(fault)?.map_or(NOTHING, |it| Value::Scalar(Scalar::new(kind, it))))
+    }
+
+    /// Whether each of `highest` and `lowest` is the first, and how many it takes; and the function's
+    /// own counts.
+    fn counts(&self, group: usize) -> (impl Iterator<Item = (bool, usize)>, [usize; 2]) {
+        let count =
+            move |at: usize| self.counts.get(at).and_then(|it| it.get(group).ok()).unwrap_or(0);
+        let picks = &self.reduction.picks;
+        (
+            picks.iter().enumerate().map(move |(at, pick)| (pick.0, count(at))),
+            [0, 1].map(|at| count(picks.len() + at)),
+        )
+    }
+
+    /// The function of a group that has only small numbers, unless it needs more than their sum.
+    #[inline]
+    fn of_numerators(&self, group: usize) -> Option<Option<Number>> {
+        let Accumulator { figures, denominator, .. } = self.accumulator;
+        let (mut sum, mut length) = (figures[group].0, i64::from(figures[group].1));
+        if let Some(listed) = &self.listed {
+            let (picks, counts) = self.counts(group);
+            let picked =
+                picks.fold(listed.get(group), |all, (is_highest, count)| match is_highest {
+                    true => &all[all.len().saturating_sub(count)..],
+                    false => &all[..all.len().min(count)],
+                });
+            let Some(stretch) = self.summary.stretch_of(picked.len(), counts) else {
+                return Some(None);
+            };
+            (length, sum) = (stretch.len() as i64, picked[stretch].iter().sum());
+        }
+        match self.summary.combine {
+            Combine::Mean => Some(Some(Number::ratio(sum, denominator.checked_mul(length)?))),
+            Combine::Product | Combine::Deviation(_) => None,
+            _ => Some(Some(Number::ratio(sum, *denominator))),
+        }
+    }
+
+    /// The function of any group. This is the plain twin.
+    fn of_numbers(
+        &self,
+        group: usize,
+        kind: Kind,
+        dropped: Option<&mut Vec<Scalar>>,
+    ) -> Result<Option<Number>, Unworkable> {
+        let Accumulator { figures, denominator, squares, .. } = self.accumulator;
+        let listed = self.listed.as_ref().map_or(&[][..], |listed| listed.get(group));
+        let mut numbers =
+            Vec::from_iter(listed.iter().map(|&top| Number::ratio(top, *denominator)));
+        numbers.extend(self.others(group).map(|other| other.value.amount.clone()));
+        let ((picks, counts), mut left_out) = (self.counts(group), Vec::new());
+        for (is_highest, count) in picks {
+            numbers.sort_unstable_by(|a, b| if is_highest { b.cmp(a) } else { a.cmp(b) });
+            left_out.extend(numbers.drain(count.min(numbers.len())..));
+        }
+        if let Some(dropped) = dropped {
+            left_out.extend(self.summary.dropped(numbers.clone(), counts));
+            dropped.extend(left_out.into_iter().map(|amount| Scalar::new(kind, amount)));
+        }
+        let (figure, ran) = if self.listed.is_some() { (0, 0) } else { figures[group] };
+        let (figure, length) = (Number::ratio(figure, *denominator), numbers.len() + ran as usize);
+        match self.summary.combine {
+            _ if ran == 0 => self.summary.of(&mut numbers, counts),
+            Combine::Mean => figure
+                .with_all(Operator::Add, &numbers)?
+                .over(&Number::whole(length as i64))
+                .map(Some),
+            Combine::Deviation(fewer) => {
+                let squares = Number::wide(squares[group], i128::from(*denominator).pow(2));
+                deviation(&numbers, [figure, squares], length, fewer)
+            }
+            _ => {
+                numbers.push(figure);
+                self.summary.of(&mut numbers, counts)
+            }
+        }
+    }
 }

@@ -1,6 +1,6 @@
 //! `--require` with `--each`, where a condition on each row needs values from other rows.
 
-use super::passes::{Member, Through, World};
+use super::passes::{Through, World};
 use crate::Error;
 use crate::engine::rules::{BoundRules, Requirement};
 
@@ -21,10 +21,10 @@ impl World<'_> {
                 &[&requirement.condition],
                 |values, formulas, members| {
                     let truths = values.columns.truths(&formulas[0].expr);
-                    for &Member { row, .. } in members {
+                    for row in members.each_row() {
                         let holds = match truths.as_ref().and_then(|truths| truths.reading(row)) {
                             Some(reading) => reading.map(|truth| !truth.amount.is_zero()),
-                            None => values.row.at(row).condition(formulas[0])?,
+                            None => values.declined(row).condition(formulas[0])?,
                         };
                         if holds == Ok(false) {
                             return Err(requirement.refusal(rules, values, row));

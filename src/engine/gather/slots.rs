@@ -1,121 +1,180 @@
-//! Filling a slot with its values, which for a head-to-head means filling others afresh.
+//! Filling slots with their values. One pass takes what is needed for all whose inputs are ready, so
+//! passes number as the levels of dependence do.
 
 use std::sync::Arc;
 
-use super::order::{drop_keyless, places, split};
+use super::groups::Distinct;
+use super::intake::{Accumulating, Intake, Listed, Lister, Request};
 use super::passes::{Through, World};
+use super::steady::Steady;
+use super::taken::Taken;
 use crate::Error;
-use crate::base::text::one_line;
-use crate::engine::details::{Round, Working};
-use crate::formula::{Expr, Gathering, Held, How, Key, Level, NO_GROUP};
+use crate::engine::accumulator::accumulated;
+use crate::engine::details::Working;
+use crate::formula::{Expr, Gathering, Held, How, Level, Reducer};
+use crate::value::Values;
 
-impl World<'_> {
+impl<'a> World<'a> {
+    /// Fills the slots in their order, and shows `after` each gathering once it is done.
+    pub(in crate::engine) fn fill_all(
+        &mut self,
+        slots: &[usize],
+        mut after: impl FnMut(&mut Self, &Gathering) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        slots.iter().for_each(|&slot| self.gathered.held[slot] = None);
+        // After a fault each is taken alone, so that the earliest slot's is told.
+        let mut is_sound = true;
+        for (at, &slot) in slots.iter().enumerate() {
+            if is_sound && !self.taken.contains_key(&slot) && self.is_ready(slot) {
+                is_sound = self.take_all(&slots[at..]).is_ok();
+            }
+            self.fill(slot)?;
+            after(self, &self.rules.program.gatherings[slot])?;
+        }
+        Ok(())
+    }
+
+    /// Whether a pass can take what the slot needs, with nothing else done first.
+    fn is_ready(&self, slot: usize) -> bool {
+        let program = &self.rules.program;
+        let (gathering, is_empty) = (
+            &program.gatherings[slot],
+            |part: &Expr| matches!(*part, Expr::Held(other) if self.gathered.held[other].is_none()),
+        );
+        gathering.once_per().is_none()
+            && !matches!(gathering.how, How::HeadToHead { .. })
+            && !gathering
+                .formulas()
+                .iter()
+                .any(|it| program.own_parts(&it.expr).into_iter().any(is_empty))
+    }
+
+    /// Takes what is needed for those of the slots that are ready, and that go through the same members
+    /// as the first.
+    fn take_all(&mut self, slots: &[usize]) -> Result<(), Error> {
+        let gatherings = &self.rules.program.gatherings;
+        let over = members_of(&gatherings[slots[0]]);
+        let is_wanted = |&slot: &usize| {
+            members_of(&gatherings[slot]) == over
+                && !self.taken.contains_key(&slot)
+                && self.is_ready(slot)
+        };
+        let slots = Vec::from_iter(slots.iter().copied().filter(is_wanted));
+        for &slot in &slots {
+            self.groups(gatherings[slot].over, gatherings[slot].per.as_deref())?;
+        }
+        let requests = slots.iter().map(|&slot| self.request(&gatherings[slot], &[]));
+        let taken = self.take(over, requests.collect())?;
+        self.taken.extend(slots.into_iter().zip(taken));
+        Ok(())
+    }
+
+    /// The gathering's groups must be known.
+    fn request<'r>(&'r self, gathering: &'r Gathering, only: &'r [u32]) -> Request<'r> {
+        let groups = || self.known_groups(gathering.over, gathering.per.as_deref());
+        let intake: Box<dyn Intake + 'r> = match (&gathering.how, accumulated(gathering)) {
+            (_, Some(reduction)) => Accumulating::new(reduction, groups()),
+            (How::Reduce(reduction), _) => match reduction.function {
+                Reducer::CountDistinct => Distinct::new(&reduction.value, groups()),
+                _ if reduction.skips_missing => Lister::new(vec![&reduction.value], Listed::AsKeys),
+                _ => Lister::new(vec![&reduction.value], Listed::AsScalars),
+            },
+            (How::Among { value, .. }, _) => Lister::new(vec![value], Listed::AsScalars),
+            (How::Rank(keys), _) => {
+                Lister::new(keys.iter().map(|key| &key.formula).collect(), Listed::AsKeys)
+            }
+            (How::List { values, .. }, _) => {
+                Lister::new(values.iter().collect(), Listed::AsScalars)
+            }
+            (How::Copy(value), _) => Lister::new(vec![value], Listed::AsPrinted),
+            (How::Steady(value), _) => Steady::new(self, value),
+            (How::HeadToHead { .. }, _) => unreachable!("it makes passes of its own"),
+        };
+        (Through { over: members_of(gathering), filters: &gathering.filters, only }, intake)
+    }
+
     pub(in crate::engine) fn fill(&mut self, slot: usize) -> Result<(), Error> {
         let gathering = &self.rules.program.gatherings[slot];
         let (held, working) = match &gathering.how {
-            How::Reduce(reduction) => self.reduce(slot, gathering, reduction)?,
-            How::Among { is_highest, count, value } => {
-                (self.among(gathering, *is_highest, count, value)?, None)
-            }
-            How::Rank(keys) => (self.rank(gathering, keys)?, None),
-            How::Steady(value) => (self.steady(value)?, None),
-            How::Copy(value) => {
-                (self.for_members(Level::Row, self.values(Level::Row, value)?), None)
-            }
-            How::List { values, is_descending, backwards } => {
-                self.lists(gathering, values, *is_descending, *backwards)?
-            }
             How::HeadToHead { earlier, keys, repeats } => {
-                self.head_to_head(gathering, earlier, keys, *repeats)?
+                let refill =
+                    |world: &mut World<'_>, slots: &[usize]| world.fill_all(slots, |_, _| Ok(()));
+                let (places, working) =
+                    self.head_to_head(gathering, (earlier, keys, *repeats), refill)?;
+                (self.for_members(Level::Competitor, places), working)
             }
+            _ => self.work_out(slot, gathering)?,
         };
         self.gathered.held[slot] = Some(Arc::new(held));
         self.workings.extend(working.filter(|_| self.rules.explain.is_some()).map(|it| (slot, it)));
         Ok(())
     }
 
-    /// All ties are worked on at once. A competitor's value is its place within its tie.
-    fn head_to_head(
+    fn work_out(
         &mut self,
+        slot: usize,
         gathering: &Gathering,
-        earlier: &[Key],
-        keys: &[Key],
-        repeats: bool,
     ) -> Result<(Held, Option<Working>), Error> {
-        let (over, mut classes) = (Level::Competitor, self.field(gathering)?);
-        for (at, key) in earlier.iter().enumerate() {
-            let values = self.key_values(over, key, &classes)?;
-            if at == 0 {
-                drop_keyless(&mut classes, &values);
+        let (over, groups) =
+            (gathering.over, self.groups(gathering.over, gathering.per.as_deref())?);
+        let once = self.once(gathering)?;
+        let taken = match self.taken.remove(&slot) {
+            Some(taken) => taken,
+            None => self
+                .take(members_of(gathering), vec![self.request(gathering, &once.only)])?
+                .remove(0),
+        };
+        let of_members =
+            |world: &Self, values: Values| Ok((world.for_members(over, once.shared(values)), None));
+        let (values, working) = match (&gathering.how, taken) {
+            (How::Reduce(reduction), Taken::Accumulated(accumulator)) => {
+                let reduced = self.reduce(gathering, reduction, &accumulator, &groups)?;
+                // The check on those whom `--top` leaves out goes through these values again.
+                if self.rules.top.is_some()
+                    && !reduction.skips_missing
+                    && !accumulator.missing.is_empty()
+                {
+                    self.taken.insert(slot, Taken::Accumulated(accumulator));
+                }
+                reduced
             }
-            split(&mut classes, |a, b| key.order(&values[a], &values[b]));
-        }
-        split(&mut classes, |_, _| std::cmp::Ordering::Equal);
-        let sources = self.rules.program.sources(keys.iter().map(|key| &key.formula.expr));
-        let mut slots: Vec<usize> = sources
-            .into_iter()
-            .filter_map(|it| if let Expr::Held(slot) = *it { Some(slot) } else { None })
-            .collect();
-        slots.sort_unstable();
-        slots.dedup();
-        // By competitor: how large its tie was when it was last worked on.
-        let (start, mut rounds, mut tried) = (classes.clone(), Vec::new(), vec![0; classes.len()]);
-        loop {
-            let mut sizes = vec![0u32; classes.len()];
-            classes
-                .iter()
-                .filter(|&&it| it != NO_GROUP)
-                .for_each(|&class| sizes[class as usize] += 1);
-            let tie = |(&class, tried): (&u32, &mut u32)| match sizes.get(class as usize) {
-                Some(&size @ 2..) if std::mem::replace(tried, size) != size => class,
-                _ => NO_GROUP,
-            };
-            let ties: Vec<u32> = classes.iter().zip(&mut tried).map(tie).collect();
-            if ties.iter().all(|&it| it == NO_GROUP) {
-                break;
+            (How::Steady(_), Taken::Reduced(values)) => {
+                return Ok((self.for_members(Level::Competitor, values), None));
             }
-            let mut among_the_tied = self.afresh();
-            (among_the_tied.gathered, among_the_tied.ties) =
-                (self.gathered.clone(), Some(ties.clone()));
-            let within = |error: Error| {
-                error.with_ending(
-                    format!(
-                        ", within {}: there, sums and counts are 0 for those who have not met",
-                        one_line(&gathering.text)
-                    )
-                    .into(),
-                )
-            };
-            slots.iter().try_for_each(|&slot| among_the_tied.fill(slot)).map_err(within)?;
-            let mut round = Round { ties, values: Vec::new() };
-            for key in keys {
-                let values = among_the_tied.key_values(over, key, &round.ties).map_err(within)?;
-                split(&mut classes, |a, b| key.order(&values[a], &values[b]));
-                round.values.push(values);
+            (_, Taken::Reduced(values)) => (values, None),
+            (How::Reduce(reduction), listed) => {
+                (self.nth(gathering, (&listed.listing(), reduction), &groups)?, None)
             }
-            rounds.extend(self.rules.explain.is_some().then_some(round));
-            if !repeats {
-                break;
+            (&How::List { ref values, is_descending, backwards }, listed) => self.lists(
+                gathering,
+                (listed.listing(), &values[0]),
+                &groups,
+                (is_descending, backwards),
+            )?,
+            (How::Among { is_highest, count, value }, listed) => {
+                let truths = self.among(
+                    gathering,
+                    (&listed.listing(), value),
+                    &groups,
+                    (*is_highest, count),
+                )?;
+                return of_members(self, truths);
             }
-        }
-        Ok((self.for_members(over, places(&start, &classes)), Some(Working::Rounds(rounds))))
+            (How::Rank(keys), listed) => {
+                let places =
+                    self.places(over, (&listed.listing(), keys), (&groups.of, groups.count))?;
+                return of_members(self, Values::of_counts(places));
+            }
+            (_, listed) => {
+                let copies = listed.listing().by_member(0, self.count(Level::Row));
+                return Ok((self.for_members(Level::Row, copies), None));
+            }
+        };
+        Ok((self.for_groups(over, groups, values), working))
     }
+}
 
-    /// Each member's group, unless it fails a filter.
-    pub(super) fn field(&mut self, gathering: &Gathering) -> Result<Vec<u32>, Error> {
-        let groups = self.groups(gathering.over, gathering.per.as_deref())?;
-        let mut classes = vec![NO_GROUP; groups.of.len()];
-        self.pass(
-            Through { over: gathering.over, filters: &gathering.filters, only: &[] },
-            &[],
-            |_, _, members| Ok(members.to_vec()),
-            |members| {
-                members
-                    .iter()
-                    .for_each(|it| classes[it.number as usize] = groups.of[it.number as usize]);
-                Ok(())
-            },
-        )?;
-        Ok(classes)
-    }
+/// Whether the gathering's pass goes through the rows or through the competitors.
+fn members_of(gathering: &Gathering) -> Level {
+    if matches!(gathering.how, How::Steady(_) | How::Copy(_)) { Level::Row } else { gathering.over }
 }

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::passes::{NOTHING, Through, World, printed};
+use super::intake::Listed;
+use super::passes::{Through, World};
 use crate::Error;
 use crate::engine::output::Content;
 use crate::engine::rules::BoundRules;
-use crate::formula::{Expr, Formula, Held, Level, Target};
+use crate::formula::{Expr, Formula, Held, Level, NO_GROUP, Target};
 use crate::table::MOST_COLUMNS;
 
 pub(in crate::engine) struct EventColumn {
@@ -49,15 +50,17 @@ impl World<'_> {
 
     fn by_event(&self, formula: &Formula, events: usize) -> Result<Vec<(Formula, Held)>, Error> {
         let competitors = self.tables.competitors;
-        let mut columns = vec![vec![NOTHING; competitors.len()]; events];
-        for (row, value) in self.list(Through::all(Level::Row), formula, printed)? {
-            columns[competitors.events[row as usize] as usize]
-                [competitors.of_row[row as usize] as usize] = value;
+        let listing = self.list(Through::all(Level::Row), &[formula], Listed::AsPrinted)?;
+        let mut places = vec![vec![NO_GROUP; competitors.len()]; events];
+        for (at, &row) in (0..).zip(&listing.members) {
+            let (event, owner) =
+                (competitors.events[row as usize], competitors.of_row[row as usize]);
+            places[event as usize][owner as usize] = at;
         }
-        Ok(columns
-            .into_iter()
-            .map(|it| (formula.clone(), self.for_members(Level::Competitor, it)))
-            .collect())
+        let held = |places: Vec<u32>| {
+            self.for_members(Level::Competitor, listing.values[0].picked(&places))
+        };
+        Ok(places.into_iter().map(|places| (formula.clone(), held(places))).collect())
     }
 }
 

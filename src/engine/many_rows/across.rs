@@ -1,7 +1,8 @@
 //! `--across`: puts the events in order, and sees to it that each competitor has one row for each.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use super::pass_checks::PASS_CHECKS;
 use crate::base::message::{line, message, option};
@@ -9,19 +10,19 @@ use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};
 use crate::engine::competitors::Competitors;
 use crate::engine::gather::{Rows, Tables, World};
-use crate::engine::key_table::shown;
+use crate::engine::row_keys::shown;
 use crate::engine::rules::BoundRules;
+use crate::engine::runs::Runs;
 use crate::formula::{Expr, Level, NO_GROUP};
-use crate::table::{Batch, CellReader, Part, RowsDraft, Schema, Table, TypedColumn};
+use crate::table::{CellReader, Schema, Table, TableColumn};
 use crate::value::Number;
 use crate::{Error, Options};
 
 const MOST_CELLS: u64 = 100_000_000;
-const ROWS_A_PART: usize = 2048;
 const SHOWN_EVENTS: usize = 12;
 
-/// The events of a group of `--per`, each with its first row.
-type EventRows = BTreeMap<u32, u32>;
+/// An event of a group of `--per`: its place among all, and its first row.
+type EventRow = (u32, u32);
 
 /// A row to add: its competitor, its event's place in the order, and a row of that event.
 struct Lacking {
@@ -62,40 +63,46 @@ pub(in crate::engine) fn add_lacking_rows(
     let column = if let Expr::Column(at) = event.expr { Some(at) } else { None };
     let order = natural_order(&Vec::from_iter(&names), column, &rules.reader)
         .unwrap_or_else(|| (0..names.len()).collect());
-    let mut places = vec![0; order.len()];
-    (0..).zip(&order).for_each(|(place, &event)| places[event] = place);
+    let places = places_in(&order);
     competitors.events =
         events.of.iter().map(|&it| places.get(it as usize).copied().unwrap_or(NO_GROUP)).collect();
     let names: Vec<String> = order.into_iter().map(|it| names[it].clone()).collect();
-    let mut events_of = vec![BTreeMap::new(); groups.count];
-    for (row, (&group, &event)) in
-        (0u32..).zip(groups.of.iter().zip(&competitors.events)).filter(|it| *it.1.0 != NO_GROUP)
-    {
-        events_of[group as usize].entry(event).or_insert(row);
-    }
-    let lacking = lacking_rows(table, competitors, (&groups.of, &events_of), &names)?;
-    let mut unordered = None;
-    let turns_of = |events: &EventRows| -> BTreeMap<u32, u32> {
-        let mut events: Vec<(u32, u32)> =
-            events.iter().map(|(&event, &row)| (row, event)).collect();
-        events.sort_unstable();
-        let own: Vec<&String> = events.iter().map(|it| &names[it.1 as usize]).collect();
-        let order = natural_order(&own, column, &rules.reader).unwrap_or_else(|| {
-            unordered.get_or_insert_with(|| input_order_note(&own));
-            (0..own.len()).collect()
-        });
-        order.into_iter().map(|at| events[at].1).zip(0..).collect()
+    // Each row's event goes by its number among those of its group, in the order of the input.
+    let (mut events_of, mut numbers) = (vec![Vec::new(); groups.count], HashMap::default());
+    let mut number = |(row, (&group, &event)): (u32, (&u32, &u32))| {
+        let own: &mut Vec<EventRow> = events_of.get_mut(group as usize)?;
+        Some(*numbers.entry(u64::from(group) << 32 | u64::from(event)).or_insert_with(|| {
+            own.push((event, row));
+            own.len() as u32 - 1
+        }))
     };
-    let turns: Vec<_> = events_of.iter().map(turns_of).collect();
-    competitors.events_have_an_order = unordered.is_none();
+    let rows = (0..).zip(groups.of.iter().zip(&competitors.events));
+    let mut turns = Vec::from_iter(rows.map(|row| number(row).unwrap_or(NO_GROUP)));
+    let (mut unordered, mut known) = (None, HashMap::default());
+    let turns_of = |events: &Vec<EventRow>| {
+        let events = Vec::from_iter(events.iter().map(|it| it.0));
+        let in_order = |events: &Vec<u32>| {
+            let own: Vec<&String> = events.iter().map(|&event| &names[event as usize]).collect();
+            let order = natural_order(&own, column, &rules.reader).unwrap_or_else(|| {
+                unordered.get_or_insert_with(|| input_order_note(&own));
+                (0..own.len()).collect()
+            });
+            places_in(&order)
+        };
+        known.entry(events).or_insert_with_key(in_order).clone()
+    };
+    let turns_of = Vec::from_iter(events_of.iter().map(turns_of));
+    for (turn, &group) in turns.iter_mut().zip(groups.of.iter()).filter(|it| *it.1 != NO_GROUP) {
+        *turn = turns_of[group as usize][*turn as usize];
+    }
+    events_of.iter_mut().for_each(|events| events.sort_unstable());
+    let lacking = lacking_rows(table, competitors, (&groups.of, &events_of), &names)?;
+    (competitors.turns, competitors.events_have_an_order) = (turns, unordered.is_none());
     notes.extend(unordered);
-    let turn =
-        |(&group, event): (&u32, &u32)| turns.get(group as usize).map_or(NO_GROUP, |it| it[event]);
-    competitors.turns = groups.of.iter().zip(&competitors.events).map(turn).collect();
     if lacking.is_empty() {
         return Ok(names);
     }
-    let added = join(rows_for(&lacking, table, competitors, rules, narrow, options)?, rules)?;
+    let added = join(rows_for(&lacking, table, competitors, rules, narrow)?, rules)?;
     notes.push(Note::new(message![
         option("across"),
         format!(
@@ -120,9 +127,17 @@ pub(in crate::engine) fn add_lacking_rows(
         competitors.turns.push(competitors.turns[row.example as usize]);
         competitors.counts.push(counts);
     }
-    table.append(added, 0);
+    *table = Table::stacked(table.schema.clone(), &[(table.clone(), 0), (added, 0)]);
+    table.keep_numbers();
     rules.reader.schema.columns = table.schema.columns.clone();
     Ok(names)
+}
+
+/// For each number, where it comes in the `order`.
+fn places_in(order: &[usize]) -> Vec<u32> {
+    let mut places = vec![0; order.len()];
+    (0..).zip(order).for_each(|(place, &number)| places[number] = place);
+    places
 }
 
 fn input_order_note(names: &[&String]) -> Note {
@@ -174,7 +189,7 @@ fn natural_order(
 fn lacking_rows(
     table: &Table,
     competitors: &Competitors,
-    (groups, events_of): (&[u32], &[EventRows]),
+    (groups, events_of): (&[u32], &[Vec<EventRow>]),
     names: &[String],
 ) -> Result<Vec<Lacking>, Error> {
     let events_for = |competitor: usize| {
@@ -189,25 +204,21 @@ fn lacking_rows(
         );
         return Err(Error::data(None, message![option("across"), size]));
     }
-    let (rows, mut lacking, mut own) = (competitors.rows(), Vec::new(), Vec::new());
+    let entry = |row: usize| (competitors.events[row], row as u32);
+    let rows = Runs::new(&competitors.owners(), competitors.len(), entry).sorted(1);
+    let mut lacking = Vec::new();
     for competitor in 0..competitors.len() {
-        own.clear();
-        own.extend(
-            rows.get(competitor)
-                .iter()
-                .map(|&row| (competitors.events[row as usize], row as usize)),
-        );
-        own.sort_unstable();
+        let own = rows.get(competitor);
         if let Some(pair) = own.windows(2).find(|it| it[0].0 == it[1].0) {
             let opening = format!(
                 "this competitor already has a row for {} on ",
                 excerpt(&names[pair[0].0 as usize])
             );
             return Err(Error::data(
-                table.line(pair[1].1),
+                table.line(pair[1].1 as usize),
                 message![
                     opening,
-                    line(table.line(pair[0].1)),
+                    line(table.line(pair[0].1 as usize)),
                     ", and ",
                     option("across"),
                     " needs just one"
@@ -215,8 +226,8 @@ fn lacking_rows(
             ));
         }
         let mut had = own.iter().map(|it| it.0).peekable();
-        let absent = events_for(competitor).iter().filter(|it| had.next_if_eq(it.0).is_none());
-        lacking.extend(absent.map(|(&event, &example)| Lacking {
+        let absent = events_for(competitor).iter().filter(|it| had.next_if_eq(&it.0).is_none());
+        lacking.extend(absent.map(|&(event, example)| Lacking {
             competitor: competitor as u32,
             event,
             example,
@@ -232,7 +243,6 @@ fn rows_for(
     competitors: &Competitors,
     rules: &BoundRules,
     narrow: Schema,
-    options: &Options,
 ) -> Result<Table, Error> {
     let [own, events] = [
         rules.inputs_of(rules.per_formulas.iter().chain(&rules.each_formulas)),
@@ -250,57 +260,18 @@ fn rows_for(
             " cannot add rows, as no cell of the input names their competitor or their event"
         ])
     };
-    if let Some(columns) = &table.schema.columns {
-        let rows = || lacking.iter().flat_map(|it| std::iter::repeat_n(it, copies));
-        let lines: Vec<u64> = rows().map(|it| table.line(first_row(it) as usize)).collect();
-        let of_competitors = rows().map(|it| first_row(it) as usize).collect();
-        let of_events = rows().map(|it| it.example as usize).collect();
-        let column = |at: usize| match copied.contains(&at) {
-            true => columns.all()[at].picked(if own.contains(&at) {
-                &of_competitors
-            } else {
-                &of_events
-            }),
-            false => TypedColumn::empty(lines.len()),
-        };
-        let all = (0..narrow.names.len()).map(column);
-        return (!copied.is_empty())
-            .then(|| Table::of_schema(narrow.with_columns(all), Some(&lines)))
-            .ok_or_else(unnamed);
-    }
-    let ids: BTreeSet<u32> = lacking.iter().flat_map(|it| [first_row(it), it.example]).collect();
-    let (ids, mut cells) = (Vec::from_iter(ids), Vec::new());
-    let read = |batch: &Batch<'_>| {
-        Ok((0..batch.len())
-            .flat_map(|row| copied.iter().map(move |&it| batch.text(row, it).into_owned()))
-            .collect::<Vec<_>>())
+    let rows = || lacking.iter().flat_map(|it| std::iter::repeat_n(it, copies));
+    let lines: Vec<u64> = rows().map(|it| table.line(first_row(it) as usize)).collect();
+    let (of_competitors, of_events) =
+        (rows().map(first_row).collect(), rows().map(|it| it.example).collect());
+    let column = |at: usize| match copied.contains(&at) {
+        true => {
+            table.columns()[at].picked(if own.contains(&at) { &of_competitors } else { &of_events })
+        }
+        false => TableColumn::empty(lines.len()),
     };
-    table.only(&ids).each_batch(options, read, |some| {
-        cells.extend(some);
-        Ok(())
-    })?;
-    let (separator, width) = (narrow.dialect.separator.tidied(), narrow.names.len());
-    let mut added = Table::empty(narrow);
-    for part in lacking.chunks((ROWS_A_PART * 8 / width).clamp(1, ROWS_A_PART)) {
-        let (mut draft, rows) = (
-            RowsDraft::new(separator, part.len()),
-            part.iter().flat_map(|it| std::iter::repeat_n(it, copies)),
-        );
-        for row in rows.clone() {
-            let mut next = 0;
-            for (at, &column) in copied.iter().enumerate() {
-                let source = if own.contains(&column) { first_row(row) } else { row.example };
-                draft.push_empty(column - std::mem::replace(&mut next, column + 1));
-                draft.push(&cells[ids.partition_point(|&it| it < source) * copied.len() + at]);
-            }
-            draft.push_empty(width - next);
-            draft.end_row();
-        }
-        if draft.has_an_empty_row() {
-            return Err(unnamed());
-        }
-        added
-            .push(Part::on_lines(draft.block(), rows.map(|it| table.line(first_row(it) as usize))));
-    }
-    Ok(added)
+    let columns = (0..narrow.names.len()).map(column).collect();
+    (!copied.is_empty())
+        .then(|| Table::of_schema(narrow.with_columns(columns), Some(&lines)))
+        .ok_or_else(unnamed)
 }

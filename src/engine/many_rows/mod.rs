@@ -7,13 +7,13 @@ pub(super) use across::add_lacking_rows;
 
 use foldhash::HashMap;
 
+use super::accumulator::rides_along;
 use super::checks::{self, unranked};
 use super::collector::Findings;
 use super::competitors::Competitors;
 use super::details::Working;
-use super::gather::{Rows, Tables, Through, World, requirements, spread, truths};
+use super::gather::{Listed, Rows, Tables, Taken, Through, World, requirements, spread};
 use super::rules::BoundRules;
-use super::running::simple_function;
 use crate::formula::How;
 use crate::formula::{Expr, Formula, Gathered, Gathering, Level, Program};
 use crate::table::Table;
@@ -24,10 +24,9 @@ use pass_checks::PASS_CHECKS;
 /// none need be kept but a competitor's first.
 pub(super) fn needs_one_pass(rules: &BoundRules) -> bool {
     let is_fixed = |count: &Formula| matches!(count.expr, Expr::Constant(_));
-    let rides_along = |it: &Gathering| {
-        simple_function(it).is_some_and(|(own, _)| {
-            it.per.is_none()
-                && own.counts.iter().chain(own.picks.iter().map(|it| &it.1)).all(is_fixed)
+    let is_taken_at_once = |it: &Gathering| {
+        rides_along(it).is_some_and(|own| {
+            own.counts.iter().chain(own.picks.iter().map(|it| &it.1)).all(is_fixed)
         })
     };
     let stays_away_from_rows = |it: &Gathering| {
@@ -42,9 +41,7 @@ pub(super) fn needs_one_pass(rules: &BoundRules) -> bool {
         && requirements::of_rows(rules).next().is_none()
         && rules.explain.is_none()
         && !checks::needs_table(rules)
-        && gatherings
-            .iter()
-            .all(|it| it.over == Level::Row && rides_along(it) || stays_away_from_rows(it))
+        && gatherings.iter().all(|it| is_taken_at_once(it) || stays_away_from_rows(it))
 }
 
 /// Holds what a row reads of its opponent's own cells, as even the first filters may use that.
@@ -65,7 +62,7 @@ pub(super) fn hold_copies(
             options,
             PASS_CHECKS,
         );
-        slots.into_iter().try_for_each(|slot| world.fill(slot))?;
+        world.fill_all(&slots, |_, _| Ok(()))?;
         rules.gathered = world.gathered;
     }
     Ok(())
@@ -107,12 +104,12 @@ fn fill_all(
     findings: &mut Findings,
 ) -> Result<(), Error> {
     slots.retain(|&slot| world.gathered.held[slot].is_none());
-    world.found.extend(findings.found.extract_if(.., |(slot, _)| slots.contains(slot)));
-    for slot in slots {
-        world.fill(slot)?;
-        findings.notes.extend(world.doubts(&world.rules.program.gatherings[slot])?);
-    }
-    Ok(())
+    let taken = findings.accumulators.extract_if(.., |(slot, _)| slots.contains(slot));
+    world.taken.extend(taken.map(|(slot, accumulator)| (slot, Taken::Accumulated(accumulator))));
+    world.fill_all(&slots, |world, gathering| {
+        findings.notes.extend(world.doubts(gathering)?);
+        Ok(())
+    })
 }
 
 /// By row, or with `--each` by competitor.
@@ -120,8 +117,9 @@ fn who_is_unranked(world: &World<'_>) -> Result<Vec<bool>, Error> {
     let over = if world.rules.program.has_competitors { Level::Competitor } else { Level::Row };
     let mut is_unranked = vec![false; world.count(over)];
     if let Some(condition) = &world.rules.unranked {
-        let picked = world.list(Through::all(over), condition, truths)?;
-        picked.into_iter().for_each(|(member, is_picked)| is_unranked[member as usize] = is_picked);
+        let through = Through { filters: &[(condition.clone(), true)], ..Through::all(over) };
+        let picked = world.list(through, &[], Listed::AsScalars)?.members;
+        picked.into_iter().for_each(|member| is_unranked[member as usize] = true);
     }
     world.tables.competitors.unplaced.iter().for_each(|&row| is_unranked[row as usize] = true);
     Ok(is_unranked)

@@ -31,7 +31,7 @@ fn groups_meeting(page: &mut RankedPage<'_>, at: usize) -> Result<Vec<u32>, Erro
     for (row, ranked) in page.rows.iter().enumerate().filter(|(_, ranked)| ranked.tie.is_some()) {
         let holds = match vector.as_ref().and_then(|vector| vector.reading(row)) {
             Some(reading) => reading.is_ok_and(|truth| !truth.amount.is_zero()),
-            None => page.values.row.at(row).condition(condition)? == Ok(true),
+            None => page.values.declined(row).condition(condition)? == Ok(true),
         };
         groups.extend(holds.then_some(ranked.group));
     }

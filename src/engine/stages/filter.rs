@@ -11,6 +11,10 @@ pub(crate) struct Filter<'r>(pub(crate) &'r Formula);
 impl RowStage for Filter<'_> {
     fn settle<'a>(&'a self, scanner: &mut BatchScanner<'a>) {
         let truths = scanner.values.columns.truths(&self.0.expr);
+        for (row, absence) in scanner.classifier.lacking(truths.as_deref()) {
+            scanner.counters.undecided.add(absence, 1);
+            scanner.classifier.set(row, RowStatus::LeftOut);
+        }
         scanner.classifier.by_truth(truths.as_deref(), [RowStatus::LeftOut, RowStatus::Plain]);
     }
 

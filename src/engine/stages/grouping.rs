@@ -4,21 +4,18 @@ use std::sync::{PoisonError, RwLock};
 
 use crate::Error;
 use crate::engine::checks::spelling::{Meetings, Names};
-use crate::engine::classifier::RowStatus;
-use crate::engine::collector::{Collector, NEW_GROUP};
-use crate::engine::groups::{GroupNames, PART_END};
-use crate::engine::key_table::Merger;
-use crate::engine::key_table::push_name;
+use crate::engine::collector::Collector;
+use crate::engine::key_table::{KeyTable, Merger, by_row, firsts};
 use crate::engine::keys::KeyColumn;
+use crate::engine::row_keys::Keys;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::SoFar;
-use crate::engine::stage::{Commit, RowStage, in_turn};
+use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 
-/// The groups so far. The threads that scan look them up, and the commits add to them.
+/// The groups so far. The commits add to them, and the threads that scan look them up for their cutoffs.
 pub(crate) struct Grouping<'r> {
     rules: &'r BoundRules,
-    names: RwLock<GroupNames>,
+    names: RwLock<KeyTable>,
     /// The line of each group's first row.
     lines: SoFar<Vec<u64>>,
 }
@@ -38,8 +35,8 @@ fn regroup(collector: &mut Collector, merger: &Merger) {
         };
         chunk.keys[0] = KeyColumn::common(&Vec::from_iter((0..chunk.len()).map(section)), 1);
     }
-    let (findings, mut names) = (&mut collector.findings, GroupNames::default());
-    merger.firsts.iter().for_each(|&first| _ = names.number(findings.group_names.name(first)));
+    let findings = &mut collector.findings;
+    let names = findings.group_names.only(&merger.firsts);
     let mut places = vec![None; if findings.top_places.is_empty() { 0 } else { names.len() }];
     for (own, &number) in findings.top_places.iter().zip(&merger.numbers) {
         places[number as usize] = places[number as usize].or(*own);
@@ -53,38 +50,22 @@ impl RowStage for Grouping<'_> {
         &'s self,
         scanner: &mut BatchScanner<'a>,
     ) -> Result<Option<Commit<'s>>, Error> {
-        let known = self.names.read().unwrap_or_else(PoisonError::into_inner);
-        let (mut new, mut name) = (GroupNames::default(), Vec::new());
-        let mut new_lines = Vec::new();
-        scanner.groups = vec![0; scanner.batch.len()];
-        for row in scanner.classifier.rows(|status| status != RowStatus::LeftOut) {
-            name.clear();
-            for &(_, column) in &scanner.rules.per {
-                push_name(
-                    &mut name,
-                    scanner.values.value(column, row)?,
-                    scanner.rules.places(column),
-                );
-                name.push(PART_END);
-            }
-            scanner.groups[row] =
-                known.find(&name).unwrap_or_else(|| NEW_GROUP | new.number(&name));
-            new_lines.extend((new.len() > new_lines.len()).then(|| scanner.batch.offset(row).line));
-        }
-        if new.len() == 0 {
-            return Ok(None);
+        let (rows, count, lines) =
+            (scanner.classifier.staying(), scanner.batch.len(), scanner.batch.row_lines());
+        let keys = Keys::of(&mut scanner.values, &self.rules.per_formulas, &rows)?;
+        if self.rules.top.is_some() {
+            let known = self.names.read().unwrap_or_else(PoisonError::into_inner).find(&keys);
+            scanner.groups = by_row(known, &rows, count);
         }
         in_turn(move |collector, start| {
             let mut names = self.names.write().unwrap_or_else(PoisonError::into_inner);
-            collector.new_groups =
-                (0..new.len() as u32).map(|it| names.number(new.name(it))).collect();
-            let mut lines = self.lines.get();
-            for (&group, line) in collector.new_groups.iter().zip(new_lines) {
-                if group as usize == lines.len() {
-                    lines.push(start.line + line);
-                }
+            let (known, numbers) = (names.len(), names.number(&keys));
+            if names.len() > known {
+                let firsts = firsts(&numbers, known as u32).into_iter();
+                self.lines.get().extend(firsts.map(|at| start.line + lines.of(rows[at as usize])));
             }
-            collector.group_count = names.len();
+            (collector.groups, collector.group_count) =
+                (by_row(numbers, &rows, count), names.len());
             Ok(())
         })
     }
@@ -92,7 +73,7 @@ impl RowStage for Grouping<'_> {
     fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         let (groups, lines) =
             (self.names.into_inner().unwrap_or_else(PoisonError::into_inner), self.lines.get());
-        let name = |group| &groups.name(group)[..groups.name(group).len() - 1];
+        let name = |group| groups.name(group);
         let (names, columns) =
             (Names { count: groups.len(), name: &name }, Vec::from_iter(&self.rules.per_formulas));
         let merger = names.merge(

@@ -6,15 +6,14 @@ use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::cutoff::{Cutoff, find_cutoffs, within_cutoffs};
 use crate::engine::keys::{KeyColumn, KeyDraft, KeyValue};
+use crate::engine::output::Content;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::store::{Chunk, offsets};
-use crate::formula::Expr;
-use crate::table::is_plain_text;
-use crate::table::{Block, Origin};
-use crate::value::PRESENT;
-use crate::value::Value;
+use crate::formula::{Expr, Needs, Target};
+use crate::table::{Block, Origin, is_plain_text};
+use crate::value::{Absence, DECLINED, PRESENT, Value};
 use crate::{Error, Options};
 
 /// Fewer rows than this are not worth sorting out.
@@ -28,6 +27,8 @@ pub(crate) struct Keep<'r> {
     options: Options,
     /// Whether rows are dropped as soon as they fall behind the cutoff.
     prunes: bool,
+    /// The derived columns whose values are kept, so that none is worked out again to be written.
+    derived: Vec<usize>,
     cutoffs: RwLock<Vec<Cutoff>>,
     /// That is next done when this many rows are kept, and a few more.
     next_pruning: SoFar<usize>,
@@ -35,7 +36,15 @@ pub(crate) struct Keep<'r> {
 
 impl<'r> Keep<'r> {
     pub(crate) fn new(rules: &'r BoundRules, options: Options, prunes: bool) -> Self {
-        Self { rules, options, prunes, cutoffs: RwLock::default(), next_pruning: SoFar::default() }
+        let derived = if rules.top.is_some() { Vec::new() } else { worth_keeping(rules) };
+        Self {
+            rules,
+            options,
+            prunes,
+            derived,
+            cutoffs: RwLock::default(),
+            next_pruning: SoFar::default(),
+        }
     }
 
     fn kept(&self, scanner: &mut BatchScanner<'_>) -> Result<Vec<u32>, Error> {
@@ -43,12 +52,9 @@ impl<'r> Keep<'r> {
         if !cutoffs.is_empty() {
             return within_cutoffs(scanner, &cutoffs);
         }
-        if scanner.classifier.all_plain {
-            return Ok((0..scanner.batch.len() as u32).collect());
-        }
         let lists_unranked = self.rules.top.is_none() || self.rules.explain.is_some();
         let stays = |it: RowStatus| it.is_ranked() || (it == RowStatus::Unranked && lists_unranked);
-        Ok(scanner.classifier.rows(stays).map(|row| row as u32).collect())
+        Ok(scanner.classifier.listed(stays))
     }
 
     /// Drops the rows that can no longer matter, and tells the scanning threads where that starts.
@@ -75,16 +81,20 @@ impl RowStage for Keep<'_> {
         scanner: &mut BatchScanner<'a>,
     ) -> Result<Option<Commit<'s>>, Error> {
         let kept = self.kept(scanner)?;
-        let (mut chunk, sections) = (chunk(scanner, &kept)?, sections(scanner, &kept));
+        let mut chunk = chunk(scanner, &kept, &self.derived)?;
+        let is_one_section = self.rules.per.is_empty() && scanner.classifier.all_plain;
+        let are_unranked =
+            |&row: &u32| i64::from(scanner.status(row as usize) == RowStatus::Unranked);
+        let mut sections =
+            if is_one_section { Vec::new() } else { kept.iter().map(are_unranked).collect() };
         in_turn(move |collector, start| {
             if collector.store.rows + chunk.len() > MOST_ROWS {
                 return Err(Error::data(start.line, "there are over 2,147,483,647 rows to rank"));
             }
             if chunk.len() > 0 {
-                let section = |&(group, is_unranked): &(u32, bool)| {
-                    2 * i64::from(collector.group(group)) + i64::from(is_unranked)
-                };
-                let sections: Vec<i64> = sections.iter().map(section).collect();
+                for (section, &row) in sections.iter_mut().zip(&kept) {
+                    *section += 2 * i64::from(collector.group(row as usize));
+                }
                 chunk.keys.insert(0, KeyColumn::common(&sections, 1));
                 chunk.start = start;
                 collector.store.push(chunk);
@@ -97,43 +107,64 @@ impl RowStage for Keep<'_> {
     }
 
     fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
-        collector.findings.is_pruned = self.prunes;
+        (collector.findings.is_pruned, collector.store.derived) = (self.prunes, self.derived);
         Ok(())
     }
 }
 
+/// The derived columns that are printed, and are more than a key, a cell or a value that is held.
+fn worth_keeping(rules: &BoundRules) -> Vec<usize> {
+    let is_worth_it = |&at: &usize| {
+        let formula = &rules.program.derived[at];
+        formula.needs == Needs::Row
+            && rules.key_for(Target::Derived(at)).is_none()
+            && !matches!(rules.program.unnamed(&formula.expr), Expr::Column(_) | Expr::Held(_))
+    };
+    let printed = rules.output.iter().filter_map(|(_, content)| match *content {
+        Content::Column(Target::Derived(at)) => Some(at),
+        _ => None,
+    });
+    printed.filter(is_worth_it).collect()
+}
+
 /// Its keys still lack the section.
-fn chunk(scanner: &mut BatchScanner<'_>, kept: &[u32]) -> Result<Chunk, Error> {
-    let is_plain = |&row: &u32| scanner.status(row as usize) == RowStatus::Plain;
-    let all_plain = scanner.classifier.all_plain || kept.iter().all(is_plain);
-    let keys = (0..scanner.key_vectors.len()).map(|at| key_column(scanner, at, kept, all_plain));
+fn chunk(scanner: &mut BatchScanner<'_>, kept: &[u32], derived: &[usize]) -> Result<Chunk, Error> {
+    let keys = (0..scanner.key_vectors.len()).map(|at| key_column(scanner, at, kept));
     let keys = keys.collect::<Result<_, _>>()?;
+    let derived = derived.iter().map(|&at| scanner.values.derived_values(at, kept));
+    let derived = derived.collect::<Result<_, _>>()?;
     let origins = kept.iter().map(|&row| scanner.batch.offset(row as usize));
     let offsets = if scanner.rules.needs_origins() || scanner.rules.top.is_some() {
         offsets(origins)
     } else {
         Default::default()
     };
-    Ok(Chunk { block: Block::of(scanner.batch, kept), keys, offsets, start: Origin::default() })
+    Ok(Chunk {
+        block: Block::of(scanner.batch, kept),
+        keys,
+        derived,
+        offsets,
+        start: Origin::default(),
+    })
 }
 
-fn key_column(
-    scanner: &mut BatchScanner<'_>,
-    at: usize,
-    kept: &[u32],
-    all_plain: bool,
-) -> Result<KeyColumn, Error> {
-    if let Some(vector) = scanner.key_vectors[at].as_deref().filter(|_| all_plain)
+fn key_column(scanner: &mut BatchScanner<'_>, at: usize, kept: &[u32]) -> Result<KeyColumn, Error> {
+    if let Some(vector) =
+        scanner.key_vectors[at].as_deref().filter(|_| scanner.judged_rows.is_empty())
         && let Some(denominator) = vector.common_denominator()
-        && (vector.states.is_empty()
-            || kept.iter().all(|&row| vector.state(row as usize) == PRESENT))
     {
-        if kept.len() == vector.numerators.len() {
+        if scanner.classifier.all_plain && vector.states.is_empty() && kept.len() == vector.len() {
             return Ok(KeyColumn::common(&vector.numerators, denominator));
         }
-        let numerators: Vec<i64> =
-            kept.iter().map(|&row| vector.numerators[row as usize]).collect();
-        return Ok(KeyColumn::common(&numerators, denominator));
+        let mut own = vector.picked(kept);
+        // A word for a missing mark may be a name among the keys of `--then`.
+        let least_doubtful = if at < scanner.rules.by.len() { DECLINED } else { PRESENT + 1 };
+        let is_unranked = |&at: &usize| scanner.status(kept[at] as usize) == RowStatus::Unranked;
+        (0..kept.len()).filter(is_unranked).for_each(|at| own.set_absent(at, Absence::NO_VALUE));
+        let is_sure = |(at, &state): (usize, &u8)| state < least_doubtful || is_unranked(&at);
+        if own.states.iter().enumerate().all(is_sure) {
+            return Ok(KeyColumn::of_vector(own, denominator));
+        }
     }
     let mut draft = KeyDraft::new(kept.len());
     let (vector, BoundRules { by, then, reader, .. }) =
@@ -165,15 +196,4 @@ fn key_column(
         }
     }
     Ok(draft.finish())
-}
-
-/// For each kept row, its group and whether it has no rank; empty if all are 0 and ranked.
-fn sections(scanner: &BatchScanner<'_>, kept: &[u32]) -> Vec<(u32, bool)> {
-    if scanner.groups.is_empty() && scanner.classifier.all_plain {
-        return Vec::new();
-    }
-    let section = |&row: &u32| {
-        (scanner.group(row as usize), scanner.status(row as usize) == RowStatus::Unranked)
-    };
-    kept.iter().map(section).collect()
 }

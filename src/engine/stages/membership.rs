@@ -4,33 +4,30 @@ use crate::Error;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
 use crate::base::text::excerpt;
+use crate::engine::accumulator::{Accumulator, Update, is_a_bare_summary, rides_along};
 use crate::engine::checks::placeholder::may_be_a_bye;
 use crate::engine::checks::spelling::{Meetings, Names, event_marks, meeting_columns};
 use crate::engine::checks::table::SPELLING;
 use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::competitors::{Competitors, FirstRows, require_few_enough};
-use crate::engine::groups::PART_END;
-use crate::engine::key_table::{KeyTable, Keys, ShortCells, push_name, shown};
+use crate::engine::gather::{Members, Through};
+use crate::engine::key_table::{KeyTable, Merger, by_row, firsts};
+use crate::engine::row_keys::{Keys, PART_END, names_of};
 use crate::engine::rules::BoundRules;
-use crate::engine::running::{self, BatchValues};
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
-use crate::formula::{Gathering, NO_GROUP, Reduction, Target};
-use crate::table::Origin;
-use crate::table::{Origins, Part, Schema, Table};
-use crate::value::Summary;
+use crate::formula::{Gathering, Level, Reduction};
+use crate::table::{Origin, Origins, Table, Waiting};
 
 /// Leaves out the sides that nobody plays, before any filter sees them.
 pub(crate) struct Byes;
 
 impl RowStage for Byes {
     fn settle<'a>(&'a self, scanner: &mut BatchScanner<'a>) {
-        for row in (0..scanner.batch.len())
-            .filter(|&row| scanner.rules.gathered.is_bye(scanner.batch.id(row)))
-        {
-            (scanner.classifier.statuses[row], scanner.classifier.all_plain) =
-                (RowStatus::LeftOut, false);
+        let (gathered, batch) = (&scanner.rules.gathered, scanner.batch);
+        for row in (0..batch.len()).filter(|&row| gathered.is_bye(batch.id(row))) {
+            scanner.classifier.set(row, RowStatus::LeftOut);
         }
     }
 }
@@ -39,7 +36,7 @@ pub(crate) struct Membership<'r> {
     rules: &'r BoundRules,
     /// The functions of a competitor's rows that need nothing else, by slot. To take their values now
     /// saves each a pass.
-    functions: Vec<(usize, &'r Reduction, &'static Summary)>,
+    functions: Vec<(usize, &'r Gathering, &'r Reduction)>,
     /// Whether the rows will be gone, so that each competitor's first must be copied.
     copies_rows: bool,
     /// The keys that a joined file has in two spellings.
@@ -49,6 +46,7 @@ pub(crate) struct Membership<'r> {
     found: SoFar<Found>,
 }
 
+#[derive(Default)]
 struct Found {
     names: KeyTable,
     counts: Vec<bool>,
@@ -57,47 +55,35 @@ struct Found {
     /// The lines of those.
     lines: Vec<u64>,
     /// Sides that were left out while the other counts. Their competitors may be still to come.
-    left_out: Vec<(Keys, Vec<usize>)>,
-    values: Vec<running::Found>,
+    left_out: Vec<(Keys, Vec<u32>)>,
+    /// By function, unless it has met a fault.
+    accumulators: Vec<Option<Accumulator>>,
     unplaced: Vec<u32>,
     /// By row, if there are such columns.
     events: Vec<u32>,
-    /// With these, nothing is kept by row but for the events.
-    copied: Option<FirstRows>,
+    /// The first rows, if they are copied. Nothing is then kept by row but for the events.
+    copies: Vec<(Waiting, Origin)>,
+    origins: Origins,
 }
 
 impl<'r> Membership<'r> {
-    /// For a table of so many `rows`, or else for rows of this schema that are read only once.
+    /// For a table of so many `rows`, or else for rows that are read only once.
     pub(crate) fn new(
         rules: &'r BoundRules,
         rows: Option<usize>,
-        schema: &Schema,
         listed_apart: &'r [Vec<u8>],
     ) -> Self {
-        let copied = rows.is_none().then(|| FirstRows {
-            table: Table::empty(schema.clone()),
-            origins: Origins::default(),
-        });
-        let (rows, copies_rows) = (rows.unwrap_or(0), copied.is_some());
-        let simple = |(slot, gathering): (usize, &'r Gathering)| {
-            let (reduction, summary) = running::simple_function(gathering)
-                .filter(|_| gathering.per.is_none() && rules.event.is_none())?;
-            Some((slot, reduction, summary))
+        let (copies_rows, rows) = (rows.is_none(), rows.unwrap_or(0));
+        let riding = |(slot, gathering): (usize, &'r Gathering)| {
+            Some((slot, gathering, rides_along(gathering).filter(|_| rules.event.is_none())?))
         };
-        let functions: Vec<_> =
-            rules.program.gatherings.iter().enumerate().filter_map(simple).collect();
-        let (counts, of_row) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
+        let functions =
+            Vec::from_iter(rules.program.gatherings.iter().enumerate().filter_map(riding));
         let found = Found {
-            names: KeyTable::with_room(0),
-            counts,
-            of_row,
-            first_rows: Vec::new(),
-            lines: Vec::new(),
-            left_out: Vec::new(),
-            values: functions.iter().map(|it| running::Found::new(it.2, 0)).collect(),
-            unplaced: Vec::new(),
-            events: Vec::new(),
-            copied,
+            counts: Vec::with_capacity(rows),
+            of_row: Vec::with_capacity(if rules.program.has_competitors { rows } else { 0 }),
+            accumulators: functions.iter().map(|it| Some(Accumulator::new(it.2, 0))).collect(),
+            ..Found::default()
         };
         let may_meet =
             rules.program.has_competitors && !rules.program.has_sides && rules.checks(&SPELLING);
@@ -117,13 +103,10 @@ impl<'r> Membership<'r> {
     }
 
     /// Makes one competitor of those whose names differ only in their spelling.
-    fn join_spellings(&self, found: &mut Found) -> Result<Option<Note>, Error> {
+    fn join_spellings(&self, found: &mut Found) -> Result<Option<(Merger, Note)>, Error> {
         let (rules, name) = (self.rules, |number| found.names.name(number));
         let names = Names { count: found.names.len(), name: &name };
-        let line_of = |number: u32| match &found.copied {
-            Some(copied) => copied.table.line(number as usize),
-            None => found.lines[number as usize],
-        };
+        let line_of = |number: u32| found.lines[number as usize];
         let meetings = || {
             Ok(Meetings {
                 owners: found.of_row.clone(),
@@ -145,61 +128,70 @@ impl<'r> Membership<'r> {
         }
         let note = names.note(&merger);
         merger.renumber(&mut found.of_row);
-        found
-            .values
-            .iter_mut()
-            .for_each(|values| values.regroup(&merger.numbers, merger.firsts.len()));
-        match &mut found.copied {
-            Some(copied) => copied.table = copied.table.renumbered(&merger.firsts),
-            None => {
-                found.first_rows =
-                    merger.firsts.iter().map(|&first| found.first_rows[first as usize]).collect()
-            }
+        for accumulator in found.accumulators.iter_mut().flatten() {
+            accumulator.merge(&merger.numbers, merger.firsts.len());
         }
-        Ok(Some(note))
+        let first_rows =
+            merger.firsts.iter().filter_map(|&first| found.first_rows.get(first as usize));
+        found.first_rows = first_rows.copied().collect();
+        Ok(Some((merger, note)))
     }
 
-    /// A row that does not count raises no error.
-    fn keys(
-        &self,
-        scanner: &mut BatchScanner<'_>,
-        rows: &[usize],
-        counts: bool,
-    ) -> Result<Keys, Error> {
-        let BoundRules { per, each, .. } = self.rules;
-        let mut short = match (&per[..], &each[..]) {
-            ([], [(_, Target::Input(column))]) if !rows.is_empty() => {
-                ShortCells::of(scanner.batch, *column, scanner.kernel)
+    /// Fails if one of the rows has no competitor.
+    fn keys<'a>(&self, scanner: &mut BatchScanner<'a>, rows: &[u32]) -> Result<Keys, Error> {
+        let BoundRules { per_formulas, each_formulas, each, .. } = scanner.rules;
+        let formulas = per_formulas.iter().chain(each_formulas);
+        let parts = formulas.map(|formula| names_of(&mut scanner.values, formula, rows));
+        let parts: Vec<_> = parts.collect::<Result<_, _>>()?;
+        for (names, (name, _)) in parts[per_formulas.len()..].iter().zip(each) {
+            if let Some(at) = names.spans.iter().position(|[start, end]| start == end) {
+                let advice = " is empty, so the row belongs to no competitor: fill it in, or leave the row out with ";
+                let fault = message!["column ", excerpt(name.trim()), advice, option("where")];
+                let line = scanner.batch.origin(rows[at] as usize).line;
+                return Err(Error::data(line, fault.in_column(name.trim())));
             }
-            _ => ShortCells::NONE,
+        }
+        Ok(Keys::of_parts(parts, rows.len()))
+    }
+
+    /// The sides that are left out while the other counts, and their keys. They raise no error.
+    fn left_out(&self, scanner: &mut BatchScanner<'_>, counts: &[bool]) -> (Keys, Vec<u32>) {
+        let (rules, batch) = (scanner.rules, scanner.batch);
+        let pairs = counts.as_chunks::<2>().0.iter().zip((0..).step_by(2));
+        let rows =
+            pairs.filter(|([a, b], _)| a != b).map(|([first, _], row)| row + u32::from(*first));
+        let mut rows =
+            Vec::from_iter(rows.filter(|&row| !rules.gathered.is_bye(batch.id(row as usize))));
+        let mut keys = |rows: &[u32]| match rows {
+            [] => Ok(Keys::default()),
+            _ => Keys::of(
+                &mut scanner.values,
+                rules.per_formulas.iter().chain(&rules.each_formulas),
+                rows,
+            ),
         };
-        if let Some(keys) = Keys::all_short(&mut short, rows.len()) {
-            return Ok(keys);
-        }
-        let mut keys = Keys::with_room(rows.len());
-        for &row in rows {
-            if keys.push_short(&short, row) {
-                continue;
+        let found = keys(&rows).or_else(|_| {
+            rows.retain(|&row| keys(&[row]).is_ok());
+            keys(&rows)
+        });
+        (found.unwrap_or_default(), rows)
+    }
+
+    /// What each function takes from these rows. A fault in one is left for its own turn, if it has one.
+    fn updates<'a>(
+        &'a self,
+        scanner: &mut BatchScanner<'a>,
+        rows: &[u32],
+    ) -> Result<Vec<Option<Update>>, Error> {
+        let read = |&(_, gathering, reduction): &(usize, &'a Gathering, &'a Reduction)| {
+            let through = Through { filters: &gathering.filters, ..Through::all(Level::Row) };
+            let rows = through.narrowed(&mut scanner.values, Members { rows, numbers: &[] });
+            match rows.and_then(|rows| Update::read(&mut scanner.values, reduction, &rows)) {
+                Err(_) if !self.copies_rows && !is_a_bare_summary(gathering) => Ok(None),
+                update => update.map(Some),
             }
-            for (at, (name, column)) in per.iter().chain(each).enumerate() {
-                let value = match scanner.values.value(*column, row) {
-                    Err(_) if !counts => break,
-                    value => value?,
-                };
-                let is_empty =
-                    keys.push_part(|key| push_name(key, value, self.rules.places(*column)));
-                if is_empty && counts && at >= per.len() {
-                    let advice = " is empty, so the row belongs to no competitor: fill it in, or leave the row out with ";
-                    let fault = message!["column ", excerpt(name.trim()), advice, option("where")];
-                    return Err(Error::data(
-                        scanner.batch.origin(row).line,
-                        fault.in_column(name.trim()),
-                    ));
-                }
-            }
-            keys.end_key();
-        }
-        Ok(keys)
+        };
+        self.functions.iter().map(read).collect()
     }
 }
 
@@ -211,88 +203,56 @@ impl RowStage for Membership<'_> {
         let (batch, program) = (scanner.batch, &self.rules.program);
         let counts: Vec<bool> =
             scanner.classifier.statuses.iter().map(|it| *it != RowStatus::LeftOut).collect();
-        let rows = |wanted: &dyn Fn(usize) -> bool| -> Vec<usize> {
-            (0..batch.len()).filter(|&row| program.has_competitors && wanted(row)).collect()
+        let counted =
+            if program.has_competitors { scanner.classifier.staying() } else { Vec::new() };
+        let keys = self.keys(scanner, &counted)?;
+        let (left_out_keys, left_out) = match program.has_sides && program.has_competitors {
+            true => self.left_out(scanner, &counts),
+            false => Default::default(),
         };
-        let counted = if scanner.classifier.all_plain && program.has_competitors {
-            (0..batch.len()).collect()
-        } else {
-            rows(&|row| counts[row])
-        };
-        let left_out = match program.has_sides && counted.len() < counts.len() {
-            true => rows(&|row| {
-                !counts[row] && counts[row ^ 1] && !self.rules.gathered.is_bye(batch.id(row))
-            }),
-            false => Vec::new(),
-        };
-        let (keys, left_out_keys) =
-            (self.keys(scanner, &counted, true)?, self.keys(scanner, &left_out, false)?);
         let is_alone =
-            |at: &usize| counted[*at] ^ 1 == counted[at - 1] && keys.are_equal(*at, at - 1);
+            |&at: &usize| keys.are_equal(at, at - 1) && counted[at] ^ 1 == counted[at - 1];
         if let Some(at) = (1..if program.has_sides { counted.len() } else { 0 }).find(is_alone) {
-            let fault = format!("{} is on both sides of the match", excerpt(shown(keys.get(at))));
-            return Err(Error::data(batch.origin(counted[at]).line, fault));
+            let fault = format!("{} is on both sides of the match", excerpt(keys.shown(at)));
+            return Err(Error::data(batch.origin(counted[at] as usize).line, fault));
         }
-        let members = counted.iter().map(|&row| (row, row as u32));
-        let read = |&(_, reduction, summary): &(usize, &'s Reduction, &Summary)| {
-            BatchValues::read(
-                &mut scanner.values,
-                &reduction.value,
-                (reduction, summary),
-                members.clone(),
-            )
-        };
-        let values: Vec<BatchValues> = self.functions.iter().map(read).collect::<Result<_, _>>()?;
+        let updates = self.updates(scanner, &counted)?;
         let (events, unplaced) =
             (event_marks(batch, &self.event_columns), std::mem::take(&mut scanner.unplaced));
-        let (offsets, is_paired) = (batch.offsets.to_vec(), batch.is_paired);
-        let part = self.copies_rows.then(|| Part::of(batch));
+        let (lines, copy) = (batch.row_lines(), self.copies_rows.then(|| Waiting::of(batch)));
         in_turn(move |_, origin| {
-            let Found {
-                names,
-                counts: all,
-                of_row,
-                first_rows,
-                lines,
-                left_out: pending,
-                values: all_values,
-                unplaced: all_unplaced,
-                events: all_events,
-                copied,
-            } = &mut *self.found.get();
-            let (start, known) = (origin.row as usize - 1, names.len() as u32);
-            require_few_enough(start + counts.len())?;
-            let mut owners = names.number(&keys);
-            let mut numbered = counted.iter().zip(&owners);
-            let first_of = |new: u32| numbered.find(|it| *it.1 == new).map(|it| *it.0);
-            let firsts: Vec<usize> = (known..names.len() as u32).filter_map(first_of).collect();
-            if counted.len() < counts.len() && self.rules.program.has_competitors {
-                let numbers = std::mem::replace(&mut owners, vec![NO_GROUP; counts.len()]);
-                counted.iter().zip(numbers).for_each(|(&row, number)| owners[row] = number);
+            let found = &mut *self.found.get();
+            let (start, known) = (origin.row as u32 - 1, found.names.len());
+            require_few_enough(origin.row as usize - 1 + counts.len())?;
+            let numbers = found.names.number(&keys);
+            let mut new =
+                if found.names.len() > known { firsts(&numbers, known as u32) } else { Vec::new() };
+            new.iter_mut().for_each(|at| *at = counted[*at as usize]);
+            let owners =
+                by_row(numbers, &counted, if program.has_competitors { counts.len() } else { 0 });
+            for (accumulator, update) in found.accumulators.iter_mut().zip(updates) {
+                match accumulator.as_mut().zip(update) {
+                    Some((all, update)) => all.update(update, (&owners, start), found.names.len()),
+                    None => *accumulator = None,
+                }
             }
-            for (all, own) in all_values.iter_mut().zip(values) {
-                all.add(own, (&owners, start as u32), names.len());
+            found.unplaced.extend(unplaced.iter().map(|&(row, _)| start + row as u32));
+            found.lines.extend(new.iter().map(|&row| origin.line + lines.of(row)));
+            found.events.extend_from_slice(&events);
+            if copy.is_none() || !events.is_empty() {
+                found.of_row.extend_from_slice(&owners);
             }
-            all_unplaced.extend(unplaced.iter().map(|(row, _)| (start + row) as u32));
-            all_events.extend_from_slice(&events);
-            if copied.is_none() || !events.is_empty() {
-                of_row.extend_from_slice(&owners);
-            }
-            if let Some((copied, part)) = copied.as_mut().zip(part) {
-                copied.table.push_rows(&part, origin, &firsts);
-                copied.origins.push(part, origin);
+            if let Some(copy) = copy {
+                found.copies.extend((!new.is_empty()).then(|| (copy.only(&new), origin)));
+                found.origins.push(copy, origin);
                 return Ok(());
             }
-            all.extend_from_slice(&counts);
-            lines.extend(
-                firsts
-                    .iter()
-                    .map(|&row| origin.line + Origin::of_row(row, &offsets, is_paired).line),
-            );
-            first_rows.extend(firsts.iter().map(|row| (start + row) as u32));
+            found.counts.extend_from_slice(&counts);
+            found.first_rows.extend(new.iter().map(|row| start + row));
             if !left_out.is_empty() {
-                pending
-                    .push((left_out_keys, left_out.into_iter().map(|row| start + row).collect()));
+                found
+                    .left_out
+                    .push((left_out_keys, left_out.iter().map(|row| start + row).collect()));
             }
             Ok(())
         })
@@ -303,7 +263,7 @@ impl RowStage for Membership<'_> {
         for (keys, rows) in &found.left_out {
             rows.iter()
                 .zip(found.names.find(keys))
-                .for_each(|(&row, number)| found.of_row[row] = number);
+                .for_each(|(&row, number)| found.of_row[row as usize] = number);
         }
         let may_have_byes = self.rules.program.has_sides
             && (0..found.names.len() as u32).any(|number| {
@@ -314,10 +274,19 @@ impl RowStage for Membership<'_> {
                     .next()
                     .is_some_and(|name| may_be_a_bye(self.rules, name))
             });
-        collector.findings.notes.extend(self.join_spellings(found)?);
-        collector.findings.found =
-            self.functions.iter().map(|it| it.0).zip(found.values.drain(..)).collect();
-        collector.first_rows = found.copied.take();
+        let (merger, note) = self.join_spellings(found)?.unzip();
+        collector.findings.notes.extend(note);
+        let accumulators = self.functions.iter().zip(found.accumulators.drain(..));
+        collector.findings.accumulators =
+            accumulators.filter_map(|(it, own)| Some((it.0, own?))).collect();
+        collector.first_rows = self.copies_rows.then(|| {
+            let all = Table::of_sheet(
+                self.rules.reader.schema.clone(),
+                std::mem::take(&mut found.copies),
+            );
+            let table = merger.map(|merger| all.renumbered(&merger.firsts)).unwrap_or(all);
+            FirstRows { table, origins: std::mem::take(&mut found.origins) }
+        });
         collector.competitors = Competitors {
             counts: std::mem::take(&mut found.counts),
             of_row: std::mem::take(&mut found.of_row).into(),

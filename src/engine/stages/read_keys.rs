@@ -5,31 +5,36 @@ use crate::engine::classifier::RowStatus;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::RowStage;
 use crate::formula::{Expr, Type};
-use crate::value::{DECLINED, Forms, Kind, PRESENT};
+use crate::value::{DECLINED, Forms, Kind};
 
 pub(crate) struct ReadKeys;
 
 impl RowStage for ReadKeys {
     fn settle<'a>(&'a self, scanner: &mut BatchScanner<'a>) {
-        let BatchScanner { rules, values, classifier, key_vectors, .. } = scanner;
-        let columns = &mut values.columns;
+        let rules = scanner.rules;
         for (at, key) in rules.by.iter().chain(&rules.then).enumerate() {
-            let expr = &key.formula.expr;
-            let may_be_text =
-                at >= rules.by.len() && !matches!(key.formula.gives, Type::Quantity | Type::Truth);
-            if may_be_text {
+            let (expr, BatchScanner { values, classifier, .. }) =
+                (&key.formula.expr, &mut *scanner);
+            let columns = &mut values.columns;
+            if at >= rules.by.len() && !matches!(key.formula.gives, Type::Quantity | Type::Truth) {
                 let has_doubts =
                     columns.examples.iter().any(|it| it.forms.contains(Forms::DOUBTFUL));
                 classifier
                     .open_from(columns.doubts(expr).as_deref().filter(|_| !has_doubts), DECLINED);
                 let bare = matches!(expr, Expr::Column(_)).then(|| columns.vector(expr));
-                key_vectors.push(bare.flatten().filter(|it| it.kind != Kind::Truth));
-            } else {
-                let vector = columns.vector(expr);
-                let from = if at == 0 { PRESENT + 1 } else { DECLINED };
-                classifier.open_from(vector.as_ref().map(|it| it.known_states()).as_deref(), from);
-                key_vectors.push(vector);
+                scanner.key_vectors.push(bare.flatten().filter(|it| it.kind != Kind::Truth));
+                continue;
             }
+            let vector = columns.vector(expr);
+            classifier.open_from(vector.as_ref().map(|it| it.known_states()).as_deref(), DECLINED);
+            if at == 0 {
+                let keyless = classifier.lacking(vector.as_deref());
+                keyless.iter().for_each(|&(_, absence)| scanner.counters.keyless.add(absence, 1));
+                let rows = Vec::from_iter(keyless.into_iter().map(|(row, _)| row));
+                scanner.unrank(&rows);
+                scanner.keyless_rows = rows;
+            }
+            scanner.key_vectors.push(vector);
         }
     }
 

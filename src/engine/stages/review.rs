@@ -44,7 +44,7 @@ impl Ranking {
         let (&first, others) = split.split_first()?;
         let mut place = format!("after row {}", self.sorted.groups[first as usize].listed);
         if !self.rules.per.is_empty() {
-            place += &format!(" of the group {}", self.findings.group_names.shown(first));
+            place += &format!(" of the group {}", self.findings.group_shown(first));
         }
         if !others.is_empty() {
             place += &format!(", and in {}", counted(others.len(), "other group"));

@@ -10,7 +10,7 @@ use crate::engine::ranking::Ranking;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::sorted_rows::GroupRange;
 use crate::engine::stage::{Commit, RankedStage, RowStage, SoFar, in_turn};
-use crate::formula::Formula;
+use crate::formula::{Formula, NO_GROUP};
 use crate::value::{DECLINED, Style, Value};
 
 pub(crate) struct TopPlaces<'r> {
@@ -27,11 +27,11 @@ impl<'r> TopPlaces<'r> {
     fn admit(
         &self,
         collector: &mut Collector,
-        group: u32,
+        row: usize,
         places: usize,
         line: u64,
     ) -> Result<(), Error> {
-        let (group, mut lines) = (collector.group(group) as usize, self.lines.get());
+        let (group, mut lines) = (collector.group(row) as usize, self.lines.get());
         collector.findings.top_places.resize(collector.group_count, None);
         lines.resize(collector.group_count, 0);
         match &mut collector.findings.top_places[group] {
@@ -85,13 +85,14 @@ impl RowStage for TopPlaces<'_> {
                     message![option("top"), found, ", which is not a whole number of places"];
                 Error::data(scanner.batch.origin(row).line, message)
             })?;
-            if latest.insert(scanner.group(row), places) != Some(places) {
-                changes.push((scanner.group(row), places, scanner.batch.offset(row).line));
+            let group = scanner.group(row);
+            if group == NO_GROUP || latest.insert(group, places) != Some(places) {
+                changes.push((row, places, scanner.batch.offset(row).line));
             }
         }
         in_turn(move |collector, start| {
-            changes.into_iter().try_for_each(|(group, places, line)| {
-                self.admit(collector, group, places, start.line + line)
+            changes.into_iter().try_for_each(|(row, places, line)| {
+                self.admit(collector, row, places, start.line + line)
             })
         })
     }
@@ -102,15 +103,15 @@ pub(crate) struct RequireTopPlaces<'r>(pub(crate) &'r Formula);
 
 impl RankedStage for RequireTopPlaces<'_> {
     fn run(&self, ranking: &mut Ranking) -> Result<(), Error> {
-        let Findings { top_places, group_names, .. } = &ranking.findings;
+        let Findings { top_places, .. } = &ranking.findings;
         let lacks_places = |(group, range): (usize, &GroupRange)| {
             range.ranked > 0 && top_places.get(group).is_none_or(Option::is_none)
         };
         let Some(group) = ranking.sorted.groups.iter().enumerate().position(lacks_places) else {
             return Ok(());
         };
-        let whose = (group_names.len() > 0)
-            .then(|| format!(" of the group {}", group_names.shown(group as u32)));
+        let whose = (!ranking.rules.per.is_empty())
+            .then(|| format!(" of the group {}", ranking.findings.group_shown(group as u32)));
         Err(Error::data(
             None,
             message![option("top"), format!(" {} is missing in every row", self.0.text), whose],

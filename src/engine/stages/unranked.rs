@@ -5,13 +5,18 @@ use crate::engine::classifier::RowStatus;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::RowStage;
 use crate::formula::Formula;
+use crate::value::DECLINED;
 
 pub(crate) struct Unranked<'r>(pub(crate) &'r Formula);
 
 impl RowStage for Unranked<'_> {
     fn settle<'a>(&'a self, scanner: &mut BatchScanner<'a>) {
         let truths = scanner.values.columns.truths(&self.0.expr);
-        scanner.classifier.by_truth(truths.as_deref(), [RowStatus::Plain, RowStatus::Open]);
+        scanner.classifier.open_from(truths.as_ref().map(|it| &it.states[..]), DECLINED);
+        let Some(truths) = truths else { return };
+        let picked = scanner.classifier.rows(|status| status == RowStatus::Plain);
+        let picked = Vec::from_iter(picked.filter(|&row| matches!(truths.lane(row), Ok((1, _)))));
+        scanner.unrank(&picked);
     }
 
     fn judge<'a>(

@@ -32,9 +32,9 @@ fn try_page(page: &mut RankedPage<'_>) -> Result<(Counters, Sums), Error> {
     values.doubt_derived(Needs::Order, |states| {
         doubted.iter_mut().enumerate().for_each(|(row, it)| *it |= declines(states, row));
     });
-    counters.count_column_skips(values, Needs::Order, |row| !doubted[row]);
+    counters.count_skips_in(values, Needs::Order, (0..doubted.len()).filter(|&row| !doubted[row]));
     for row in (0..doubted.len()).filter(|&row| doubted[row]) {
-        values.row.at(row);
+        values.declined(row);
         values.check_derived(Needs::Order)?;
         counters.count_row_skips(values, Needs::Order);
     }

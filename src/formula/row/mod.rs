@@ -5,6 +5,8 @@ mod several;
 
 use std::borrow::Cow;
 
+pub(super) use several::number_in;
+
 use super::expr::{Connective, Expr, Formula, Frame, How};
 use super::fault::{Fault, Outcome, explained, misfit, mismatch};
 use super::signature::{Arguments, Calculation, Takes};
@@ -100,7 +102,19 @@ impl<'a> RowEvaluator<'a> {
 
     /// A value for sorting among others of any sort: a cell is a number if it can be, or else text.
     pub(crate) fn sortable(&mut self, formula: &'a Formula) -> Result<Value<'a>, Error> {
-        let outcome = self.evaluate(&formula.expr).and_then(|value| match value {
+        let value = self.value(formula)?;
+        self.as_sortable(value, formula, self.row)
+    }
+
+    /// The same for the value that the formula is known to have in a row.
+    pub(crate) fn as_sortable(
+        &mut self,
+        value: Value<'a>,
+        formula: &Formula,
+        row: usize,
+    ) -> Result<Value<'a>, Error> {
+        self.row = row;
+        let outcome = match value {
             Value::Cell(column, text) => match self.frame.reader.read(column, &text) {
                 Ok(Ok(Scalar { kind: Kind::Truth, .. }))
                 | Err(Unreadable::Text | Unreadable::TooLarge) => Ok(Value::Text(text)),
@@ -119,7 +133,7 @@ impl<'a> RowEvaluator<'a> {
                 })
             }
             other => Ok(other),
-        });
+        };
         self.reported(outcome, formula)
     }
 
@@ -151,7 +165,7 @@ impl<'a> RowEvaluator<'a> {
                 self.frame.program.files.stem(self.frame.batch.origin(self.row).line).into(),
             )),
             Expr::Held(slot) => {
-                Ok(self.frame.gathered.slot(*slot).get(self.frame.batch.id(self.row)).clone())
+                Ok(self.frame.gathered.slot(*slot).get(self.frame.batch.id(self.row)))
             }
             Expr::Opponent(_) if self.frame.gathered.is_bye(self.frame.batch.id(self.row ^ 1)) => {
                 Ok(Value::Missing(Absence::NO_VALUE))

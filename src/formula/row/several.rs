@@ -5,6 +5,7 @@ use crate::base::message::{message, quote};
 use crate::base::remedy::Remedy;
 use crate::formula::expr::{Aggregate, Expr, Operand};
 use crate::formula::fault::{Fault, Outcome, misfit};
+use crate::table::CellReader;
 use crate::value::{Absence, Kind, Number, Reading, Scalar, Summary, Value, numbers_in};
 
 impl<'a> RowEvaluator<'a> {
@@ -40,26 +41,7 @@ impl<'a> RowEvaluator<'a> {
             (Ok(text), Ok(which)) => (text, which),
             (Err(absence), _) | (_, Err(absence)) => return Ok(Err(absence)),
         };
-        let is_inner =
-            |it: &[u8]| it[0].is_ascii_digit() && it[1] == b',' && it[2].is_ascii_digit();
-        let has_commas = text
-            .as_bytes()
-            .windows(3)
-            .any(is_inner)
-            .then(|| self.frame.reader.has_decimal_commas());
-        let in_doubt = || {
-            Fault::Cell(message![
-                quote(&*text),
-                " could have decimal commas: ",
-                Remedy::ChooseDecimalMark
-            ])
-        };
-        let numbers = numbers_in(&text, has_commas.unwrap_or(Some(false)).ok_or_else(in_doubt)?);
-        let none = self.absence(&Value::Text(text)).unwrap_or(Absence::NO_VALUE);
-        let number = numbers.into_iter().nth(which.wrapping_sub(1)).map(Scalar::number);
-        Ok(number
-            .map(|number| self.frame.reader.without_noise(&number).unwrap_or(number))
-            .ok_or(none))
+        number_in(&text, which, self.frame.reader)
     }
 
     fn count(&mut self, expr: &'a Expr) -> Outcome<Reading<usize>> {
@@ -149,6 +131,27 @@ impl<'a> RowEvaluator<'a> {
         }
         Ok(())
     }
+}
+
+/// The number that is `which` in a text, from 1.
+pub(in crate::formula) fn number_in(
+    text: &str,
+    which: usize,
+    reader: &CellReader,
+) -> Outcome<Reading> {
+    let is_inner = |it: &[u8]| it[0].is_ascii_digit() && it[1] == b',' && it[2].is_ascii_digit();
+    let has_commas = text.as_bytes().windows(3).any(is_inner).then(|| reader.has_decimal_commas());
+    let in_doubt = || {
+        Fault::Cell(message![
+            quote(text),
+            " could have decimal commas: ",
+            Remedy::ChooseDecimalMark
+        ])
+    };
+    let numbers = numbers_in(text, has_commas.unwrap_or(Some(false)).ok_or_else(in_doubt)?);
+    let none = reader.read(None, text).ok().and_then(Result::err).unwrap_or(Absence::NO_VALUE);
+    let number = numbers.into_iter().nth(which.wrapping_sub(1)).map(Scalar::number);
+    Ok(number.map(|number| reader.without_noise(&number).unwrap_or(number)).ok_or(none))
 }
 
 /// What is known of a function's values besides themselves.

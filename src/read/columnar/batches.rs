@@ -8,7 +8,7 @@ use arrow_schema::{DataType, Field, FieldRef, Schema};
 
 use super::readable::readable;
 use crate::Error;
-use crate::table::{ArrowChunk, Chunk, MOST_COLUMNS, Table, TypedColumn};
+use crate::table::{ArrowChunk, Chunk, MOST_COLUMNS, Table, TableColumn};
 
 const MOST_ROWS: u64 = (1 << 31) - 1;
 
@@ -75,7 +75,7 @@ pub(super) fn table_of_arrays(
         arrays.extend(arrays.is_empty().then(|| new_empty_array(field.data_type())));
         let mut readable = readable(&arrays, &field).into_iter().flatten();
         let field = FieldRef::new(field);
-        TypedColumn::new(arrays.into_iter().map(|array| chunk(array, readable.next(), &field)))
+        TableColumn::new(arrays.into_iter().map(|array| chunk(array, readable.next(), &field)))
     };
     let mut names = Vec::from_iter(schema.fields().iter().map(|field| field.name().clone()));
     let mut columns = Vec::from_iter((0..names.len()).map(column));
@@ -84,7 +84,7 @@ pub(super) fn table_of_arrays(
     {
         let field = Field::new(&name, DataType::Int64, false).into();
         columns
-            .insert(0, TypedColumn::new([Chunk::Arrow(ArrowChunk::new(Arc::new(index), field))]));
+            .insert(0, TableColumn::new([Chunk::Arrow(ArrowChunk::new(Arc::new(index), field))]));
         names.insert(0, name);
     }
     Table::of_columns(names, columns, None)

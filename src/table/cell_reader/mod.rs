@@ -25,9 +25,8 @@ use crate::value::{
 use zones::Zones;
 
 /// Besides the empty cell.
-const MISSING_WORDS: &str = "NA N/A - – — null NaN DNS DNF DNC DQ DSQ absent";
-
-const BUILT_IN_WORDS: usize = 13;
+const MISSING_WORDS: [&str; 13] =
+    ["NA", "N/A", "-", "–", "—", "null", "NaN", "DNS", "DNF", "DNC", "DQ", "DSQ", "absent"];
 
 /// Missing words past this many share the last one's number, as a lane's state is one byte.
 const LAST_ABSENCE: usize = 250;
@@ -69,6 +68,7 @@ pub(crate) struct CellReader {
     /// By column, once they have been asked for.
     contents: Vec<OnceLock<Contents>>,
     categories: Vec<OnceLock<Option<Categories>>>,
+    have_strings: Vec<OnceLock<bool>>,
     zones: Zones,
     /// Whether any cell has been read with a decimal comma.
     has_read_commas: AtomicBool,
@@ -76,7 +76,7 @@ pub(crate) struct CellReader {
 
 impl CellReader {
     pub(crate) fn new(schema: &Schema) -> Self {
-        let absences = ["", "with no value", "empty"].into_iter().chain(MISSING_WORDS.split(' '));
+        let absences = ["", "with no value", "empty"].into_iter().chain(MISSING_WORDS);
         Self {
             schema: schema.clone(),
             word_values: Vec::new(),
@@ -86,6 +86,7 @@ impl CellReader {
             corrections: Corrections::default(),
             contents: vec![OnceLock::new(); schema.names.len()],
             categories: vec![OnceLock::new(); schema.names.len()],
+            have_strings: vec![OnceLock::new(); schema.names.len()],
             zones: Zones::new(
                 schema.names.len(),
                 schema.columns.as_ref().is_some_and(|columns| columns.has_zones()),
@@ -171,8 +172,7 @@ impl CellReader {
             return Some(Absence::EMPTY);
         }
         let first = usize::from(Absence::EMPTY.0) + 1;
-        let mut words = self.absences[first..first + BUILT_IN_WORDS].iter();
-        let found = words.position(|word| word.eq_ignore_ascii_case(text))?;
+        let found = MISSING_WORDS.iter().position(|word| word.eq_ignore_ascii_case(text))?;
         Some(Absence((first + found) as u8))
     }
 
@@ -317,7 +317,12 @@ impl CellReader {
     }
 
     pub(crate) fn has_word_values(&self, column: usize) -> bool {
-        self.word_values(Some(column)).next().is_some()
+        self.has_word_values_in(Some(column))
+    }
+
+    /// The same for a column, or else for a parameter.
+    pub(crate) fn has_word_values_in(&self, column: Option<usize>) -> bool {
+        self.word_values(column).next().is_some()
     }
 
     /// Reads a cell of a typed column. `--value` goes by what it prints.
@@ -486,18 +491,19 @@ fn lowered(text: &str) -> impl Iterator<Item = char> {
 
 /// Whether trimmed text is one of the usual words for a missing mark.
 pub(crate) fn is_missing_word(text: &str) -> bool {
-    MISSING_WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(text))
+    MISSING_WORDS.iter().any(|word| word.eq_ignore_ascii_case(text))
 }
 
 /// Whether a cell shows at a glance that it is text, unless `--value` says otherwise, and has no padding.
 #[inline]
 pub(crate) fn is_plain_text(cell: &str) -> bool {
     // The words for missing marks and for truths are short, and start with one of a few letters.
-    let may_mean_more = || {
+    let means_more = || {
         cell.len() <= 6
             && matches!(cell.as_bytes()[0] | 0x20, b'a' | b'd' | b'f' | b'n' | b't' | b'y')
+            && (is_missing_word(cell) || truth(cell).is_some())
     };
-    is_a_word(cell) && !may_mean_more() && !cell.ends_with(char::is_whitespace)
+    is_a_word(cell) && !means_more() && !cell.ends_with(char::is_whitespace)
 }
 
 #[cfg(test)]
@@ -506,7 +512,7 @@ mod tests {
 
     #[test]
     fn no_word_with_a_meaning_is_plain_text() {
-        for word in MISSING_WORDS.split(' ').chain(["true", "FALSE", "Yes", "no", "NA  \t   "]) {
+        for word in MISSING_WORDS.into_iter().chain(["true", "FALSE", "Yes", "no", "NA  \t   "]) {
             assert!(!is_plain_text(word), "{word}");
         }
         assert!(is_plain_text("Natasha") && is_plain_text("P01"));

@@ -1,26 +1,32 @@
 //! What a typed column's cells mean beyond their text: an order of categories, infinity, and strings.
 
 use super::CellReader;
-use crate::table::typed::{Categories, TypedColumn};
+use crate::table::typed::{Categories, Chunk};
 use crate::value::{Number, Scalar, Style, Value};
 
 /// Infinity ranks as ten to this power, which is past every float.
 const INFINITY_EXPONENT: i32 = 400;
 
 impl CellReader {
-    fn typed_column(&self, column: usize) -> Option<&TypedColumn> {
-        self.schema.columns.as_ref()?.all().get(column)
+    fn chunks(&self, column: usize) -> Vec<&Chunk> {
+        self.schema.columns.as_ref().map(|columns| columns.chunks(column)).unwrap_or_default()
+    }
+
+    /// Whether some of the column's text is known to be meant as text, whatever it looks like.
+    pub(crate) fn has_strings(&self, column: usize) -> bool {
+        *self.have_strings[column]
+            .get_or_init(|| self.chunks(column).into_iter().any(Chunk::has_strings))
     }
 
     fn categories(&self, column: usize) -> Option<&Categories> {
-        let list = || Categories::of(self.typed_column(column)?);
+        let list = || Categories::of(&self.chunks(column));
         self.categories[column].get_or_init(list).as_ref()
     }
 
     /// Whether [`Self::as_key`] changes any cell of the column.
     pub(crate) fn has_own_order(&self, column: usize) -> bool {
         self.categories(column).is_some()
-            || self.typed_column(column).is_some_and(TypedColumn::has_infinity)
+            || self.chunks(column).into_iter().any(Chunk::has_infinity)
     }
 
     /// A cell as a key. An ordered category is its place among the categories, and infinity is beyond
@@ -42,8 +48,7 @@ impl CellReader {
 
     /// Whether it is a typed column of strings, none of which is a number, a duration or a date.
     pub(crate) fn holds_only_strings(&self, column: usize) -> bool {
-        self.typed_column(column).is_some_and(TypedColumn::has_strings)
-            && self.holds_only_text(column)
+        self.has_strings(column) && self.holds_only_text(column)
     }
 
     /// Whether a string such as `NA` is itself in the column, and no missing mark. Among other words
@@ -56,6 +61,6 @@ impl CellReader {
 
     /// Whether the column's type is that of dates, with or without a zone.
     pub(crate) fn has_typed_dates(&self, column: usize) -> bool {
-        self.typed_column(column).is_some_and(TypedColumn::has_dates)
+        self.chunks(column).into_iter().any(Chunk::has_dates)
     }
 }

@@ -115,11 +115,6 @@ impl CellReader {
         }
     }
 
-    /// Whether some value may print in a zone.
-    pub(crate) fn prints_in_zones(&self) -> bool {
-        self.has_typed_zones() || self.zones.named.only().is_some()
-    }
-
     /// How a time prints, unless that is in UTC. A typed cell is in the zone of its column, and a
     /// calculated time in that of the table, if it has just one.
     #[inline]

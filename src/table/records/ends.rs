@@ -21,15 +21,22 @@ pub(super) struct Found {
     pub(super) quotes: usize,
     /// Whether some quoted cell holds a separator or a quote.
     pub(super) needs_quotes: bool,
+    /// Whether some quoted cell holds neither.
+    pub(super) has_needless_quotes: bool,
+    pub(super) has_inner_quotes: bool,
 }
 
 /// What one stretch of 64 bytes tells the next. All but `inside` are 0 or 1.
+#[derive(Default)]
 struct Carry {
     /// All ones within quotes.
     inside: u64,
     after_end: u64,
     after_close: u64,
     after_return: u64,
+    /// A quoted cell has held no separator so far, and such a cell has just had a quote.
+    plain: bool,
+    after_plain: u64,
 }
 
 #[inline(always)]
@@ -76,8 +83,9 @@ impl FindEnds<'_> {
         last[..rest.len()].copy_from_slice(rest);
         let (separator, line_feed) = (simd.splat(self.separator), simd.splat(b'\n'));
         let (quote, carriage_return) = (simd.splat(b'"'), simd.splat(b'\r'));
-        let mut carry = Carry { inside: 0, after_end: 1, after_close: 0, after_return: 0 };
-        let (mut found, mut faults, mut needed) = (Found::default(), 0, 0);
+        let mut carry = Carry { after_end: 1, ..Carry::default() };
+        let (mut found, [mut faults, mut held, mut doubled, mut needless]) =
+            (Found::default(), [0; 4]);
         for index in 0..=stretches.len() {
             let stretch = stretches.get(index).unwrap_or(&last);
             let bytes = [simd.load_at(stretch, 0), simd.load_at(stretch, 32)];
@@ -91,9 +99,14 @@ impl FindEnds<'_> {
                 let inside = parities(quotes) ^ carry.inside;
                 carry.inside = (inside >> 63).wrapping_neg();
                 let after_close = following(quotes & !inside, &mut carry.after_close);
-                needed |= (ends & inside) | (after_close & quotes);
+                let (separators, opens) = (ends & inside, quotes & inside & !after_close);
+                (held, doubled) = (held | separators, doubled | after_close & quotes);
+                // Adding carries each opening bit along its cell, up to a separator or the next quote.
+                let sum;
+                (sum, carry.plain) = (inside & !separators).carrying_add(opens, carry.plain);
+                needless |= following(sum & quotes & !inside, &mut carry.after_plain) & !quotes;
                 ends &= !inside;
-                faults |= quotes & inside & !(following(ends, &mut carry.after_end) | after_close);
+                faults |= opens & !following(ends, &mut carry.after_end);
                 faults |= after_close & !(ends | quotes | returns);
                 faults |= line_feeds & inside;
                 found.quotes += quotes.count_ones() as usize;
@@ -105,7 +118,8 @@ impl FindEnds<'_> {
             list(ends, index as u32 * 64, self.ends[found.ends + 1..].first_chunk_mut()?);
             found.ends += ends.count_ones() as usize;
         }
-        found.needs_quotes = needed != 0;
+        (found.needs_quotes, found.has_inner_quotes) = (held | doubled != 0, doubled != 0);
+        found.has_needless_quotes = needless != 0;
         (faults | carry.inside == 0).then_some(found)
     }
 }

@@ -5,17 +5,21 @@
 
 mod careful;
 mod ends;
+mod segment;
 mod splitter;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::base::output::push_part;
+use crate::base::vector::prefetch;
+use crate::value::TextVector;
 
 pub(crate) use careful::{
     CarefulSplitter, LONGEST_CELL, LONGEST_ROW, MOST_COLUMNS, Separator, SyntaxError, filled_width,
     valid_start,
 };
+pub(crate) use segment::Segment;
 pub(crate) use splitter::{MOST_CELLS, OddRows, Splitter};
 
 /// The end before the first cell: one before 0.
@@ -82,6 +86,10 @@ pub(crate) struct Records<'a> {
     width: usize,
     separator: u8,
     quotes: Quotes,
+    /// Whether some cell may hold a quote.
+    has_inner_quotes: bool,
+    /// Whether some cell may hold a line end.
+    has_line_breaks: bool,
     /// Whether every line ends in CRLF.
     has_returns: bool,
     /// Whether most of the text is the separators that short rows were padded with.
@@ -97,6 +105,8 @@ impl<'a> Records<'a> {
         width: 1,
         separator: b',',
         quotes: Quotes::None,
+        has_inner_quotes: false,
+        has_line_breaks: false,
         has_returns: false,
         is_mostly_padding: false,
     };
@@ -109,24 +119,30 @@ impl<'a> Records<'a> {
         self.width
     }
 
-    pub(super) fn separator(&self) -> u8 {
-        self.separator
+    pub(super) fn has_line_breaks(&self) -> bool {
+        self.has_line_breaks
     }
 
     pub(crate) fn bytes(&self) -> &'a [u8] {
         self.text.as_bytes()
     }
 
-    pub(super) fn may_hold_commas(&self) -> bool {
-        self.separator != b',' || self.may_need_quotes()
+    /// Just these rows.
+    pub(super) fn only(self, rows: Range<usize>) -> Self {
+        Self { ends: &self.ends[rows.start * self.stride..], rows: rows.len(), ..self }
     }
 
-    pub(super) fn may_need_quotes(&self) -> bool {
-        matches!(self.quotes, Quotes::Needed | Quotes::Mixed)
-    }
-
-    pub(super) fn truncate(&mut self, rows: usize) {
-        self.rows = self.rows.min(rows);
+    /// Sends for what says where a cell lies, or for the cell itself once that `is_known`.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, row: usize, column: usize, is_known: bool) {
+        let end = &self.ends[row * self.stride + column];
+        if is_known {
+            let start = self.text.as_ptr().wrapping_add(end.wrapping_add(1) as usize);
+            prefetch(start);
+            prefetch(start.wrapping_add(31));
+        } else {
+            prefetch(end);
+        }
     }
 
     /// The text of some cells of a row, with their quotes.
@@ -149,7 +165,7 @@ impl<'a> Records<'a> {
 
     fn without_quotes(&self, cell: &'a str) -> Cow<'a, str> {
         let inner = &cell[1..cell.len() - 1];
-        if self.may_need_quotes() && inner.contains('"') {
+        if self.has_inner_quotes && inner.contains('"') {
             return inner.replace("\"\"", "\"").into();
         }
         inner.into()
@@ -185,20 +201,73 @@ impl<'a> Records<'a> {
         }
     }
 
+    /// All cells of a column.
+    pub(super) fn texts(&self, column: usize) -> TextVector<'a> {
+        if self.has_inner_quotes {
+            return TextVector::written(self.rows, |row, out| self.push_text(out, row, column));
+        }
+        let mut spans = vec![[0; 2]; self.rows];
+        self.fill_by_span(column, &mut spans, |start, end| [start, end]);
+        TextVector { bytes: self.bytes().into(), spans }
+    }
+
+    /// Appends a cell without its quotes.
+    #[inline(always)]
+    pub(super) fn push_text(&self, out: &mut Vec<u8>, row: usize, column: usize) {
+        match self.quotes {
+            Quotes::None => push_part(out, self.bytes(), self.span(row, column..column + 1)),
+            _ => out.extend_from_slice(self.cell(row, column).as_bytes()),
+        }
+    }
+
+    /// Whether the text is what [`push_cell`] would write with this separator.
+    #[inline(always)]
+    fn is_written_with(&self, separator: u8) -> bool {
+        matches!(self.quotes, Quotes::None | Quotes::Needed) && separator == self.separator
+    }
+
+    /// What [`Self::push_cells`] appends for each row.
+    pub(super) fn lines(&self, columns: Range<usize>, separator: u8) -> TextVector<'a> {
+        if !self.is_written_with(separator) {
+            let write = |row, out: &mut _| self.requote_cells(out, row, columns.clone(), separator);
+            return TextVector::written(self.rows, write);
+        }
+        let spans = (0..self.rows).map(|row| self.span(row, columns.clone()));
+        TextVector {
+            bytes: self.bytes().into(),
+            spans: spans.map(|it| [it.start, it.end]).collect(),
+        }
+    }
+
     /// Appends some cells of a row, with quotes only where they are needed.
     #[inline(always)]
-    pub(crate) fn push_cells(&self, out: &mut Vec<u8>, row: usize, columns: Range<usize>) {
-        if matches!(self.quotes, Quotes::None | Quotes::Needed) {
+    pub(super) fn push_cells(
+        &self,
+        out: &mut Vec<u8>,
+        row: usize,
+        columns: Range<usize>,
+        separator: u8,
+    ) {
+        if self.is_written_with(separator) {
             return push_part(out, self.bytes(), self.span(row, columns));
         }
-        self.requote_cells(out, row, columns);
+        self.requote_cells(out, row, columns, separator);
     }
 
     #[inline(never)]
-    fn requote_cells(&self, out: &mut Vec<u8>, row: usize, columns: Range<usize>) {
+    fn requote_cells(&self, out: &mut Vec<u8>, row: usize, columns: Range<usize>, separator: u8) {
         for column in columns {
-            push_cell(out, &self.cell(row, column), self.separator);
-            out.push(self.separator);
+            let span = self.span(row, column..column + 1);
+            let quote = usize::from(self.bytes()[span.start] == b'"');
+            // Only a cell that has quotes can need them.
+            let is_bare =
+                quote == 0 || matches!(self.quotes, Quotes::Needless | Quotes::Everywhere);
+            if is_bare && separator == self.separator {
+                push_part(out, self.bytes(), span.start + quote..span.end - quote);
+            } else {
+                push_cell(out, &self.cell(row, column), separator);
+            }
+            out.push(separator);
         }
         out.pop();
     }
@@ -221,7 +290,7 @@ impl<'a> Records<'a> {
         }
         let mut text = Vec::with_capacity(whole / self.rows.max(1) * rows.len() + 256);
         let push = |&row: &u32| {
-            self.push_cells(&mut text, row as usize, 0..self.width);
+            self.push_cells(&mut text, row as usize, 0..self.width, self.separator);
             if self.is_mostly_padding {
                 text.truncate(
                     text.iter().rposition(|&it| it != self.separator).map_or(0, |last| last + 1),

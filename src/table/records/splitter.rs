@@ -120,10 +120,12 @@ impl Splitter {
             separator,
             quotes: match found.quotes {
                 0 => Quotes::None,
-                _ if found.needs_quotes => Quotes::Mixed,
+                _ if found.needs_quotes && found.has_needless_quotes => Quotes::Mixed,
+                _ if found.needs_quotes => Quotes::Needed,
                 all if all == 2 * found.ends => Quotes::Everywhere,
                 _ => Quotes::Needless,
             },
+            has_inner_quotes: found.has_inner_quotes,
             has_returns: found.returns > 0,
             ..Records::NONE
         };
@@ -194,6 +196,10 @@ impl Splitter {
             width: layout.width,
             separator,
             quotes: if has_quotes { Quotes::Needed } else { Quotes::None },
+            has_inner_quotes: has_quotes
+                && memchr::memmem::find(&self.rewritten, b"\"\"").is_some(),
+            has_line_breaks: has_quotes
+                && memchr::memchr_iter(b'\n', &self.rewritten).count() > self.offsets.len(),
             is_mostly_padding: self.rewritten.len() > 4 * splitter.at + 64,
             ..Records::NONE
         };

@@ -31,8 +31,8 @@ pub struct Column {
     pub(crate) is_counted: bool,
     /// The places that it prints with, if it is a `round(x, places)`.
     pub(crate) places: Option<u32>,
-    /// Whether [`Cursor::push_shared`](super::Cursor::push_shared) knows it.
-    pub(crate) is_shared: bool,
+    /// Whether [`Cursor::known`](super::Cursor::known) knows it, in rows that have a rank.
+    pub(crate) is_known: bool,
     /// Whether any of its values may be marked as discarded.
     pub(crate) has_discards: bool,
 }

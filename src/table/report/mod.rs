@@ -9,7 +9,7 @@ mod total;
 use std::panic::RefUnwindSafe;
 
 pub use column::{Column, Role};
-pub(crate) use page::{Cursor, Page, RankedLines};
+pub(crate) use page::{Cursor, Page};
 pub use rows::{Cell, Row, Value};
 pub use total::Total;
 

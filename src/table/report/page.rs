@@ -2,10 +2,10 @@
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
+use crate::table::batch::Batch;
+use crate::table::columns::Picks;
 use crate::table::lines::Line;
-use crate::table::records::Records;
-use crate::table::typed::Picks;
-use crate::value::{Number, Scalar, Style, Value};
+use crate::value::{Number, Value, Values};
 
 /// One thread's way through the pages.
 pub(crate) trait Cursor: Send + Sync + UnwindSafe + RefUnwindSafe {
@@ -15,34 +15,27 @@ pub(crate) trait Cursor: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn read(&mut self, work: &mut dyn FnMut(&mut dyn Page<'_>));
 
     /// Hands `take` the page's rows as lines of the input, some at a time, with no look at their
-    /// cells. Does nothing, and says so, unless all are ranked and are kept as lines.
-    fn lines(&self, take: &mut dyn FnMut(RankedLines<'_>)) -> bool;
+    /// cells. Does nothing, and says so, unless they are kept as lines.
+    fn lines(&self, take: &mut dyn FnMut(&[Line<'_>])) -> bool;
 
-    /// Where the page's rows are in their typed columns, if they have such.
+    /// Where the page's rows are in their table, if that is kept.
     #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
     fn picks(&self) -> Option<Picks>;
 
-    /// Hands `take` the values that [`Self::push_shared`] knows, each with how many rows in turn have it.
-    /// Does nothing, and says so, unless all rows are ranked.
-    #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
-    fn each_shared(&self, column: usize, take: &mut dyn FnMut(Option<Scalar>, usize)) -> bool;
+    /// The rows at which the values of some of these columns may change, and then the page's length.
+    fn changes(&self, columns: &mut dyn Iterator<Item = usize>) -> Vec<u32>;
 
-    /// Appends a value of a ranked row that is known without reading the page: its rank, or a key.
-    fn push_shared(&self, column: usize, row: usize, style: Style, out: &mut Vec<u8>);
-}
-
-pub(crate) struct RankedLines<'a> {
-    /// The first one's row in the page.
-    pub(crate) first_row: usize,
-    pub(crate) lines: &'a [Line<'a>],
-    /// For each line, whether its shared values are those of the line before it.
-    pub(crate) repeats: &'a [bool],
+    /// The column's values in some rows, if they are known without reading the page.
+    fn known(&self, column: usize, rows: &[u32]) -> Option<Values>;
 }
 
 pub(crate) trait Page<'a> {
     fn len(&self) -> usize;
 
     fn value(&mut self, column: usize, row: usize) -> Value<'a>;
+
+    /// The same for all rows.
+    fn values(&mut self, column: usize) -> Values;
 
     /// Whether the condition of its `across(NAME, CONDITION)` is true.
     fn is_discarded(&mut self, column: usize, row: usize) -> bool;
@@ -57,6 +50,6 @@ pub(crate) trait Page<'a> {
     /// the first key.
     fn tie_break(&self, row: usize) -> Option<usize>;
 
-    /// The input's cells, if they are text that can be copied.
-    fn records(&self) -> Option<&'a Records<'a>>;
+    /// The input's cells, unless each is to be asked for by itself.
+    fn cells(&self) -> Option<&'a Batch<'a>>;
 }

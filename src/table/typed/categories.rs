@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 
 use super::chunk::Chunk;
-use super::column::TypedColumn;
 
 #[derive(Clone)]
 pub(crate) struct Categories(HashMap<String, i64>);
@@ -11,8 +10,8 @@ pub(crate) struct Categories(HashMap<String, i64>);
 impl Categories {
     /// Each chunk lists its own, and may leave out those that it lacks. There is an order only if all
     /// lists fit the longest.
-    pub(crate) fn of(column: &TypedColumn) -> Option<Self> {
-        let filled = column.chunks().filter(|chunk| !matches!(chunk, Chunk::Empty(_)));
+    pub(crate) fn of(chunks: &[&Chunk]) -> Option<Self> {
+        let filled = chunks.iter().filter(|chunk| !matches!(chunk, Chunk::Empty(_)));
         let mut lists = Vec::new();
         for chunk in filled {
             let list = chunk.ordered_categories()?;

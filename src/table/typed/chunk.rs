@@ -5,7 +5,7 @@ use std::ops::Range;
 #[cfg(feature = "arrow")]
 use super::arrow::ArrowChunk;
 use super::texts::Texts;
-use crate::value::{Absence, Kind, Number, RationalVector, Value, checked_lcm};
+use crate::value::{Absence, Kind, Number, RationalVector, TextVector, Value, checked_lcm};
 
 pub(crate) enum Chunk {
     /// So many empty cells.
@@ -44,7 +44,7 @@ impl Chunk {
 
     /// `column` is the number that the value is to carry.
     #[inline]
-    pub(super) fn cell(&self, row: usize, column: usize) -> Value<'_> {
+    pub(in crate::table) fn cell(&self, row: usize, column: usize) -> Value<'_> {
         match self {
             Self::Empty(_) => Value::Typed(column, None),
             Self::Texts(texts) => texts.cell(row, column),
@@ -54,18 +54,18 @@ impl Chunk {
         }
     }
 
-    /// The text of a cell that is held as text, and else nothing.
-    #[inline]
-    pub(super) fn text(&self, row: usize) -> &str {
+    /// The texts of those rows, if they lie side by side.
+    pub(in crate::table) fn texts(&self, rows: Range<usize>) -> Option<TextVector<'_>> {
         match self {
-            Self::Texts(texts) => texts.text(row),
+            Self::Empty(_) => Some(TextVector::repeated("", rows.len())),
+            Self::Texts(texts) => texts.texts(rows),
+            Self::Scalars(_) => None,
             #[cfg(feature = "arrow")]
-            Self::Arrow(chunk) => chunk.text(row),
-            _ => "",
+            Self::Arrow(chunk) => chunk.texts(rows),
         }
     }
 
-    pub(super) fn holds_text(&self) -> bool {
+    pub(in crate::table) fn holds_text(&self) -> bool {
         match self {
             #[cfg(feature = "arrow")]
             Self::Arrow(chunk) => chunk.holds_text(),
@@ -73,8 +73,31 @@ impl Chunk {
         }
     }
 
+    /// Whether some of its text is known to be meant as text, whatever it looks like.
+    pub(crate) fn has_strings(&self) -> bool {
+        self.holds_text() && !matches!(self, Self::Texts(texts) if texts.is_of_a_sheet)
+    }
+
+    pub(in crate::table) fn has_nulls(&self) -> bool {
+        match self {
+            #[cfg(feature = "arrow")]
+            Self::Arrow(chunk) => chunk.nulls.is_some(),
+            other => matches!(other, Self::Empty(_)),
+        }
+    }
+
+    /// Whether some of its text is a value, as JSON spells one.
+    pub(in crate::table) fn has_literals(&self) -> bool {
+        matches!(self, Self::Texts(texts) if texts.has_literals())
+    }
+
+    /// Whether some other text of it may be digits and a decimal mark.
+    pub(in crate::table) fn may_spell_numbers(&self) -> bool {
+        if let Self::Texts(texts) = self { texts.has_numerals } else { self.holds_text() }
+    }
+
     /// All those rows at once, where that is faster than [`Self::cell`], which is the plain twin.
-    pub(super) fn vector(&self, rows: Range<usize>) -> Option<RationalVector> {
+    pub(in crate::table) fn vector(&self, rows: Range<usize>) -> Option<RationalVector> {
         match self {
             Self::Scalars(vector) if rows.len() == self.len() => Some(vector.clone()),
             #[cfg(feature = "arrow")]
@@ -83,7 +106,20 @@ impl Chunk {
         }
     }
 
-    pub(super) fn has_dates(&self) -> bool {
+    /// The same for rows of any chunks. `None` is an empty cell.
+    #[cfg_attr(not(feature = "arrow"), allow(unused_variables))]
+    pub(in crate::table) fn vector_of(cells: &[Option<(&Self, usize)>]) -> Option<RationalVector> {
+        #[cfg(feature = "arrow")]
+        if let (Self::Arrow(first), _) = cells.iter().flatten().next()? {
+            return first.vector_like(cells.iter().map(|cell| match cell {
+                Some((Self::Arrow(chunk), row)) => Some(Some((chunk, *row))),
+                other => other.is_none().then_some(None),
+            }));
+        }
+        None
+    }
+
+    pub(in crate::table) fn has_dates(&self) -> bool {
         match self {
             Self::Scalars(vector) => vector.kind.is_date(),
             #[cfg(feature = "arrow")]
@@ -93,7 +129,7 @@ impl Chunk {
     }
 
     /// The time zone of its type.
-    pub(super) fn zone(&self) -> Option<&str> {
+    pub(in crate::table) fn zone(&self) -> Option<&str> {
         match self {
             #[cfg(feature = "arrow")]
             Self::Arrow(chunk) => chunk.zone.as_deref(),
@@ -101,7 +137,7 @@ impl Chunk {
         }
     }
 
-    pub(super) fn has_infinity(&self) -> bool {
+    pub(in crate::table) fn has_infinity(&self) -> bool {
         match self {
             Self::Texts(texts) => texts.has_infinity,
             #[cfg(feature = "arrow")]
@@ -111,7 +147,7 @@ impl Chunk {
     }
 
     /// Its categories from the lowest, if they are ordered.
-    pub(super) fn ordered_categories(&self) -> Option<Vec<String>> {
+    pub(in crate::table) fn ordered_categories(&self) -> Option<Vec<String>> {
         match self {
             #[cfg(feature = "arrow")]
             Self::Arrow(chunk) => chunk.ordered_categories(),
@@ -120,7 +156,7 @@ impl Chunk {
     }
 
     /// The name of its type, if formulas cannot read that.
-    pub(super) fn unreadable_type(&self) -> Option<String> {
+    pub(in crate::table) fn unreadable_type(&self) -> Option<String> {
         match self {
             #[cfg(feature = "arrow")]
             Self::Arrow(chunk) => chunk.unreadable_type(),

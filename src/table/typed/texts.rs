@@ -1,6 +1,8 @@
 //! Cells that are held as text.
 
-use crate::value::{Number, Scalar, Value};
+use std::ops::Range;
+
+use crate::value::{Number, Scalar, TextVector, Value};
 
 #[derive(Clone, Default)]
 pub(crate) struct Texts {
@@ -11,6 +13,10 @@ pub(crate) struct Texts {
     /// Whether they come from a sheet, which does not say that its text is meant as text.
     pub(super) is_of_a_sheet: bool,
     pub(super) has_infinity: bool,
+    /// Whether some cell that is no literal starts as a number may.
+    pub(super) has_numerals: bool,
+    /// Whether some literal prints otherwise than it is written, as `1.50` and `null` do.
+    has_odd_literals: bool,
 }
 
 impl Texts {
@@ -22,7 +28,16 @@ impl Texts {
         self.ends.len()
     }
 
+    pub(super) fn has_literals(&self) -> bool {
+        !self.are_literals.is_empty()
+    }
+
     pub(crate) fn push(&mut self, cell: &str) {
+        self.has_numerals |= matches!(cell.as_bytes(), [b'0'..=b'9' | b'.' | b',', ..]);
+        self.push_text(cell);
+    }
+
+    fn push_text(&mut self, cell: &str) {
         self.text.push_str(cell);
         self.ends.push(self.text.len());
     }
@@ -31,11 +46,24 @@ impl Texts {
         self.are_literals.resize(self.len(), false);
         self.are_literals.push(true);
         self.has_infinity |= matches!(literal, "inf" | "-inf");
-        self.push(literal);
+        self.has_odd_literals |= !literal.bytes().all(|byte| byte.is_ascii_digit());
+        self.push_text(literal);
+    }
+
+    /// The cells as they are written.
+    pub(in crate::table) fn written(&self, rows: Range<usize>) -> TextVector<'_> {
+        let mut start = rows.start.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let spans = self.ends[rows].iter().map(|&end| [std::mem::replace(&mut start, end), end]);
+        TextVector { bytes: self.text.as_bytes().into(), spans: spans.collect() }
+    }
+
+    /// The same, if all print so.
+    pub(super) fn texts(&self, rows: Range<usize>) -> Option<TextVector<'_>> {
+        (!self.has_odd_literals).then(|| self.written(rows))
     }
 
     #[inline]
-    pub(super) fn text(&self, row: usize) -> &str {
+    fn text(&self, row: usize) -> &str {
         &self.text[row.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[row]]
     }
 

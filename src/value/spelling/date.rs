@@ -13,8 +13,10 @@ const MONTHS: &str =
 #[inline]
 pub(super) fn may_start_with_a_month(text: &str) -> bool {
     let Some(start) = text.as_bytes().first_chunk::<3>() else { return false };
-    let is_month =
-        || MONTHS.as_bytes().split(|&it| it == b' ').any(|it| it[..3].eq_ignore_ascii_case(start));
+    let is_month = || {
+        let starts = b"janfebmaraprmayjunjulaugsepoctnovdec".as_chunks().0;
+        starts.contains(&start.map(|letter| letter.to_ascii_lowercase()))
+    };
     let is_word = start[1..].iter().all(|it| it.is_ascii_alphabetic() || *it >= 0x80);
     is_word
         && matches!(start[0] | 0x20, b'a' | b'd' | b'f' | b'j' | b'm' | b'n' | b'o' | b's')

@@ -1,8 +1,9 @@
-//! The usual cells, told at a glance: numbers as programs write them, and words. The rest of this
+//! The usual cells, told at a glance: numbers, times and dates as programs write them, and words. The rest of this
 //! module is the plain twin.
 
 use super::{Forms, Meaning, Question, Side, Spelled, date, iso_duration};
-use crate::value::{Kind, Number};
+use crate::value::scalar::EPOCH;
+use crate::value::{Kind, Number, Scalar};
 
 /// Whether the text is sure to be no number, duration or date, however loosely it is read.
 #[inline]
@@ -43,7 +44,7 @@ fn take_digits(text: &mut &[u8], number: &mut u64) -> Option<usize> {
 
 /// How a plain number is written. Two that are alike in this are read in the same way.
 #[derive(Clone, Copy)]
-pub(crate) struct NumberShape {
+struct NumberShape {
     is_negative: bool,
     has_point: bool,
     may_be_thousands: bool,
@@ -51,9 +52,9 @@ pub(crate) struct NumberShape {
 }
 
 impl NumberShape {
-    pub(crate) const COUNT: usize = 16;
+    const COUNT: usize = 16;
 
-    pub(crate) fn number(self) -> usize {
+    fn number(self) -> usize {
         usize::from(self.is_negative)
             + 2 * usize::from(self.has_point)
             + 4 * usize::from(self.may_be_thousands)
@@ -63,7 +64,7 @@ impl NumberShape {
 
 /// `-12`, `0.30000000000000004` or `1.5e-300`, if `mark` is its decimal mark. A `%` is left aside.
 #[inline(always)]
-pub(crate) fn plain_number(cell: &str, mark: u8) -> Option<(Number, NumberShape)> {
+fn plain_number(cell: &str, mark: u8) -> Option<(Number, NumberShape)> {
     let text = cell.strip_suffix('%').unwrap_or(cell);
     let unsigned = text.strip_prefix('-').unwrap_or(text).as_bytes();
     let (mut rest, mut digits, mut places, mut power) = (unsigned, 0, 0, None);
@@ -90,6 +91,69 @@ pub(crate) fn plain_number(cell: &str, mark: u8) -> Option<(Number, NumberShape)
             is_percent: text.len() < cell.len(),
         },
     ))
+}
+
+/// How many shapes [`plain_value`] tells apart.
+pub(crate) const SHAPES: usize = NumberShape::COUNT + 4;
+
+/// A plain number, time or date, with the number of its shape. Two of one shape are read in one way.
+#[inline(always)]
+pub(crate) fn plain_value(cell: &str, mark: u8) -> Option<(Scalar, usize)> {
+    let (kind, (amount, has_more)) = match cell.as_bytes() {
+        time @ ([_, b':', ..] | [_, _, b':', ..]) => (Kind::Duration, plain_time(time, mark)?),
+        date @ [_, _, _, _, b'-', _, _, b'-', ..] => (Kind::Date, plain_date(date)?),
+        _ => {
+            return plain_number(cell, mark).map(|(it, shape)| (Scalar::number(it), shape.number()));
+        }
+    };
+    let shape = NumberShape::COUNT + 2 * usize::from(kind == Kind::Date) + usize::from(has_more);
+    Some((Scalar::new(kind, amount), shape))
+}
+
+/// The number of two digits, if it is below `end`.
+#[inline(always)]
+fn two_digits(tens: u8, units: u8, end: u8) -> Option<i64> {
+    let [tens, units] = [tens, units].map(|digit| digit.wrapping_sub(b'0'));
+    (tens < 10 && units < 10 && 10 * tens + units < end).then(|| (10 * tens + units).into())
+}
+
+/// `4:36.11` or `12:00:02` in seconds, and whether it has a fraction.
+#[inline(always)]
+fn plain_time(time: &[u8], mark: u8) -> Option<(Number, bool)> {
+    let (mut seconds, mut rest) = match time {
+        [digit, b':', ..] => (two_digits(b'0', *digit, 10)?, &time[1..]),
+        _ => (two_digits(time[0], time[1], 100)?, &time[2..]),
+    };
+    for _ in 0..2 {
+        if let [b':', tens, units, after @ ..] = rest {
+            (seconds, rest) = (60 * seconds + two_digits(*tens, *units, 60)?, after);
+        }
+    }
+    let Some(mut fraction) = rest.strip_prefix(&[mark]).filter(|it| it.len() <= 9) else {
+        return rest.is_empty().then(|| (Number::whole(seconds), false));
+    };
+    let mut digits = seconds as u64;
+    let places = take_digits(&mut fraction, &mut digits).filter(|_| fraction.is_empty())?;
+    Some((Number::ratio(digits as i64, 10i64.pow(places as u32)), true))
+}
+
+/// `2024-01-31` or `2024-01-31 08:00:00` in seconds, and whether it has a time.
+#[inline(always)]
+fn plain_date(date: &[u8]) -> Option<(Number, bool)> {
+    let (day, time) = date.split_first_chunk::<10>()?;
+    let pair = |at: usize| two_digits(day[at], day[at + 1], 100);
+    let day =
+        jiff::civil::Date::new((100 * pair(0)? + pair(2)?) as i16, pair(5)? as i8, pair(8)? as i8);
+    let (hour, minute, second) = match *time {
+        [] => (0, 0, 0),
+        [b'T' | b' ', a, b, b':', c, d] => (two_digits(a, b, 24)?, two_digits(c, d, 60)?, 0),
+        [b'T' | b' ', a, b, b':', c, d, b':', e, f] => {
+            (two_digits(a, b, 24)?, two_digits(c, d, 60)?, two_digits(e, f, 60)?)
+        }
+        _ => return None,
+    };
+    let seconds = day.ok()?.duration_since(EPOCH).as_secs() + (hour * 60 + minute) * 60 + second;
+    Some((Number::whole(seconds), !time.is_empty()))
 }
 
 #[inline]
@@ -151,6 +215,16 @@ mod tests {
         }
 
         #[test]
+        fn a_time_or_a_date_is_what_the_full_reading_says(
+            text in "[0-9]{1,2}(:[0-6][0-9]){1,3}(\\.[0-9]{0,10})?|[0-9]{4}-[01][0-9]-[0-3][0-9]([T ][0-2][0-9](:[0-6][0-9]){1,2}Z?)?"
+        ) {
+            if let Some((quick, _)) = plain_value(&text, b'.') {
+                let full = super::super::spell(&text).unwrap().unwrap();
+                prop_assert_eq!((full.kind, full.meaning.readings()[0].clone()), (quick.kind, Some(quick.amount)));
+            }
+        }
+
+        #[test]
         fn a_word_is_nothing_else(
             text in "(e|E|é|Ｍ|Ｅ|x|Ma|May|mAr|Sept|Ｍay|Maｙ|Jun|h|P|PT|PＴ|P-)( ?[0-9]{1,2}(, 2020| ?/ ?10|½|h|:00|S|D|Ｓ|DT1H)?)?"
         ) {
@@ -171,6 +245,11 @@ mod tests {
         ] {
             assert!(number(text).is_some(), "{text}");
         }
+        assert!(
+            ["2:05:09", "59:58.25", "2024-02-29 08:00"]
+                .iter()
+                .all(|it| plain_value(it, b'.').is_some())
+        );
         assert!(is_a_word("P0001") && is_a_word("Élodie 2") && !is_a_word("May 5, 2020"));
     }
 }

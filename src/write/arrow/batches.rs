@@ -14,7 +14,6 @@ use super::draft::Draft;
 use super::picked::Picked;
 use crate::base::parallel;
 use crate::table::{Cursor, Report};
-use crate::value::{Absence, Value};
 use crate::write::writer::unique_names;
 
 /// The rows of a batch, which are a row group of Parquet.
@@ -129,12 +128,16 @@ impl<'r> Builder<'r> {
         }
         for (at, (column, draft)) in self.report.columns().iter().zip(drafts.iter_mut()).enumerate()
         {
-            let mut take = |value: Option<_>, count| {
-                draft.push(&Value::from(value.ok_or(Absence::EMPTY)), count)
+            let mut add_known = || {
+                let changes = cursor.changes(&mut [at].into_iter());
+                let values = cursor.known(at, &changes[..changes.len() - 1]);
+                values.map(|values| {
+                    draft.extend(&values, |at| (changes[at + 1] - changes[at]) as usize)
+                })
             };
             let is_done = match self.picked[at] {
                 Some(_) => column.input.is_some(),
-                None => column.is_shared && cursor.each_shared(at, &mut take),
+                None => column.is_known && add_known().is_some(),
             };
             unknown.extend((!is_done).then_some(at));
         }
@@ -143,12 +146,14 @@ impl<'r> Builder<'r> {
         }
         cursor.read(&mut |page| {
             for &at in &unknown {
-                for row in 0..page.len() {
-                    match (&self.picked[at], page.value(at, row)) {
-                        (Some(picked), value) => {
-                            other_rows[at].push(picked.row_with(&value, rows[first + row]))
-                        }
-                        (None, value) => drafts[at].push(&value, 1),
+                match (&self.picked[at], self.report.columns()[at].input) {
+                    (Some(picked), _) => other_rows[at].extend(
+                        (0..page.len())
+                            .map(|row| picked.row_with(&page.value(at, row), rows[first + row])),
+                    ),
+                    (None, None) => drafts[at].extend(&page.values(at), |_| 1),
+                    (None, _) => {
+                        (0..page.len()).for_each(|row| drafts[at].push(&page.value(at, row), 1))
                     }
                 }
             }

@@ -10,7 +10,7 @@ use arrow_schema::ArrowError;
 
 use super::column_type::{ColumnType, Unit};
 use crate::table::{CellReader, Column, Role};
-use crate::value::{Kind, Number, Scalar, Style, Value, plain_places};
+use crate::value::{Kind, Number, RationalVector, Scalar, Style, Value, Values, plain_places};
 use crate::write::profile::loses_digits;
 
 pub(super) struct Draft<'r> {
@@ -34,17 +34,47 @@ impl<'r> Draft<'r> {
         column_type: ColumnType,
         room: usize,
     ) -> Self {
-        let source = column.source.zip(reader.schema.columns.as_ref());
         Self {
             column,
             reader,
-            has_strings: source.is_some_and(|(at, columns)| columns.all()[at].has_strings()),
+            has_strings: column.source.is_some_and(|at| reader.has_strings(at)),
             column_type,
             needed: column_type,
             words: Vec::with_capacity(room),
             text: Vec::new(),
             nulls: NullBufferBuilder::new(room),
         }
+    }
+
+    /// Adds each value as many times as `count` says for its place. [`Self::push`] is the plain twin.
+    pub(super) fn extend(&mut self, values: &Values, count: impl Fn(usize) -> usize) {
+        // Floats hold such terms exactly, and so their quotient is the nearest float.
+        let is_exact = |vector: &&RationalVector| {
+            let is_small = |denominator: i64| denominator.max(vector.bound) < 1 << 53;
+            vector.kind == Kind::Number
+                && vector.states.is_empty()
+                && vector.common_denominator().is_some_and(is_small)
+        };
+        let word: fn((i64, i64)) -> i64 = match self.needed {
+            ColumnType::Floats if self.column.role() != Role::Input => {
+                |(top, bottom)| (top as f64 / bottom as f64).to_bits() as i64
+            }
+            _ => |(top, _)| top,
+        };
+        let fits = |vector: &&RationalVector| match self.needed {
+            ColumnType::Integers => {
+                self.column.role() == Role::Rank && vector.common_denominator() == Some(1)
+            }
+            needed => needed == ColumnType::Floats && self.column.role() != Role::Input,
+        };
+        let Some(vector) = values.vector().filter(is_exact).filter(fits) else {
+            return (0..values.len()).for_each(|at| self.push(&values.get(at), count(at)));
+        };
+        let before = self.words.len();
+        for at in 0..vector.len() {
+            self.words.extend(std::iter::repeat_n(word(vector.terms(at)), count(at)));
+        }
+        self.nulls.append_n_non_nulls(self.words.len() - before);
     }
 
     /// Adds a value `count` times.

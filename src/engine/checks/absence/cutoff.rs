@@ -12,7 +12,7 @@ use crate::base::remedy::Remedy;
 use crate::base::text::one_line;
 use crate::engine::checks::table::ABSENCE;
 use crate::engine::collector::Collector;
-use crate::engine::gather::World;
+use crate::engine::gather::{Taken, World};
 use crate::engine::keys::KeyValue;
 use crate::engine::rules::{BoundRules, Top};
 use crate::engine::scanner::BatchScanner;
@@ -20,7 +20,7 @@ use crate::engine::settings::{AtCutoff, TieStyle};
 use crate::engine::sorted_rows::places;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::formula::{Evaluator, Expr, Frame, Gathered, How, ZeroFilled};
-use crate::value::{Absence, Number, Scalar, Style, Value};
+use crate::value::{Absence, Style, Value};
 
 struct LeftOut<'r> {
     rules: &'r BoundRules,
@@ -50,19 +50,10 @@ fn first_key(rules: &BoundRules) -> Option<ZeroFilled> {
 pub(super) fn fill_with_zeros(world: &mut World<'_>) -> Result<(), Error> {
     for mark in first_key(world.rules).map(|key| key.marks).unwrap_or_default() {
         let Expr::Held(slot) = mark.expr else { continue };
-        let Some(mut found) = world.found.remove(&slot) else { continue };
-        let present = found.listed.iter().filter(|value| value.reading.is_ok());
-        let with_marks: HashSet<u32> = present.map(|value| value.group).collect();
-        for value in found.listed.iter_mut().filter(|value| value.reading.is_err()) {
-            if with_marks.contains(&value.group)
-                || found.running.figures[value.group as usize].1 > 0
-            {
-                value.reading = Ok(Scalar::number(Number::whole(0)));
-            }
-        }
+        let Some(Taken::Accumulated(mut accumulator)) = world.taken.remove(&slot) else { continue };
+        accumulator.fill_with_zeros();
         let mut with_zeros = world.afresh();
-        with_zeros.gathered = world.gathered.clone();
-        with_zeros.found.insert(slot, found);
+        with_zeros.taken.insert(slot, Taken::Accumulated(accumulator));
         if with_zeros.fill(slot).is_ok() {
             let filled = with_zeros.gathered.held[slot].take();
             world.gathered.zero_filled.extend(filled.map(|held| (slot, held)));
@@ -217,16 +208,15 @@ impl RowStage for LeftOut<'_> {
             return Ok(None);
         }
         let frame = Frame { gathered: &self.gathered, ..scanner.values.frame };
-        let (mut filled, mut best) = (Evaluator::new(frame, scanner.kernel), HashMap::default());
-        for &row in &scanner.keyless_rows {
-            if let Some(candidate) = self.candidate(&mut scanner.values, &mut filled, row) {
-                self.keep_best(&mut best, scanner.group(row), candidate);
-            }
-        }
+        let mut filled = Evaluator::new(frame, scanner.kernel);
+        scanner.keyless_rows.sort_unstable();
+        let candidate =
+            |&row: &usize| Some((row, self.candidate(&mut scanner.values, &mut filled, row)?));
+        let candidates = Vec::from_iter(scanner.keyless_rows.iter().filter_map(candidate));
         in_turn(move |collector, start| {
-            for (group, candidate) in best {
+            for (row, candidate) in candidates {
                 let placed = Candidate { line: start.line + candidate.line, ..candidate };
-                self.keep_best(&mut self.best.get(), collector.group(group), placed);
+                self.keep_best(&mut self.best.get(), collector.group(row), placed);
             }
             Ok(())
         })

@@ -9,13 +9,13 @@ use crate::base::message::{Message, message, option};
 use crate::base::text::{counted as plural, excerpt, one_line};
 use crate::engine::checks::fields::event_columns;
 use crate::engine::checks::results::{Role, columns_in};
-use crate::engine::checks::survey::{Guards, first_keys, formula_of};
+use crate::engine::checks::survey::{Guards, are_placed, formula_of};
 use crate::engine::checks::table::ABSENCE;
-use crate::engine::gather::{Member, Through, World, readings};
-use crate::engine::key_table::shown;
-use crate::formula::{Evaluator, Expr, Formula, Level, NO_GROUP};
+use crate::engine::gather::{Groups, Listed, Listing, Through, World};
+use crate::engine::row_keys::shown;
+use crate::formula::{Expr, Level, NO_GROUP};
 use crate::table::names_dates;
-use crate::value::{Absence, Kind};
+use crate::value::{Absence, Kind, Scalar};
 
 /// What the rows of one competitor, or of one group after `per`, give to a sum.
 #[derive(Clone, Default)]
@@ -32,15 +32,6 @@ struct SkippedRow {
     absence: Absence,
 }
 
-/// What a row gives to a sum.
-#[derive(Clone, Copy, PartialEq)]
-enum Entry {
-    Missing(Absence),
-    Zero,
-    Duration,
-    Number,
-}
-
 pub(super) fn look(world: &mut World<'_>) -> Result<(), Error> {
     let sums = row_sums(world.rules);
     let of_rows = sums.iter().filter(|sum| sum.gathering.over == Level::Row);
@@ -50,18 +41,22 @@ pub(super) fn look(world: &mut World<'_>) -> Result<(), Error> {
 fn look_at(sum: &RowSum<'_>, world: &mut World<'_>) -> Result<(), Error> {
     let (rules, RowSum { gathering, reduction, .. }) = (world.rules, sum);
     let through = Through { filters: &gathering.filters, ..Through::all(Level::Row) };
-    let entries = world.list(through, &reduction.value, entries)?;
+    let listing = world.list(through, &[&reduction.value], Listed::AsScalars)?;
     let owners = world.groups(Level::Row, gathering.per.as_deref())?;
-    let shares = shares(sum, &entries, &owners.of, owners.count, world)?;
-    let has_entry = |wanted| entries.iter().any(|entry| entry.1 == wanted);
+    let shares = shares(sum, &listing, &owners, world)?;
+    let values = &listing.values[0];
+    let has =
+        |test: fn(Scalar) -> bool| (0..values.len()).filter_map(|at| values.scalar(at)).any(test);
+    let has_durations = values.vector().is_none_or(|it| it.kind == Kind::Duration)
+        && has(|value| value.kind == Kind::Duration && !value.amount.is_zero());
     let has_incidents = are_incidents(&reduction.value.expr, rules);
     let is_named = |column| matches!(Role::of(column, rules), Role::Time | Role::Place);
     let are_results = !has_incidents
-        && (has_entry(Entry::Duration)
-            || columns_in([&reduction.value.expr], rules).into_iter().any(is_named));
+        && (has_durations || columns_in([&reduction.value.expr], rules).into_iter().any(is_named));
     // A list of incidents has no row for whoever had none, and so no 0.
     let may_miss_events = gathering.per.is_none()
-        && (are_results || !rules.program.has_sides && (!has_incidents || has_entry(Entry::Zero)));
+        && (are_results
+            || !rules.program.has_sides && (!has_incidents || has(|value| value.amount.is_zero())));
 
     let fields = fields(sum, owners.count, world)?;
     let mut fullest = vec![None::<usize>; shares.len()];
@@ -119,54 +114,34 @@ fn remedy_for_lacking(sum: &RowSum<'_>) -> Message {
     ]
 }
 
-fn entries<'b>(
-    values: &mut Evaluator<'b>,
-    formula: &'b Formula,
-    members: &[Member],
-) -> Result<Vec<Entry>, Error> {
-    let readings = readings(values, formula, members)?.into_iter();
-    let entries = readings.map(|reading| match reading {
-        Err(absence) => Entry::Missing(absence),
-        Ok(value) if value.amount.is_zero() => Entry::Zero,
-        Ok(value) if value.kind == Kind::Duration => Entry::Duration,
-        Ok(_) => Entry::Number,
-    });
-    Ok(entries.collect())
-}
-
-/// `owners` has the number of each row's competitor or group, of which there are `count`.
+/// The listing has what each row gives to the sum.
 fn shares(
-    RowSum { reduction, summary, .. }: &RowSum<'_>,
-    entries: &[(u32, Entry)],
-    owners: &[u32],
-    count: usize,
+    RowSum { gathering, reduction, summary, .. }: &RowSum<'_>,
+    listing: &Listing,
+    owners: &Groups,
     world: &World<'_>,
 ) -> Result<Vec<Share>, Error> {
     let once = reduction.once_per.as_ref().map(|columns| world.named_groups(Level::Row, columns));
     let (once, mut seen) = (once.transpose()?, HashSet::default());
-    let mut shares = vec![Share::default(); count];
-    for &(row, entry) in entries {
-        let owner = owners[row as usize];
+    let mut shares = vec![Share::default(); owners.count];
+    for (at, &row) in listing.members.iter().enumerate() {
+        let owner = owners.of[row as usize];
         if once.as_ref().is_some_and(|once| !seen.insert((owner, once.0.of[row as usize]))) {
             continue;
         }
         let share = &mut shares[owner as usize];
-        match entry {
-            Entry::Missing(absence) => _ = share.skipped.get_or_insert(SkippedRow { row, absence }),
-            _ => share.values += 1,
+        match listing.values[0].absence(at) {
+            Some(absence) => _ = share.skipped.get_or_insert(SkippedRow { row, absence }),
+            None => share.values += 1,
         }
     }
     let arguments = reduction.picks.iter().map(|pick| &pick.1).chain(&reduction.counts);
-    let mut numbers = vec![Vec::new(); count];
-    for argument in arguments {
-        let mut by_owner = vec![0; count];
-        for (row, number) in world.list(Through::all(Level::Row), argument, readings)? {
-            let number = number.ok().and_then(|number| number.as_count());
-            by_owner[owners[row as usize] as usize] = number.unwrap_or(0);
-        }
-        numbers.iter_mut().zip(by_owner).for_each(|(own, number)| own.push(number));
-    }
-    for (share, numbers) in shares.iter_mut().zip(numbers) {
+    let arguments: Vec<_> =
+        arguments.map(|it| world.counts(gathering, it, owners)).collect::<Result<_, _>>()?;
+    let mut numbers = Vec::new();
+    for (owner, share) in shares.iter_mut().enumerate() {
+        numbers.clear();
+        numbers.extend(arguments.iter().map(|counts| counts.get(owner).unwrap_or(0)));
         let (picks, counts) = numbers.split_at(reduction.picks.len());
         share.counted = counted(summary, share.values, picks, counts);
     }
@@ -179,10 +154,10 @@ fn fields(sum: &RowSum<'_>, count: usize, world: &World<'_>) -> Result<Vec<u32>,
     if sum.gathering.per.is_some() {
         return Ok(vec![0; count]);
     }
-    let keys = first_keys(world, Guards::of(&sum.influence, world.rules).0)?;
+    let are_placed = are_placed(world, Guards::of(&sum.influence, world.rules).0)?;
     let groups = world.named_groups(Level::Competitor, &world.rules.per_formulas)?.0;
-    let field = |(key, &group): (&Option<_>, &u32)| if key.is_some() { group } else { NO_GROUP };
-    Ok(keys.iter().zip(groups.of.iter()).map(field).collect())
+    let field = |(&is_placed, &group): (&bool, &u32)| if is_placed { group } else { NO_GROUP };
+    Ok(are_placed.iter().zip(groups.of.iter()).map(field).collect())
 }
 
 /// By competitor: in how many events it has rows. It is empty if there are no events, or if the rows are

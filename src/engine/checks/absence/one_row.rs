@@ -3,6 +3,7 @@
 use super::sums::{
     are_incidents, counted, counts_missing, gains_from_fewer, is_a_failure, lowest_parts,
 };
+use crate::Error;
 use crate::base::message::{Message, line, message, quote};
 use crate::base::remedy::Remedy;
 use crate::base::text::{counted as plural, one_line};
@@ -15,7 +16,6 @@ use crate::engine::stage::SoFar;
 use crate::engine::store::Store;
 use crate::formula::{Evaluator, Expr, Formula, Influence, RowFunction};
 use crate::value::{Absence, Reading, Summary, Value};
-use crate::{Error, Kernel};
 
 pub(super) struct SkippedMarks<'r> {
     rules: &'r BoundRules,
@@ -104,10 +104,9 @@ impl SkippingSum {
         values: &mut Evaluator<'a>,
         rows: &[usize],
         rules: &BoundRules,
-        kernel: Kernel,
     ) -> BatchFields<Extremes> {
         let rows = self.guards.passing(values, rows);
-        let mut fields = BatchFields::<Extremes>::new(field_columns, values, &rows, kernel);
+        let mut fields = BatchFields::<Extremes>::new(field_columns, values, &rows);
         let vectors: Vec<_> =
             self.formulas().map(|formula| values.columns.vector(&formula.expr)).collect();
         let mut readings: Vec<Reading> = Vec::new();
@@ -216,15 +215,9 @@ impl Survey for SkippedMarks<'_> {
         })
     }
 
-    fn look<'a>(
-        &'a self,
-        values: &mut Evaluator<'a>,
-        rows: &[usize],
-        kernel: Kernel,
-    ) -> Self::Found {
+    fn look<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize]) -> Self::Found {
         let sums = self.sums.iter();
-        sums.map(|sum| sum.extremes(&self.field_columns, values, rows, self.rules, kernel))
-            .collect()
+        sums.map(|sum| sum.extremes(&self.field_columns, values, rows, self.rules)).collect()
     }
 
     fn take(&self, found: Self::Found, first_line: u64) {

@@ -74,7 +74,7 @@ fn refuse_twins(inputs: &[NamedTable], options: &Options) -> Result<(), Error> {
         |input| by_row(input, options, |batch, reader| batch.fingerprints(batch.width(), reader));
     let mut by_size = HashMap::<_, Vec<&NamedTable>>::default();
     for input in inputs.iter().filter(|input| input.table.len() > 0) {
-        let earlier = by_size.entry((input.table.len(), input.table.bytes())).or_default();
+        let earlier = by_size.entry((input.table.len(), input.table.columns().len())).or_default();
         if let Some(twin) = earlier.iter().find(|twin| are_one_file(twin, input))
             && prints(twin)? == prints(input)?
         {

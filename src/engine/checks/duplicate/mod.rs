@@ -4,7 +4,6 @@ mod files;
 mod rows;
 
 pub(in crate::engine) use files::{look_at_files, tell_sources_apart};
-pub(in crate::engine) use rows::compares_rows;
 
 use super::Look;
 

@@ -119,11 +119,6 @@ fn name_is_a_competitors(name: &str) -> bool {
     names_competitors(name) && names_competitors(&name.to_lowercase().replace("id", " "))
 }
 
-/// Whether the check needs every cell of the input's rows.
-pub(in crate::engine) fn compares_rows(rules: &BoundRules) -> bool {
-    rules.checks(&DUPLICATE) && Marks::of(rules).is_some()
-}
-
 /// Whether a row behind the cutoff can change nothing that is printed, and may be dropped unseen.
 fn only_the_listed_matter(rules: &BoundRules) -> bool {
     matches!(rules.top, Some(Top::Places(_) | Top::Formula(_)))

@@ -1,14 +1,14 @@
 //! Rows that disagree on the order of the events, where `backwards` depends on it.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::text::{excerpt, one_line};
 use crate::engine::checks::cells::event_columns;
 use crate::engine::checks::table::LAYOUT;
-use crate::engine::gather::{Through, World, readings};
-use crate::engine::key_table::shown;
+use crate::engine::gather::{Listed, Through, World};
+use crate::engine::row_keys::shown;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, Formula, Gathering, How, Level, NO_GROUP};
 use crate::value::Style;
@@ -31,11 +31,10 @@ fn may_decide(world: &mut World<'_>, slot: usize) -> Result<bool, Error> {
     let groups = world.named_groups(Level::Competitor, &rules.per_formulas)?.0;
     let mut standings: Vec<String> = groups.of.iter().map(u32::to_string).collect();
     for key in &rules.by[..key] {
-        for (competitor, reading) in
-            world.list(Through::all(Level::Competitor), &key.formula, readings)?
-        {
-            standings[competitor as usize] +=
-                &format!(" {:?}", reading.ok().map(|value| value.shown(Style::PLAIN)));
+        let values =
+            world.values(Through::all(Level::Competitor), &key.formula, Listed::AsScalars)?;
+        for (competitor, standing) in standings.iter_mut().enumerate() {
+            *standing += &format!(" {:?}", values.get(competitor).shown(Style::PLAIN));
         }
     }
     Ok(HashSet::from_iter(&standings).len() < standings.len())
@@ -56,11 +55,11 @@ pub(super) fn look(world: &mut World<'_>) -> Result<(), Error> {
         |event| vec![event],
     );
     let (events, names) = world.named_groups(Level::Row, &columns)?;
-    let groups = world.named_groups(Level::Row, &rules.per_formulas)?.0;
-    let (mut latest, mut steps) = (HashMap::<u32, usize>::default(), HashSet::default());
+    let groups = world.groups(Level::Row, Some(&rules.per_formulas))?;
+    let (mut latest, mut steps) = (vec![None; competitors.len()], HashSet::default());
     let added = rules.gathered.first_added.unwrap_or(usize::MAX);
     for row in (0..events.of.len().min(added)).filter(|&row| events.of[row] != NO_GROUP) {
-        let Some(before) = latest.insert(competitors.of_row[row], row) else { continue };
+        let Some(before) = latest[competitors.of_row[row] as usize].replace(row) else { continue };
         let step = [events.of[before], events.of[row]];
         let is_against_the_order = competitors.turn(before as u32) > competitors.turn(row as u32);
         steps.insert((groups.of[row], step));

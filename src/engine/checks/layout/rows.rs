@@ -24,7 +24,7 @@ struct OddRows<'r> {
 pub(super) fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
     let schema = &rules.reader.schema;
     let is_text =
-        schema.columns.is_none() && !schema.dialect.is_workbook || rules.program.files.len() > 1;
+        !schema.dialect.is_typed && !schema.dialect.is_workbook || rules.program.files.len() > 1;
     is_text.then(|| Box::new(OddRows { rules, set_aside: SoFar::default() }) as _)
 }
 

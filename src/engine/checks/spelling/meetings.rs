@@ -1,6 +1,6 @@
 //! Names that meet in a match or an event are two, however alike they look.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
@@ -39,12 +39,13 @@ pub(in crate::engine) fn meeting_columns(rules: &BoundRules, own: &[usize]) -> V
 
 /// For each row, a number that the rows of its event share.
 pub(in crate::engine) fn event_marks(batch: &Batch<'_>, columns: &[usize]) -> Vec<u32> {
-    let mark = |row: usize| {
-        let mut hasher = FixedState::default().build_hasher();
-        columns.iter().for_each(|&column| hasher.write(batch.text(row, column).as_bytes()));
-        hasher.finish() as u32
-    };
-    (0..if columns.is_empty() { 0 } else { batch.len() }).map(mark).collect()
+    let mut marks = vec![0; if columns.is_empty() { 0 } else { batch.len() }];
+    for &column in columns {
+        for (mark, text) in marks.iter_mut().zip(batch.texts(column).iter()) {
+            *mark = FixedState::default().hash_one((*mark, text)) as u32;
+        }
+    }
+    marks
 }
 
 impl Meetings {

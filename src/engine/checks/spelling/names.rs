@@ -9,8 +9,8 @@ use crate::base::message::{Message, line, message, quote};
 use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};
 use crate::engine::checks::table::SPELLING;
-use crate::engine::groups::PART_END;
-use crate::engine::key_table::{KeyTable, Keys, Merger, shown};
+use crate::engine::key_table::{KeyTable, Merger};
+use crate::engine::row_keys::{Keys, PART_END, shown};
 use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, Formula};
 
@@ -36,23 +36,26 @@ impl<'a> Names<'a> {
     pub(super) fn lookalikes(&self) -> Vec<Vec<u32>> {
         let numbers = 0..self.count as u32;
         // Codes of one length in capitals, as most large tables have, can differ only truly.
-        let length = numbers.clone().next().map_or(0, |first| (self.name)(first).len());
-        let is_plain = |name: &[u8]| {
-            name.len() == length
-                && name.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'A'..=b'Z'))
+        let first = numbers.clone().next().map_or(&[][..], self.name);
+        let fits = |(&byte, &model): (&u8, &u8)| match model {
+            PART_END => byte == PART_END,
+            _ => byte.is_ascii_digit() | byte.is_ascii_uppercase(),
         };
+        let is_plain = |name: &[u8]| name.len() == first.len() && name.iter().zip(first).all(fits);
         if numbers.clone().all(|number| is_plain((self.name)(number))) {
             return Vec::new();
         }
         let (mut forms, mut firsts) = (KeyTable::with_room(self.count), Vec::new());
         let mut sets = BTreeMap::<u32, Vec<u32>>::new();
         for start in numbers.clone().step_by(1024) {
-            let (some, mut keys) = (start..numbers.end.min(start + 1024), Keys::default());
-            for number in some.clone() {
-                self.parts(number)
-                    .for_each(|part| _ = keys.push_part(|out| push_loosest(part, out)));
-                keys.end_key();
-            }
+            let some = start..numbers.end.min(start + 1024);
+            let keys = Keys::written(some.len(), |at, out| {
+                for part in self.parts(start + at as u32) {
+                    push_loosest(part, out);
+                    out.push(PART_END);
+                }
+                out.pop();
+            });
             for (number, form) in some.zip(forms.number(&keys)) {
                 match firsts.get(form as usize) {
                     Some(&first) => sets.entry(first).or_insert_with(|| vec![first]).push(number),

@@ -20,7 +20,8 @@ pub(in crate::engine) fn look_at_stack(table: &Table, rules: &BoundRules) -> Res
 }
 
 fn other_spelling(table: &Table, column: usize) -> Option<Error> {
-    let columns = table.schema.columns.as_ref().filter(|columns| columns.holds_text(column))?;
+    let columns =
+        table.schema.columns.as_ref().filter(|it| it.is_typed && it.holds_text(column))?;
     let typed = |row: usize| match columns.cell(row, column) {
         Value::Typed(_, cell) => cell.map(|value| value.shown(Style::PLAIN)),
         _ => None,

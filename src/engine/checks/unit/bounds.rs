@@ -150,7 +150,7 @@ pub(super) fn of_gathered(world: &mut World<'_>) -> Result<(), Error> {
             Through::all(over),
             &[&bounded.value],
             |values, formulas, members| {
-                let sizes = Sizes::of(values, formulas[0], members.iter().map(|member| member.row));
+                let sizes = Sizes::of(values, formulas[0], members.each_row());
                 Ok((sizes, values.frame.batch.start.line))
             },
             |(sizes, first_line)| {

@@ -42,8 +42,7 @@ impl World<'_> {
         {
             return Ok(false);
         }
-        let (own, outer) =
-            (self.groups(over, Some(per))?, self.named_groups(over, ranked_within)?.0);
+        let (own, outer) = (self.groups(over, Some(per))?, self.groups(over, Some(ranked_within))?);
         let mut firsts = vec![None; own.count];
         let mut members = own.of.iter().zip(outer.of.iter()).filter(|it| *it.0 != NO_GROUP);
         Ok(members.any(|(&own, &outer)| *firsts[own as usize].get_or_insert(outer) != outer))

@@ -4,7 +4,7 @@ use super::is_among;
 use crate::Error;
 use crate::base::message::{line, message};
 use crate::base::text::one_line;
-use crate::engine::gather::passes::{Through, World, printed};
+use crate::engine::gather::passes::{Through, World};
 use crate::formula::{
     Expr, Formula, Gathering, How, Level, NO_GROUP, Program, Reducer, Reduction, Type,
 };
@@ -34,9 +34,7 @@ fn counted_values(gathering: &Gathering) -> Vec<&Formula> {
             };
             Vec::from_iter((is_counted && !takes_one).then_some(value))
         }
-        How::Among { value, .. } => vec![value],
-        How::Rank(keys) => keys.iter().map(|key| &key.formula).collect(),
-        How::List { values, .. } => values.iter().collect(),
+        How::Among { .. } | How::Rank(_) | How::List { .. } => gathering.values(),
         _ => Vec::new(),
     }
 }
@@ -257,14 +255,17 @@ impl World<'_> {
                 Through { over, filters: &gathering.filters, only: units },
                 &[value],
                 |values, formulas, members| {
-                    Ok((members.to_vec(), printed(values, formulas[0], members)?))
+                    let numbers =
+                        Vec::from_iter(members.each_row().map(|row| members.numbers[row]));
+                    Ok((numbers, values.values(formulas[0], members.rows)?))
                 },
                 |(members, found)| {
-                    for (member, value) in members.into_iter().zip(found) {
+                    for (place, member) in members.into_iter().enumerate() {
+                        let value = found.get(place);
                         if self.is_lacking(&value) {
                             continue;
                         }
-                        let (member, unit) = (member.number, units[member.number as usize]);
+                        let unit = units[member as usize];
                         if at == 0 && repeated.is_none() && !is_nothing(&value) {
                             let first =
                                 *seen.entry((unit, groups.of[member as usize])).or_insert(member);
@@ -272,7 +273,7 @@ impl World<'_> {
                         }
                         match &mut firsts[unit as usize] {
                             Some(first) => do_agree = do_agree && self.agree(first, &value),
-                            none => *none = Some(value),
+                            none => *none = Some(value.into_owned()),
                         }
                     }
                     // The pass has no other way to end early.

@@ -9,12 +9,12 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef};
+use arrow_array::{Array, ArrayRef, GenericStringArray, OffsetSizeTrait};
 use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, FieldRef};
 
 use crate::value::{
-    Absence, Denominators, Kind, PRESENT, RationalVector, Style, Value, float_vector,
+    Absence, Denominators, PRESENT, RationalVector, Style, TextVector, Value, float_vector,
 };
 use integers::Integers;
 use values::Values;
@@ -26,7 +26,7 @@ pub(crate) struct ArrowChunk {
     /// Those of a dictionary.
     keys: Option<Integers>,
     values: AssertUnwindSafe<Values>,
-    nulls: Option<NullBuffer>,
+    pub(super) nulls: Option<NullBuffer>,
     /// That of a timestamp.
     pub(super) zone: Option<Arc<str>>,
     /// How many values its dictionary has.
@@ -78,9 +78,26 @@ impl ArrowChunk {
         }
     }
 
-    #[inline]
-    pub(super) fn text(&self, row: usize) -> &str {
-        self.place(row).and_then(|at| self.values.text(at)).unwrap_or_default()
+    /// The strings of those rows, if it has such.
+    pub(super) fn texts(&self, rows: Range<usize>) -> Option<TextVector<'_>> {
+        fn in_place<O: OffsetSizeTrait>(
+            all: &GenericStringArray<O>,
+            rows: Range<usize>,
+        ) -> TextVector<'_> {
+            let ends = all.value_offsets()[rows.start..=rows.end].windows(2);
+            let spans = ends.map(|pair| [pair[0].as_usize(), pair[1].as_usize()]).collect();
+            TextVector { bytes: all.value_data().into(), spans }
+        }
+        match (&*self.values, &self.keys, &self.nulls) {
+            (Values::Strings(all), None, None) => Some(in_place(all, rows)),
+            (Values::LargeStrings(all), None, None) => Some(in_place(all, rows)),
+            _ => self.holds_text().then(|| {
+                TextVector::written(rows.len(), |row, out| {
+                    let text = self.place(rows.start + row).and_then(|at| self.values.text(at));
+                    out.extend_from_slice(text.unwrap_or_default().as_bytes());
+                })
+            }),
+        }
     }
 
     pub(super) fn holds_text(&self) -> bool {
@@ -133,16 +150,54 @@ impl ArrowChunk {
                 let cell = |(&float, is_valid)| if is_valid { float } else { f64::NAN };
                 float_vector(&Vec::from_iter(floats[rows].iter().zip(nulls).map(cell)))
             }
-            (Values::Counts { kind, counts, exponent: exponent @ -18..=0, factor: 1 }, _) => {
-                counted(
-                    *kind,
-                    counts.words(rows)?,
-                    10i64.pow(exponent.unsigned_abs()),
-                    nulls.as_ref(),
-                )
-            }
+            (Values::Counts { counts, .. }, _) => self.counted(counts.words(rows)?, nulls.as_ref()),
             _ => None,
         }
+    }
+
+    /// The same for rows of any chunks of its type. An inner `None` is an empty cell.
+    pub(super) fn vector_like<'c>(
+        &self,
+        cells: impl Iterator<Item = Option<Option<(&'c Self, usize)>>>,
+    ) -> Option<RationalVector> {
+        let placed = |cell: Option<(&'c Self, usize)>| {
+            cell.and_then(|(chunk, row)| Some((&*chunk.values, chunk.place(row)?)))
+        };
+        let cells = cells.map(|cell| cell.map(placed));
+        if let Values::Doubles(_) = *self.values {
+            let float = |cell: Option<Option<(&Values, usize)>>| match cell? {
+                Some((Values::Doubles(floats), at)) => floats.get(at).copied(),
+                other => other.is_none().then_some(f64::NAN),
+            };
+            return float_vector(&cells.map(float).collect::<Option<Vec<_>>>()?);
+        }
+        let (unit, mut are_valid) = (self.values.unit()?, Vec::new());
+        let count = |cell: Option<Option<(&Values, usize)>>| {
+            are_valid.push(cell?.is_some());
+            match cell? {
+                Some((all @ Values::Counts { counts, .. }, at)) if all.unit() == Some(unit) => {
+                    counts.get(at).try_into().ok()
+                }
+                other => other.is_none().then_some(0),
+            }
+        };
+        let counts = cells.map(count).collect::<Option<_>>()?;
+        self.counted(counts, Some(&NullBuffer::from(are_valid)).filter(|it| it.null_count() > 0))
+    }
+
+    fn counted(&self, mut counts: Vec<i64>, nulls: Option<&NullBuffer>) -> Option<RationalVector> {
+        let (kind, factor, exponent) = self.values.unit().filter(|it| (-18..=0).contains(&it.2))?;
+        let state = |(count, is_valid): (&mut i64, bool)| {
+            *count *= i64::from(is_valid);
+            if is_valid { PRESENT } else { Absence::EMPTY.0 }
+        };
+        let states = counts.iter_mut().zip(nulls.into_iter().flatten()).map(state).collect();
+        if factor != 1 {
+            // Only days have one, and they are counted in 32 bits.
+            counts.iter_mut().for_each(|count| *count *= factor as i64);
+        }
+        let per_unit = 10i64.pow(exponent.unsigned_abs());
+        RationalVector::new(kind, counts, Denominators::Common(per_unit), states)
     }
 }
 
@@ -156,18 +211,4 @@ fn enum_values(mut note: &str) -> Option<Vec<String>> {
         note = rest;
     }
     Some(values)
-}
-
-fn counted(
-    kind: Kind,
-    mut counts: Vec<i64>,
-    per_unit: i64,
-    nulls: Option<&NullBuffer>,
-) -> Option<RationalVector> {
-    let state = |(count, is_valid): (&mut i64, bool)| {
-        *count *= i64::from(is_valid);
-        if is_valid { PRESENT } else { Absence::EMPTY.0 }
-    };
-    let states = counts.iter_mut().zip(nulls.into_iter().flatten()).map(state).collect();
-    RationalVector::new(kind, counts, Denominators::Common(per_unit), states)
 }

@@ -73,6 +73,15 @@ impl Values {
         Integers::of(array).map_or_else(|| Self::Other(array.clone()), counted)
     }
 
+    /// What its counts stand for, if it has such: their kind, their factor and their exponent.
+    #[inline]
+    pub(super) fn unit(&self) -> Option<(Kind, i128, i32)> {
+        match *self {
+            Self::Counts { kind, factor, exponent, .. } => Some((kind, factor, exponent)),
+            _ => None,
+        }
+    }
+
     #[inline]
     pub(super) fn text(&self, at: usize) -> Option<&str> {
         match self {

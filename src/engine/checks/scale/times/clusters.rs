@@ -2,6 +2,7 @@
 //! spreadsheet took for hours.
 
 use super::columns::{may_have_times, time_columns};
+use crate::Error;
 use crate::base::message::{message, option, quote};
 use crate::engine::checks::fields::{BatchFields, Fields, event_columns};
 use crate::engine::checks::results::{ResultColumn, Role, ShownCell, is_relative, ranges_by_tie};
@@ -11,7 +12,6 @@ use crate::engine::rules::BoundRules;
 use crate::engine::stage::SoFar;
 use crate::engine::store::Store;
 use crate::formula::{Evaluator, Expr, Formula};
-use crate::{Error, Kernel};
 
 /// Two clusters are more than ten times apart. The rest allows for the rounding of floats.
 const APART: f64 = 10.000_001;
@@ -168,16 +168,11 @@ impl TimeColumn<'_> {
             || self.field_columns.is_empty() && may_have_times(&self.result, values)
     }
 
-    fn look<'a>(
-        &'a self,
-        values: &mut Evaluator<'a>,
-        rows: &[usize],
-        kernel: Kernel,
-    ) -> BatchTimes {
+    fn look<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize]) -> BatchTimes {
         let (batch, rows) = (values.frame.batch, self.result.guards.passing(values, rows));
         let amounts = self.result.read(values, &rows);
         let (mut fields, mut has_zeros) =
-            (BatchFields::new(&self.field_columns, values, &rows, kernel), false);
+            (BatchFields::new(&self.field_columns, values, &rows), false);
         for (at, &size) in amounts.sizes.iter().enumerate() {
             has_zeros |= size <= 0.0;
             if size.is_nan() || size <= 0.0 || amounts.has_plus(at) {
@@ -218,16 +213,9 @@ impl Survey for Clusters<'_> {
         self.columns.iter().any(|column| column.wants(values))
     }
 
-    fn look<'a>(
-        &'a self,
-        values: &mut Evaluator<'a>,
-        rows: &[usize],
-        kernel: Kernel,
-    ) -> Self::Found {
+    fn look<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize]) -> Self::Found {
         let columns = self.columns.iter();
-        columns
-            .map(|column| column.wants(values).then(|| column.look(values, rows, kernel)))
-            .collect()
+        columns.map(|column| column.wants(values).then(|| column.look(values, rows))).collect()
     }
 
     fn take(&self, found: Self::Found, first_line: u64) {

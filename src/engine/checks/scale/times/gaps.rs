@@ -1,6 +1,7 @@
 //! A column that has the winner's full time, and for the others only their gaps to it.
 
 use super::columns::{may_have_times, time_columns};
+use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::remedy::Remedy;
 use crate::engine::checks::results::{ResultColumn, Role, ShownCell};
@@ -10,7 +11,6 @@ use crate::engine::rules::BoundRules;
 use crate::engine::stage::SoFar;
 use crate::engine::store::Store;
 use crate::formula::Evaluator;
-use crate::{Error, Kernel};
 
 /// A cell that is this many times a gap is no gap that lost its `+`.
 const FAR_MORE: f64 = 10.0;
@@ -101,7 +101,7 @@ impl Survey for Gaps<'_> {
         self.columns.iter().any(|column| may_have_times(column, values))
     }
 
-    fn look<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize], _: Kernel) -> Vec<Signs> {
+    fn look<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize]) -> Vec<Signs> {
         self.columns.iter().map(|column| signs(column, values, rows)).collect()
     }
 

@@ -3,8 +3,14 @@
 //! Every branch is worked out for every row. That raises no error, as whatever might be one only
 //! declines the row, and only if the row's own branch is the one at fault.
 
-use std::borrow::Cow;
+mod choosing;
+mod texts;
+
+use std::hint::select_unpredictable;
 use std::rc::Rc;
+
+use choosing::{Branch, Choice, chosen, first_present};
+use texts::Printed;
 
 use super::expr::{Aggregate, Connective, Expr, Frame, Operand};
 use super::signature::{Arguments, Calculation, Takes};
@@ -13,8 +19,7 @@ use crate::Kernel;
 use crate::table::{FormatExample, read_column};
 use crate::value::Counts;
 use crate::value::{
-    Absence, Comparison, DECLINED, Denominators, Kind, Number, Operator, PRESENT, RationalVector,
-    Scalar, Value, checked_lcm,
+    Absence, DECLINED, Kind, Number, Operator, PRESENT, RationalVector, Scalar, Value,
 };
 
 /// `None` declines every row.
@@ -22,9 +27,14 @@ type Found = Option<Rc<RationalVector>>;
 
 pub(crate) struct ColumnEvaluator<'a> {
     frame: Frame<'a>,
-    kernel: Kernel,
+    pub(super) kernel: Kernel,
     columns: Vec<Option<Found>>,
     derived: Vec<Option<Found>>,
+    /// What the derived columns print that are no scalars.
+    printed: Vec<Option<Rc<Printed<'a>>>>,
+    /// The columns of the other side, and the slots, that have been asked for.
+    opponents: Vec<(usize, Found)>,
+    held: Vec<(usize, Found)>,
     /// Whether the node at hand is needed by only some rows.
     in_branch: bool,
     /// By skip slot: the operand, if a function skipped its missing values.
@@ -40,6 +50,9 @@ impl<'a> ColumnEvaluator<'a> {
             kernel,
             columns: vec![None; frame.program.read_columns.len()],
             derived: vec![None; frame.program.derived.len()],
+            printed: vec![None; frame.program.derived.len()],
+            opponents: Vec::new(),
+            held: Vec::new(),
             in_branch: false,
             skipped: vec![None; frame.program.skip_needs.len()],
             examples: Vec::new(),
@@ -90,12 +103,34 @@ impl<'a> ColumnEvaluator<'a> {
             Expr::SameText(sides) => self.same_text(sides),
             Expr::Same(sides) => self.same(sides),
             Expr::Nth(values) => self.nth(values),
-            Expr::Opponent(value) => self.opponent(value),
-            Expr::Held(slot) => self.held(*slot),
+            Expr::NumberIn(parts) => self.number_in(parts),
+            Expr::Opponent(value) => match **value {
+                Expr::Column(at) => {
+                    return self.once(|it| &mut it.opponents, at, |it| it.opponent(value));
+                }
+                _ => self.opponent(value),
+            },
+            Expr::Held(slot) => return self.once(|it| &mut it.held, *slot, |it| it.held(*slot)),
             Expr::Calculate(calculation, arguments) => self.calculate(calculation, arguments),
             other => self.simple(other),
         };
         vector.map(Rc::new)
+    }
+
+    /// What `work` gave when `number` was first looked for among the `known`.
+    fn once(
+        &mut self,
+        known: fn(&mut Self) -> &mut Vec<(usize, Found)>,
+        number: usize,
+        work: impl FnOnce(&mut Self) -> Option<RationalVector>,
+    ) -> Found {
+        // Only the latest few are looked through, as there may be thousands.
+        if let Some((_, found)) = known(self).iter().rev().take(32).find(|it| it.0 == number) {
+            return found.clone();
+        }
+        let found = work(self).map(Rc::new);
+        known(self).push((number, found.clone()));
+        found
     }
 
     fn simple(&mut self, expr: &'a Expr) -> Option<RationalVector> {
@@ -113,8 +148,14 @@ impl<'a> ColumnEvaluator<'a> {
             Expr::Not(operand) => Some(self.truths(operand)?.mapped(|it| 1 - it)),
             Expr::CountPresent(values) => self.count_present(values),
             Expr::IsMissing(value) => {
-                let present = self.count_present(std::slice::from_ref(value))?.mapped(|it| 1 - it);
-                Some(RationalVector::truths(present.numerators, present.states))
+                let mut states = self.presence(value)?;
+                let mut truths = Vec::from_iter(states.iter().map(|&it| i64::from(it != PRESENT)));
+                truths.resize(rows, 0);
+                states
+                    .iter_mut()
+                    .for_each(|it| *it = if *it == DECLINED { DECLINED } else { PRESENT });
+                states.truncate(if states.contains(&DECLINED) { rows } else { 0 });
+                Some(RationalVector::truths(truths, states))
             }
             Expr::RowNumber => RationalVector::gathered(Kind::Number, rows, |row| {
                 frame.row_number(row).map(|it| (it, 1)).ok_or(Absence::NO_VALUE.0)
@@ -179,16 +220,18 @@ impl<'a> ColumnEvaluator<'a> {
                 pairs.for_each(|(a, b)| *a = (*a + b + decider) >> 1);
                 continue;
             }
+            let mut term = Rc::unwrap_or_clone(term);
             result.states.resize(self.rows(), PRESENT);
-            for (row, (holds, state)) in
-                result.numerators.iter_mut().zip(&mut result.states).enumerate()
+            term.states.resize(self.rows(), PRESENT);
+            let own = result.numerators.iter_mut().zip(&mut result.states);
+            for ((holds, state), (&next, &next_state)) in
+                own.zip(term.numerators.iter().zip(&term.states))
             {
-                match (*state, term.lane(row)) {
-                    (DECLINED, _) => {}
-                    (PRESENT, _) if *holds == decider => {}
-                    (_, Ok((next, _))) if next == decider => (*holds, *state) = (decider, PRESENT),
-                    _ => *state = term.state(row).max(*state),
-                }
+                let stays = (*state == DECLINED) | (*state == PRESENT) & (*holds == decider);
+                let decides = !stays & (next_state == PRESENT) & (next == decider);
+                *holds = select_unpredictable(decides, decider, *holds);
+                let later = select_unpredictable(decides, PRESENT, next_state.max(*state));
+                *state = select_unpredictable(stays, *state, later);
             }
         }
         Some(result)
@@ -203,27 +246,34 @@ impl<'a> ColumnEvaluator<'a> {
     }
 
     /// For each row, the number of the case that it takes, or the state that stops it.
-    fn cases_taken(&self, cases: &[Rc<RationalVector>]) -> Option<Vec<Result<u16, u8>>> {
-        let open = Ok(u16::try_from(cases.len()).ok()?);
-        let mut taken = vec![open; self.rows()];
-        for (case, condition) in (0..).zip(cases) {
-            for (row, taken) in taken.iter_mut().enumerate() {
-                let lane = condition.lane(row);
-                let next = lane.map(|(holds, _)| [cases.len() as u16, case][holds as usize & 1]);
-                *taken = if *taken == open { next } else { *taken };
+    fn cases_taken(&self, cases: &[Rc<RationalVector>]) -> Vec<Choice> {
+        let mut taken = vec![Choice::of(cases.len()); self.rows()];
+        for (case, condition) in cases.iter().enumerate().rev() {
+            for (taken, &holds) in taken.iter_mut().zip(&condition.numerators) {
+                *taken = select_unpredictable(holds != 0, Choice::of(case), *taken);
+            }
+            for (taken, &state) in taken.iter_mut().zip(&condition.states) {
+                *taken = select_unpredictable(state != PRESENT, Choice::stopped(state), *taken);
             }
         }
-        Some(taken)
+        taken
     }
 
     fn choose(&mut self, cases: &'a [[Expr; 2]], otherwise: &'a Expr) -> Option<RationalVector> {
         let conditions = self.conditions(cases)?;
         let values = cases.iter().map(|[_, value]| value).chain([otherwise]);
-        let values: Vec<Found> = self.branch(|it| values.map(|value| it.vector(value)).collect());
-        blend(&conditions, &values).or_else(|| {
-            let taken = self.cases_taken(&conditions)?;
-            select(&values, self.rows(), |row| taken[row].map(usize::from))
-        })
+        let values = self.branches(values);
+        chosen(&values, &self.cases_taken(&conditions))
+    }
+
+    fn branches(&mut self, values: impl IntoIterator<Item = &'a Expr>) -> Vec<Branch> {
+        let branch = |it: &mut Self, value: &'a Expr| match value {
+            Expr::Constant(constant) if constant.amount.terms().is_some() => {
+                Branch::Same(RationalVector::repeated(&Ok(constant.clone()), 1).map(Rc::new))
+            }
+            _ => Branch::ByRow(it.vector(value)),
+        };
+        self.branch(|it| values.into_iter().map(|value| branch(it, value)).collect())
     }
 
     /// Whether a string such as `NA`, which a vector has as missing, may be itself among the values.
@@ -231,7 +281,7 @@ impl<'a> ColumnEvaluator<'a> {
         let is_kept =
             |part: &Expr| matches!(*part, Expr::Column(column) if self.frame.keeps_strings(column));
         let may_be_cell = |value: &&Expr| !matches!(value, Expr::Settle(_));
-        self.frame.batch.records().is_none()
+        self.frame.reader.schema.dialect.is_typed
             && self
                 .frame
                 .program
@@ -243,25 +293,27 @@ impl<'a> ColumnEvaluator<'a> {
     fn coalesce(&mut self, values: &'a [Expr]) -> Option<RationalVector> {
         (!self.keeps_strings(values)).then_some(())?;
         let (first, rest) = values.split_first()?;
-        let mut values = vec![self.vector(first)];
-        self.branch(|it| values.extend(rest.iter().map(|value| it.vector(value))));
-        select(&values, self.rows(), |row| {
-            let stops = |value: &Found| {
-                value.as_ref().is_none_or(|it| matches!(it.state(row), PRESENT | DECLINED))
-            };
-            Ok(values.iter().position(stops).unwrap_or(rest.len()))
-        })
+        let mut values = vec![Branch::ByRow(self.vector(first))];
+        values.extend(self.branches(rest));
+        chosen(&values, &first_present(&values, self.rows()))
     }
 
     fn count_present(&mut self, values: &'a [Expr]) -> Option<RationalVector> {
-        (!self.keeps_strings(values)).then_some(())?;
-        let values: Vec<_> = values.iter().map(|it| self.vector(it)).collect::<Option<_>>()?;
-        RationalVector::gathered(Kind::Number, self.rows(), |row| {
-            values.iter().try_fold((0, 1), |(count, one), value| match value.known_state(row) {
-                DECLINED => Err(DECLINED),
-                state => Ok((count + i64::from(state == PRESENT), one)),
-            })
-        })
+        let mut counts = vec![values.len() as i64; self.rows()];
+        let mut declined = Vec::new();
+        for value in values {
+            let states = self.presence(value)?;
+            let is_missing = |state: u8| i64::from(state != PRESENT);
+            counts.iter_mut().zip(&states).for_each(|(count, &state)| *count -= is_missing(state));
+            if states.contains(&DECLINED) {
+                declined.resize(self.rows(), PRESENT);
+                let lanes = declined.iter_mut().zip(states).filter(|(_, own)| *own == DECLINED);
+                lanes.for_each(|(state, _)| *state = DECLINED);
+            }
+        }
+        let mut counts = RationalVector::plain(Kind::Number, counts, 1, values.len() as i64);
+        counts.states = declined;
+        Some(counts)
     }
 
     fn aggregate(&mut self, aggregate: &'a Aggregate) -> Option<RationalVector> {
@@ -298,10 +350,10 @@ impl<'a> ColumnEvaluator<'a> {
         arguments: &'a [Expr],
     ) -> Option<RationalVector> {
         let typed = || calculation.takes.iter().zip(arguments);
-        let (mut vectors, mut places) = (Vec::new(), Some(0));
+        let (mut vectors, mut texts, mut places) = (Vec::new(), Vec::new(), Some(0));
         for (takes, argument) in typed() {
             match (takes, argument) {
-                (Takes::Text, _) => {}
+                (Takes::Text, _) => texts.push(self.texts(argument)?),
                 (Takes::Places, Expr::Constant(constant)) => places = constant.as_places(),
                 (Takes::Places, _) => return None,
                 (Takes::Amount, _) => vectors.push(self.amounts(argument)?),
@@ -314,13 +366,13 @@ impl<'a> ColumnEvaluator<'a> {
         let places = Scalar::number(Number::whole(places?));
         let vector = RationalVector::of_amounts(Kind::Number, self.rows(), |row| {
             let state = vectors.iter().map(|it| it.known_state(row)).max().unwrap_or(PRESENT);
-            let mut amounts = vectors.iter();
+            let (mut amounts, mut texts) = (vectors.iter(), texts.iter());
             values.clear();
-            for (takes, argument) in typed() {
+            for (takes, _) in typed() {
                 let value = match takes {
                     Takes::Amount => amounts.next().and_then(|it| it.reading(row)).map(Value::from),
                     Takes::Places => Some(Value::Scalar(places.clone())),
-                    Takes::Text => self.text(argument, row).map(Value::Text),
+                    Takes::Text => texts.next().map(|it| Value::Text(it.text(row).into())),
                 };
                 values.push(value.ok_or(DECLINED)?);
             }
@@ -335,29 +387,23 @@ impl<'a> ColumnEvaluator<'a> {
         Some(vector.with_kind(kind.unwrap_or(usual)))
     }
 
-    /// Two cells are equal as numbers if both are numbers. Any other row is declined.
-    fn same(&mut self, sides: &'a [Expr; 2]) -> Option<RationalVector> {
-        let is_cell = |expr: &Expr| matches!(expr, Expr::Column(_) | Expr::Parameter(_));
-        sides
-            .iter()
-            .all(|it| is_cell(it) || matches!(it, Expr::Opponent(it) if is_cell(it)))
-            .then_some(())?;
-        let mut same =
-            self.vector(&sides[0])?.compared(Comparison::Equal, &*self.vector(&sides[1])?)?;
-        same.states.iter_mut().filter(|it| **it != PRESENT).for_each(|state| *state = DECLINED);
-        Some(same)
+    fn nth(&mut self, values: &'a [Expr]) -> Option<RationalVector> {
+        let (choices, values) = (self.numbered(values)?, self.branches(&values[1..]));
+        chosen(&values, &choices)
     }
 
-    fn nth(&mut self, values: &'a [Expr]) -> Option<RationalVector> {
+    /// For each row, which of the values after the first is the one that the first names.
+    fn numbered(&mut self, values: &'a [Expr]) -> Option<Vec<Choice>> {
         let which = self.vector(&values[0]).filter(|it| it.kind == Kind::Number)?;
-        let values: Vec<Found> =
-            self.branch(|it| values[1..].iter().map(|value| it.vector(value)).collect());
-        select(&values, self.rows(), |row| match which.lane(row)? {
-            (top, bottom) if top < 0 || top % bottom != 0 => Err(DECLINED),
-            (top, bottom) => Some(((top / bottom) as usize).wrapping_sub(1))
-                .filter(|&at| at < values.len())
-                .ok_or(Absence::NO_VALUE.0),
-        })
+        let (are_whole, none) = (which.common_denominator() == Some(1), Absence::NO_VALUE.0);
+        let choice = |row| match which.lane(row) {
+            Ok((top, bottom)) if top >= 0 && (are_whole || top % bottom == 0) => {
+                let at = (if are_whole { top } else { top / bottom } as usize).wrapping_sub(1);
+                select_unpredictable(at < values.len() - 1, Choice::of(at), Choice::stopped(none))
+            }
+            lane => Choice::stopped(lane.err().unwrap_or(DECLINED)),
+        };
+        Some((0..self.rows()).map(choice).collect())
     }
 
     fn opponent(&mut self, value: &'a Expr) -> Option<RationalVector> {
@@ -371,61 +417,24 @@ impl<'a> ColumnEvaluator<'a> {
     }
 
     fn held(&self, slot: usize) -> Option<RationalVector> {
-        let (held, mut kind) = (self.frame.gathered.slot(slot), None);
+        let Frame { gathered, batch, reader, .. } = self.frame;
+        let (held, ids, mut kind) = (gathered.slot(slot), batch.ids(), None);
+        let places = held.places(&ids);
+        if let Some(vector) = held.values.vector() {
+            return Some(vector.picked(&places));
+        }
         let vector = RationalVector::of_amounts(Kind::Number, self.rows(), |row| {
-            match held.get(self.frame.batch.id(row)) {
-                Value::Scalar(it) if *kind.get_or_insert(it.kind) == it.kind => {
-                    Ok(it.amount.clone())
-                }
-                Value::Missing(absence) => Err(absence.0),
-                _ => Err(DECLINED),
-            }
-        })?;
-        Some(vector.with_kind(kind.unwrap_or(Kind::Number)))
-    }
-
-    fn same_text(&mut self, [left, right]: &'a [Expr; 2]) -> Option<RationalVector> {
-        let is_typed = self.frame.batch.records().is_none();
-        let holds = |row| {
-            let texts = [self.text(left, row)?, self.text(right, row)?];
-            let spells = |text: &str, other| {
-                self.cell(other, row).is_some_and(|it| self.frame.reader.spells(text, &it))
+            let reading = match held.values.get(places[row] as usize) {
+                Value::Scalar(scalar) => Ok(scalar),
+                Value::Missing(absence) => Err(absence),
+                Value::Cell(column, text) => reader.read(column, &text).or(Err(DECLINED))?,
+                Value::Typed(column, cell) => reader.read_typed(column, cell),
+                Value::Text(_) => return Err(DECLINED),
             };
-            let is_spelled = || is_typed && (spells(&texts[0], right) || spells(&texts[1], left));
-            Some(i64::from(texts[0].trim() == texts[1].trim() || is_spelled()))
-        };
-        let truths = (0..self.rows()).map(holds).collect::<Option<_>>()?;
-        Some(RationalVector::truths(truths, Vec::new()))
-    }
-
-    /// The cell that the expression is, if it is just that.
-    fn cell(&self, expr: &'a Expr, row: usize) -> Option<Value<'a>> {
-        match self.frame.program.unnamed(expr) {
-            Expr::Column(column) => Some(self.frame.batch.cell(row, *column)),
-            Expr::Opponent(cell) => self.cell(cell, row ^ 1),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    fn text(&self, expr: &'a Expr, row: usize) -> Option<Cow<'a, str>> {
-        match expr {
-            Expr::Column(column) => {
-                let Frame { batch, reader, .. } = self.frame;
-                let in_zone = reader
-                    .has_typed_zones()
-                    .then(|| reader.shown_in_zone(&batch.cell(row, *column)));
-                Some(in_zone.flatten().map_or_else(|| batch.text(row, *column), Cow::Owned))
-            }
-            Expr::Text(text) | Expr::Parameter(text) => Some(text.into()),
-            Expr::Derived(at) => self.text(&self.frame.program.derived[*at].expr, row),
-            Expr::ChangeText(change, text) => self.text(text, row).map(change.0),
-            Expr::Source => {
-                Some(self.frame.program.files.stem(self.frame.batch.origin(row).line).into())
-            }
-            Expr::Opponent(text) if self.frame.gathered.byes.is_empty() => self.text(text, row ^ 1),
-            _ => None,
-        }
+            let Scalar { kind: own, amount } = reading.map_err(|absence| absence.0)?;
+            (*kind.get_or_insert(own) == own).then_some(amount).ok_or(DECLINED)
+        })?;
+        Some(vector.with_kind(kind.unwrap_or(Kind::Number)).shared())
     }
 
     /// Declines the rows for which a formula whose value is only printed might fail.
@@ -438,76 +447,26 @@ impl<'a> ColumnEvaluator<'a> {
             | Expr::Derived(_)
             | Expr::Source
             | Expr::Held(_) => Some(Vec::new()),
-            Expr::ChangeText(_, text) if self.rows() == 0 || self.text(text, 0).is_some() => {
-                Some(Vec::new())
-            }
+            Expr::ChangeText(_, text) if self.texts(text).is_some() => Some(Vec::new()),
             Expr::If(cases, otherwise) => {
                 let conditions = self.conditions(cases)?;
-                let taken = self.cases_taken(&conditions)?;
+                let taken = self.cases_taken(&conditions);
                 let values = cases.iter().map(|[_, value]| value).chain([&**otherwise]);
                 let doubts: Vec<_> =
                     self.branch(|it| values.map(|value| it.doubts(value)).collect());
-                let state = |(row, taken): (usize, Result<u16, u8>)| match taken
-                    .map(|case| &doubts[usize::from(case)])
-                {
-                    Ok(Some(states)) => states.get(row).copied().unwrap_or(PRESENT),
-                    Ok(None) => DECLINED,
-                    Err(state) => state,
-                };
+                let state =
+                    |(row, taken): (usize, Choice)| match taken.get().map(|case| &doubts[case]) {
+                        Ok(Some(states)) => states.get(row).copied().unwrap_or(PRESENT),
+                        Ok(None) => DECLINED,
+                        Err(state) => state,
+                    };
                 Some(taken.into_iter().enumerate().map(state).collect())
+            }
+            Expr::Coalesce(_) | Expr::Nth(_) | Expr::Opponent(_) => {
+                let state = |value: Option<_>| if value.is_some() { PRESENT } else { DECLINED };
+                Some(self.printed(expr).into_iter().map(state).collect())
             }
             _ => Some(self.vector(expr)?.known_states().into_owned()),
         }
     }
-}
-
-/// An `if` with no branch, where nothing is missing and the values are alike.
-fn blend(conditions: &[Rc<RationalVector>], values: &[Found]) -> Option<RationalVector> {
-    let values: Vec<&RationalVector> =
-        values.iter().map(Option::as_deref).collect::<Option<_>>()?;
-    let (otherwise, values) = values.split_last()?;
-    let common = otherwise.common_denominator().filter(|_| otherwise.states.is_empty())?;
-    let mut result = RationalVector::clone(otherwise);
-    for (condition, value) in conditions.iter().zip(values).rev() {
-        let is_alike = value.kind == result.kind && value.common_denominator() == Some(common);
-        (is_alike && value.states.is_empty() && condition.states.is_empty()).then_some(())?;
-        for (lane, (holds, own)) in
-            result.numerators.iter_mut().zip(condition.numerators.iter().zip(&value.numerators))
-        {
-            *lane ^= (*lane ^ own) & holds.wrapping_neg();
-        }
-        result.bound = result.bound.max(value.bound);
-    }
-    Some(result)
-}
-
-/// For each row, the lane of the value that `pick` names. A value of another kind than the first
-/// is declined.
-fn select(
-    values: &[Found],
-    rows: usize,
-    pick: impl Fn(usize) -> Result<usize, u8>,
-) -> Option<RationalVector> {
-    let kind = values.iter().flatten().next()?.kind;
-    let common = (values.iter().flatten())
-        .try_fold(1, |common, it| checked_lcm(common, it.common_denominator()?));
-    let widened = |vector: &Rc<RationalVector>| {
-        let common = common.filter(|&common| Some(common) != vector.common_denominator())?;
-        let numerators = vector.over(common)?.0.into_owned();
-        RationalVector::new(
-            vector.kind,
-            numerators,
-            Denominators::Common(common),
-            vector.states.clone(),
-        )
-        .map(Rc::new)
-    };
-    let values: Vec<Found> = (values.iter())
-        .map(|value| value.as_ref().map(|it| widened(it).unwrap_or_else(|| it.clone())))
-        .collect();
-    RationalVector::of_amounts(kind, rows, |row| {
-        let value = values[pick(row)?].as_ref().ok_or(DECLINED)?;
-        let amount = value.amount(row)?;
-        if value.kind == kind { Ok(amount.into_owned()) } else { Err(DECLINED) }
-    })
 }

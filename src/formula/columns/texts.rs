@@ -1,0 +1,270 @@
+//! The nodes that take or give text, for all rows of a batch at once.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use super::ColumnEvaluator;
+use super::choosing::Choice;
+use crate::formula::expr::{Expr, Frame};
+use crate::formula::row::number_in;
+use crate::formula::typing::Type;
+use crate::table::is_plain_text;
+use crate::value::{
+    Absence, Comparison, DECLINED, Kind, PRESENT, RationalVector, Style, TextVector, Value,
+};
+
+/// By row: what it prints, unless it is declined.
+pub(super) type Printed<'a> = Vec<Option<Value<'a>>>;
+
+impl<'a> ColumnEvaluator<'a> {
+    /// The expression's texts, if every row has one.
+    pub(crate) fn texts(&mut self, expr: &'a Expr) -> Option<TextVector<'a>> {
+        let (Frame { batch, reader, program, .. }, rows) = (self.frame, self.rows());
+        match expr {
+            _ if self.kernel.is_careful() => None,
+            Expr::Column(column) if !reader.has_typed_zones() => Some(batch.texts(*column)),
+            Expr::Text(text) | Expr::Parameter(text) => Some(TextVector::repeated(text, rows)),
+            Expr::Derived(at) => self.texts(&program.derived[*at].expr),
+            Expr::ChangeText(change, text) => {
+                let texts = self.texts(text)?;
+                let changed = by_text(&texts, |text| change.0(text.into()));
+                Some(TextVector::written(rows, |row, out| {
+                    out.extend_from_slice(changed.0[changed.1[row]].as_bytes())
+                }))
+            }
+            Expr::Opponent(text) if self.frame.gathered.byes.is_empty() => {
+                let mut texts = self.texts(text)?;
+                texts.spans.as_chunks_mut::<2>().0.iter_mut().for_each(|pair| pair.reverse());
+                Some(texts)
+            }
+            _ => {
+                let is_text = |value: &Option<Value<'_>>| {
+                    matches!(value, Some(Value::Text(_) | Value::Cell(..) | Value::Typed(..)))
+                };
+                let values = Some(self.printed(expr)).filter(|all| all.iter().all(is_text))?;
+                let values = Vec::from_iter(values.into_iter().flatten());
+                Some(TextVector::written(rows, |row, out| {
+                    match reader.shown_in_zone(&values[row]) {
+                        Some(time) => out.extend_from_slice(time.as_bytes()),
+                        None => values[row].push(out, Style::PLAIN),
+                    }
+                }))
+            }
+        }
+    }
+
+    /// What each row prints for the expression.
+    pub(crate) fn printed(&mut self, expr: &'a Expr) -> Printed<'a> {
+        let mut printed = vec![None; self.rows()];
+        if !self.kernel.is_careful() {
+            self.print(expr, &self.frame.batch.all_rows(), &mut printed);
+        }
+        printed
+    }
+
+    /// The same for a derived column.
+    pub(crate) fn printed_derived(&mut self, at: usize) -> Rc<Printed<'a>> {
+        if let Some(known) = &self.printed[at] {
+            return known.clone();
+        }
+        // Every row that stays works out every derived column, whoever asked first.
+        let in_branch = std::mem::take(&mut self.in_branch);
+        let printed = self.printed(&self.frame.program.derived[at].expr);
+        self.in_branch = in_branch;
+        self.printed[at].insert(printed.into()).clone()
+    }
+
+    fn print(&mut self, expr: &'a Expr, rows: &[u32], printed: &mut Printed<'a>) {
+        let Frame { batch, program, gathered, .. } = self.frame;
+        let mut fill = |value: &dyn Fn(usize) -> Option<Value<'a>>| {
+            rows.iter().for_each(|&row| printed[row as usize] = value(row as usize));
+        };
+        match expr {
+            Expr::Text(text) => fill(&|_| Some(Value::Text(text.into()))),
+            Expr::Parameter(text) => fill(&|_| Some(Value::Cell(None, text.into()))),
+            Expr::Column(column) => fill(&|row| Some(batch.cell(row, *column))),
+            Expr::Held(slot) => fill(&|row| Some(gathered.slot(*slot).get(batch.id(row)))),
+            Expr::Source => {
+                fill(&|row| Some(Value::Text(program.files.stem(batch.origin(row).line).into())))
+            }
+            Expr::Derived(at)
+                if !matches!(program.derived[*at].gives, Type::Quantity | Type::Truth) =>
+            {
+                let all = self.printed_derived(*at);
+                fill(&|row| all[row].clone())
+            }
+            Expr::ChangeText(..) => {
+                let texts = self.texts(expr);
+                fill(&|row| Some(Value::Text(texts.as_ref()?.text(row).to_owned().into())))
+            }
+            Expr::Opponent(value) => {
+                let theirs = self.printed(value);
+                fill(&|row| match gathered.is_bye(batch.id(row ^ 1)) {
+                    true => Some(Value::Missing(Absence::NO_VALUE)),
+                    false => theirs[row ^ 1].clone(),
+                })
+            }
+            Expr::If(cases, otherwise) => {
+                let choices = self.conditions(cases).map(|it| self.cases_taken(&it));
+                let branches = cases.iter().map(|[_, value]| value).chain([&**otherwise]);
+                self.print_chosen(branches.collect(), choices, rows, printed);
+            }
+            Expr::Nth(values) => {
+                let choices = self.numbered(values);
+                self.print_chosen(values[1..].iter().collect(), choices, rows, printed);
+            }
+            Expr::Coalesce(values) => {
+                let choices = self.first_present_of(values);
+                self.print_chosen(values.iter().collect(), choices, rows, printed);
+            }
+            _ => {
+                let vector = self.vector(expr);
+                fill(&|row| vector.as_ref()?.reading(row).map(Value::from))
+            }
+        }
+    }
+
+    fn print_chosen(
+        &mut self,
+        branches: Vec<&'a Expr>,
+        choices: Option<Vec<Choice>>,
+        rows: &[u32],
+        printed: &mut Printed<'a>,
+    ) {
+        let (Some(choices), mut taking) = (choices, vec![Vec::new(); branches.len()]) else {
+            return;
+        };
+        for &row in rows {
+            match choices[row as usize].get() {
+                Ok(branch) => taking[branch].push(row),
+                Err(DECLINED) => {}
+                Err(absence) => printed[row as usize] = Some(Value::Missing(Absence(absence))),
+            }
+        }
+        for (branch, rows) in branches.into_iter().zip(taking).filter(|it| !it.1.is_empty()) {
+            self.branch(|it| it.print(branch, &rows, printed));
+        }
+    }
+
+    /// For each row, the first of the values that is not missing, or else the last.
+    fn first_present_of(&mut self, values: &'a [Expr]) -> Option<Vec<Choice>> {
+        let mut taken = vec![Choice::of(values.len() - 1); self.rows()];
+        for (at, value) in values.iter().enumerate().rev().skip(1) {
+            let states =
+                if at == 0 { self.presence(value) } else { self.branch(|it| it.presence(value)) }?;
+            for (row, taken) in taken.iter_mut().enumerate() {
+                match states.get(row).copied().unwrap_or(PRESENT) {
+                    PRESENT => *taken = Choice::of(at),
+                    DECLINED => *taken = Choice::stopped(DECLINED),
+                    _ => {}
+                }
+            }
+        }
+        Some(taken)
+    }
+
+    /// The states of its vector, in which a cell of any other text is present. Empty if all are.
+    pub(crate) fn presence(&mut self, expr: &'a Expr) -> Option<Vec<u8>> {
+        (!self.keeps_strings(std::slice::from_ref(expr))).then_some(())?;
+        let mut states = self.vector(expr)?.known_states().into_owned();
+        // A missing mark is never declined as its column is read.
+        if let Expr::Column(_) = self.frame.program.unnamed(expr) {
+            states
+                .iter_mut()
+                .for_each(|state| *state = if *state == DECLINED { PRESENT } else { *state });
+        }
+        Some(states)
+    }
+
+    /// Two cells are equal as numbers if both are numbers, and as texts if one is plain text.
+    pub(super) fn same(&mut self, sides: &'a [Expr; 2]) -> Option<RationalVector> {
+        let (program, reader) = (self.frame.program, self.frame.reader);
+        let source = |expr: &'a Expr| match program.unnamed(expr) {
+            Expr::Column(column) => Some(Some(*column)),
+            Expr::Parameter(_) => Some(None),
+            _ => None,
+        };
+        let [left, right] = sides.each_ref().map(|side| match program.unnamed(side) {
+            Expr::Opponent(cell) => source(cell),
+            own => source(own),
+        });
+        let (columns, rows) = ([left?, right?], self.rows());
+        let vectors = sides.each_ref().map(|side| self.vector(side));
+        let numbers = vectors[0].as_ref().zip(vectors[1].as_ref());
+        let same = numbers.and_then(|(left, right)| left.compared(Comparison::Equal, right));
+        let mut same =
+            same.unwrap_or_else(|| RationalVector::truths(vec![0; rows], vec![DECLINED; rows]));
+        if same.states.is_empty() {
+            return Some(same);
+        }
+        let texts = self.texts(&sides[0]).zip(self.texts(&sides[1]));
+        let texts = texts.filter(|_| !columns.iter().any(|&it| reader.has_word_values_in(it)));
+        let texts = texts.map(|(left, right)| [left.trimmed(), right.trimmed()]);
+        let has_opponent = sides.iter().any(|it| matches!(program.unnamed(it), Expr::Opponent(_)));
+        let lane = |row: usize| {
+            let texts = texts.as_ref()?;
+            let state = |side: usize| vectors[side].as_ref().map_or(DECLINED, |it| it.state(row));
+            let is_plain =
+                |side: usize| state(side) == DECLINED && is_plain_text(texts[side].text(row));
+            let is_known = |side: usize| state(side) != DECLINED || is_plain(side);
+            let is_text = match [0, 1].map(state) {
+                [DECLINED, _] | [_, DECLINED] => is_known(0) && is_known(1),
+                // A missing mark is no number of the rules, and a match that is still to come no draw.
+                [PRESENT, PRESENT] => false,
+                [PRESENT, _] | [_, PRESENT] => columns.iter().all(Option::is_some),
+                _ => !has_opponent,
+            };
+            is_text.then(|| i64::from(texts[0].get(row) == texts[1].get(row)))
+        };
+        for (row, state) in same.states.iter_mut().enumerate().filter(|it| *it.1 != PRESENT) {
+            (same.numerators[row], *state) = lane(row).map_or((0, DECLINED), |it| (it, PRESENT));
+        }
+        Some(same)
+    }
+
+    pub(super) fn same_text(&mut self, sides: &'a [Expr; 2]) -> Option<RationalVector> {
+        let (left, right) = (self.texts(&sides[0])?.trimmed(), self.texts(&sides[1])?.trimmed());
+        let is_same = |(left, right): (&[u8], &[u8])| {
+            i64::from(left.len() == right.len() && left.iter().zip(right).all(|(a, b)| a == b))
+        };
+        let mut truths: Vec<i64> = left.iter().zip(right.iter()).map(is_same).collect();
+        let Frame { program, reader, .. } = self.frame;
+        for (side, texts) in sides.iter().zip([&right, &left]) {
+            let has_values =
+                |part: &Expr| matches!(*part, Expr::Column(at) if reader.schema.has_values(at));
+            if program.sources([side]).into_iter().any(has_values) {
+                for (row, value) in self.printed(side).into_iter().enumerate() {
+                    truths[row] |= i64::from(reader.spells(texts.text(row), &value?));
+                }
+            }
+        }
+        Some(RationalVector::truths(truths, Vec::new()))
+    }
+
+    pub(super) fn number_in(&mut self, [text, which]: &'a [Expr; 2]) -> Option<RationalVector> {
+        let Expr::Constant(which) = which else { return None };
+        let (texts, which, reader) = (self.texts(text)?, which.as_count()?, self.frame.reader);
+        let (numbers, of_row) = by_text(&texts, |text| match number_in(text, which, reader) {
+            Ok(reading) => reading.map(|number| number.amount).map_err(|absence| absence.0),
+            Err(_) => Err(DECLINED),
+        });
+        let vector = RationalVector::of_amounts(Kind::Number, self.rows(), |row| {
+            numbers[of_row[row]].clone()
+        });
+        vector.map(RationalVector::shared)
+    }
+}
+
+/// What `work` makes of each different text, and for each row which of those is its own.
+fn by_text<'t, T>(texts: &'t TextVector<'_>, work: impl Fn(&'t str) -> T) -> (Vec<T>, Vec<usize>) {
+    let (mut results, mut known) = (Vec::new(), HashMap::<&[u8], usize>::default());
+    let number = |row: usize| {
+        *known.entry(texts.get(row)).or_insert_with(|| {
+            results.push(work(texts.text(row)));
+            results.len() - 1
+        })
+    };
+    let of_row = (0..texts.len()).map(number).collect();
+    (results, of_row)
+}

@@ -1,0 +1,206 @@
+//! One column of a kept table: where each of its cells lies. To stack, to join or to make sides is
+//! only to say that anew.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::picks::NO_ROW;
+use super::stretches::Stretches;
+use crate::table::records::{Records, Segment};
+use crate::table::typed::Chunk;
+use crate::value::Value;
+
+#[derive(Clone)]
+pub(crate) struct TableColumn {
+    cells: Cells,
+    rows: usize,
+    /// How many [`Self::chunks`] it has.
+    chunk_count: usize,
+}
+
+#[derive(Clone)]
+enum Cells {
+    /// The column of this number in a sheet.
+    Sheet(Arc<Stretches<Segment>>, usize),
+    Typed(Arc<Stretches<Chunk>>),
+    /// Each part has the number of the chunks before it.
+    Stacked(Arc<Stretches<(TableColumn, usize)>>),
+    Picked(Arc<TableColumn>, Arc<[u32]>),
+    /// A row of the first, a row of the second, and so on.
+    InTurn(Arc<[TableColumn; 2]>),
+}
+
+/// Where one cell lies.
+#[derive(Clone, Copy)]
+pub(super) enum Place<'a> {
+    /// With its row and its column there.
+    Sheet(&'a Segment, u32, u32),
+    /// With the number of the chunk, and its row there.
+    Typed(&'a Chunk, u32, u32),
+    Nowhere,
+}
+
+/// Where the cells of some neighbouring rows lie.
+pub(super) enum Reach<'a> {
+    /// The records are just those rows.
+    Sheet(Records<'a>, usize),
+    Typed(&'a Chunk, Range<usize>),
+    /// These rows of each of the two.
+    InTurn(&'a [TableColumn; 2], Range<usize>),
+    Scattered,
+}
+
+impl TableColumn {
+    pub(crate) fn new(chunks: impl IntoIterator<Item = Chunk>) -> Self {
+        let chunks = Stretches::new(chunks.into_iter().collect(), Chunk::len);
+        let (rows, chunk_count) = (chunks.rows(), chunks.parts.len());
+        Self { cells: Cells::Typed(chunks.into()), rows, chunk_count }
+    }
+
+    pub(crate) fn empty(rows: usize) -> Self {
+        Self::new([Chunk::Empty(rows)])
+    }
+
+    /// All columns of a sheet.
+    pub(in crate::table) fn of_sheet(segments: Vec<Segment>, width: usize) -> Vec<Self> {
+        let sheet = Arc::new(Stretches::new(segments, |segment| segment.records().len()));
+        let cells = (0..width).map(|at| Cells::Sheet(sheet.clone(), at));
+        cells.map(|cells| Self { cells, rows: sheet.rows(), chunk_count: 0 }).collect()
+    }
+
+    /// The rows of each, one after another.
+    pub(crate) fn stacked(columns: impl IntoIterator<Item = Self>) -> Self {
+        let mut chunk_count = 0;
+        let numbered = |column: Self| {
+            let before = chunk_count;
+            chunk_count += column.chunk_count;
+            (column, before)
+        };
+        let parts = Stretches::new(columns.into_iter().map(numbered).collect(), |it| it.0.rows);
+        Self { rows: parts.rows(), cells: Cells::Stacked(parts.into()), chunk_count }
+    }
+
+    /// The column of these rows, among which [`NO_ROW`] may be.
+    pub(crate) fn picked(&self, rows: &Arc<[u32]>) -> Self {
+        Self { cells: Cells::Picked(self.clone().into(), rows.clone()), rows: rows.len(), ..*self }
+    }
+
+    /// A row of the first, a row of the second, and so on.
+    pub(crate) fn in_turn(both: [Self; 2]) -> Self {
+        let (rows, chunk_count) = (2 * both[0].rows, both[0].chunk_count + both[1].chunk_count);
+        Self { cells: Cells::InTurn(both.into()), rows, chunk_count }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.rows
+    }
+
+    #[inline(always)]
+    pub(super) fn place(&self, mut row: usize) -> Place<'_> {
+        let (mut column, mut chunks_before) = (self, 0);
+        loop {
+            match &column.cells {
+                Cells::Sheet(sheet, at) => {
+                    let (part, row) = sheet.find(row);
+                    return Place::Sheet(&sheet.parts[part], row as u32, *at as u32);
+                }
+                Cells::Typed(chunks) => {
+                    let (part, row) = chunks.find(row);
+                    let number = (chunks_before + part) as u32;
+                    return Place::Typed(&chunks.parts[part], number, row as u32);
+                }
+                Cells::Stacked(stack) => {
+                    let (part, own) = stack.find(row);
+                    (column, row) = (&stack.parts[part].0, own);
+                    chunks_before += stack.parts[part].1;
+                }
+                Cells::Picked(_, rows) if rows[row] == NO_ROW => return Place::Nowhere,
+                Cells::Picked(whole, rows) => (column, row) = (whole, rows[row] as usize),
+                Cells::InTurn(both) => {
+                    chunks_before += row % 2 * both[0].chunk_count;
+                    (column, row) = (&both[row % 2], row / 2);
+                }
+            }
+        }
+    }
+
+    pub(super) fn reach(&self, rows: Range<usize>) -> Reach<'_> {
+        let reach = match &self.cells {
+            _ if rows.is_empty() => None,
+            Cells::Sheet(sheet, at) => {
+                sheet.having(rows).map(|(it, rows)| Reach::Sheet(it.records().only(rows), *at))
+            }
+            Cells::Typed(chunks) => chunks.having(rows).map(|(it, rows)| Reach::Typed(it, rows)),
+            Cells::Stacked(stack) => stack.having(rows).map(|(part, rows)| part.0.reach(rows)),
+            Cells::InTurn(both) if (rows.start | rows.end) % 2 == 0 => {
+                Some(Reach::InTurn(both, rows.start / 2..rows.end / 2))
+            }
+            Cells::InTurn(_) | Cells::Picked(..) => None,
+        };
+        reach.unwrap_or(Reach::Scattered)
+    }
+
+    /// Whether each of its cells lies in a sheet, just after the other's.
+    pub(super) fn follows(&self, other: &Self) -> bool {
+        match (&self.cells, &other.cells) {
+            (Cells::Sheet(a, own), Cells::Sheet(b, before)) => {
+                Arc::ptr_eq(a, b) && *own == before + 1
+            }
+            (Cells::Stacked(a), Cells::Stacked(b)) => {
+                a.starts == b.starts && a.parts.iter().zip(&b.parts).all(|(a, b)| a.0.follows(&b.0))
+            }
+            (Cells::Picked(a, own), Cells::Picked(b, rows)) => {
+                Arc::ptr_eq(own, rows) && a.follows(b)
+            }
+            (Cells::InTurn(a), Cells::InTurn(b)) => a[0].follows(&b[0]) && a[1].follows(&b[1]),
+            _ => false,
+        }
+    }
+
+    /// Whether a row may have no cell at all.
+    pub(super) fn has_gaps(&self) -> bool {
+        match &self.cells {
+            Cells::Sheet(..) | Cells::Typed(_) => false,
+            Cells::Stacked(stack) => stack.parts.iter().any(|part| part.0.has_gaps()),
+            Cells::Picked(..) => true,
+            Cells::InTurn(both) => both.iter().any(Self::has_gaps),
+        }
+    }
+
+    /// The number of a row's chunk, and its place there, unless it is in none.
+    #[inline]
+    #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
+    pub(crate) fn find(&self, row: usize) -> Option<(usize, usize)> {
+        match self.place(row) {
+            Place::Typed(_, chunk, row) => Some((chunk as usize, row as usize)),
+            _ => None,
+        }
+    }
+
+    /// The chunks of its typed inputs. Says too whether it has cells of a sheet.
+    pub(crate) fn chunks(&self) -> (Vec<&Chunk>, bool) {
+        let (mut chunks, mut has_sheets, mut pending) = (Vec::new(), false, vec![self]);
+        while let Some(column) = pending.pop() {
+            match &column.cells {
+                Cells::Sheet(..) => has_sheets = true,
+                Cells::Typed(own) => chunks.extend(&own.parts),
+                Cells::Stacked(stack) => pending.extend(stack.parts.iter().rev().map(|it| &it.0)),
+                Cells::Picked(whole, _) => pending.push(whole),
+                Cells::InTurn(both) => pending.extend(both.iter().rev()),
+            }
+        }
+        (chunks, has_sheets)
+    }
+
+    /// `column` is the number that the value is to carry.
+    #[inline]
+    pub(crate) fn cell(&self, row: usize, column: usize) -> Value<'_> {
+        match self.place(row) {
+            Place::Sheet(segment, row, at) => {
+                Value::Cell(Some(column), segment.records().cell(row as usize, at as usize))
+            }
+            Place::Typed(chunk, _, row) => chunk.cell(row as usize, column),
+            Place::Nowhere => Value::Typed(column, None),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! One text for each row of a batch, left where it lies if that is possible.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::base::output::push_part;
+
+/// So many bytes follow the last text that was written, as readers take whole words at a time.
+const PADDING: usize = 32;
+
+/// Every text is UTF-8, unless it is a key of several parts.
+#[derive(Clone, Default)]
+pub(crate) struct TextVector<'a> {
+    pub(crate) bytes: Cow<'a, [u8]>,
+    /// Where each text starts and ends.
+    pub(crate) spans: Vec<[usize; 2]>,
+}
+
+impl<'a> TextVector<'a> {
+    pub(crate) fn repeated(text: &'a str, rows: usize) -> Self {
+        Self { bytes: text.as_bytes().into(), spans: vec![[0, text.len()]; rows] }
+    }
+
+    /// What `write` appends for each row.
+    #[inline(always)]
+    pub(crate) fn written(rows: usize, mut write: impl FnMut(usize, &mut Vec<u8>)) -> Self {
+        let (mut bytes, mut spans) = (Vec::with_capacity(16 * rows + PADDING), vec![[0; 2]; rows]);
+        for (row, span) in spans.iter_mut().enumerate() {
+            let start = bytes.len();
+            write(row, &mut bytes);
+            *span = [start, bytes.len()];
+        }
+        bytes.extend_from_slice(&[0; PADDING]);
+        Self { bytes: bytes.into(), spans }
+    }
+
+    /// Each row's texts in all the `parts`, of which there is one at least, with a separator between them.
+    pub(crate) fn joined(mut parts: Vec<Self>, separator: u8) -> Self {
+        if parts.len() == 1 {
+            return parts.remove(0);
+        }
+        let parts = Vec::from_iter(parts.iter().map(|part| (&*part.bytes, &*part.spans)));
+        Self::written(parts[0].1.len(), |row, out| {
+            for (bytes, spans) in &parts {
+                push_part(out, bytes, spans[row][0]..spans[row][1]);
+                out.push(separator);
+            }
+            out.pop();
+        })
+    }
+
+    /// A row of the first, a row of the second, and so on.
+    pub(crate) fn in_turn([first, second]: [Self; 2]) -> Self {
+        if !std::ptr::eq(&*first.bytes, &*second.bytes) {
+            let both = [&first, &second];
+            return Self::written(2 * first.len(), |row, out| both[row % 2].push(row / 2, out));
+        }
+        let pairs = first.spans.iter().zip(&second.spans).map(|(&a, &b)| [a, b]);
+        Self { spans: pairs.collect::<Vec<_>>().into_flattened(), bytes: first.bytes }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    #[inline(always)]
+    fn span(&self, row: usize) -> Range<usize> {
+        self.spans[row][0]..self.spans[row][1]
+    }
+
+    #[inline(always)]
+    pub(crate) fn get(&self, row: usize) -> &[u8] {
+        &self.bytes[self.span(row)]
+    }
+
+    #[inline]
+    pub(crate) fn text(&self, row: usize) -> &str {
+        str::from_utf8(self.get(row)).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &[u8]> {
+        let bytes = &*self.bytes;
+        self.spans.iter().map(move |&[start, end]| &bytes[start..end])
+    }
+
+    #[inline(always)]
+    pub(crate) fn push(&self, row: usize, out: &mut Vec<u8>) {
+        push_part(out, &self.bytes, self.span(row));
+    }
+
+    /// Just these rows, which are in ascending order.
+    pub(crate) fn only(mut self, rows: &[u32]) -> Self {
+        if rows.len() < self.len() {
+            self.spans = rows.iter().map(|&row| self.spans[row as usize]).collect();
+        }
+        self
+    }
+
+    pub(crate) fn into_owned(self) -> TextVector<'static> {
+        match self.bytes {
+            Cow::Owned(bytes) => TextVector { bytes: bytes.into(), spans: self.spans },
+            Cow::Borrowed(_) => TextVector::written(self.len(), |row, out| self.push(row, out)),
+        }
+    }
+
+    /// Without the blanks that [`str::trim`] takes off.
+    pub(crate) fn trimmed(mut self) -> Self {
+        let bytes = &*self.bytes;
+        for span in &mut self.spans {
+            match &bytes[span[0]..span[1]] {
+                [] => {}
+                [first @ last] | [first, .., last]
+                    if first.is_ascii_graphic() & last.is_ascii_graphic() => {}
+                text => *span = unpadded(text).map(|at| span[0] + at),
+            }
+        }
+        self
+    }
+}
+
+/// Where a text starts and ends without its blanks. Outside ASCII, those start with one of four bytes.
+#[inline(never)]
+fn unpadded(text: &[u8]) -> [usize; 2] {
+    match text {
+        [..=b' ' | 0xC2 | 0xE1..=0xE3, ..]
+        | [.., ..=b' ']
+        | [.., 0xC2, _]
+        | [.., 0xE1..=0xE3, _, _] => {
+            let text = str::from_utf8(text).unwrap_or_default();
+            let start = text.len() - text.trim_start().len();
+            [start, start + text.trim().len()]
+        }
+        _ => [0, text.len()],
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::TextVector;
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn texts_are_trimmed_as_strings_are(text in "\\s{0,2}[aé中…\u{7F}\u{1}\\s]{0,3}\\s{0,2}") {
+            let trimmed = TextVector::repeated(&text, 1).trimmed();
+            prop_assert_eq!(trimmed.text(0), text.trim());
+        }
+    }
+}

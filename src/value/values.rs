@@ -1,0 +1,191 @@
+//! Values of any sort for many rows or groups. Most are a vector of small fractions, and the others are
+//! codes into a dictionary.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use super::number::Number;
+use super::scalar::{Absence, Kind, Scalar, Value};
+use super::vector::{DECLINED, PRESENT, RationalVector};
+use crate::base::vector::prefetch;
+
+/// So many different texts are looked for again. Where there are more, few come twice.
+const SHARED_TEXTS: usize = 256;
+
+#[derive(Clone)]
+pub(crate) struct Values {
+    /// A lane is declined where the value is one of the `others`.
+    numbers: RationalVector,
+    others: Vec<Value<'static>>,
+    /// By row: which of those it has. It is empty if there are none.
+    codes: Vec<u32>,
+}
+
+impl Default for Values {
+    fn default() -> Self {
+        Self::of_vector(RationalVector::plain(Kind::Number, Vec::new(), 1, 0))
+    }
+}
+
+impl<'v> FromIterator<Value<'v>> for Values {
+    fn from_iter<T: IntoIterator<Item = Value<'v>>>(values: T) -> Self {
+        let (mut kind, mut others, mut codes) = (None, Vec::new(), Vec::new());
+        let mut known = HashMap::<(Option<Option<usize>>, &str), u32>::default();
+        let lane = |(row, value): (usize, Value<'v>)| {
+            let text = match &value {
+                Value::Missing(absence) => return Err(absence.0),
+                Value::Scalar(scalar) => match scalar.amount.terms() {
+                    Some(terms)
+                        if terms.0 != i64::MIN
+                            && *kind.get_or_insert(scalar.kind) == scalar.kind =>
+                    {
+                        return Ok(terms);
+                    }
+                    _ => None,
+                },
+                Value::Text(Cow::Borrowed(text)) => Some((None, *text)),
+                Value::Cell(column, Cow::Borrowed(text)) => Some((Some(*column), *text)),
+                _ => None,
+            };
+            let next = others.len() as u32;
+            let shared = text.filter(|_| known.len() < SHARED_TEXTS);
+            let code = shared.map_or(next, |text| *known.entry(text).or_insert(next));
+            if code == next {
+                others.push(value.into_owned());
+            }
+            codes.resize(row, 0);
+            codes.push(code);
+            Err(DECLINED)
+        };
+        let lanes: Vec<_> = values.into_iter().enumerate().map(lane).collect();
+        let numbers =
+            RationalVector::gathered(kind.unwrap_or(Kind::Number), lanes.len(), |row| lanes[row]);
+        codes.resize(if others.is_empty() { 0 } else { lanes.len() }, 0);
+        Self { numbers: numbers.expect("every numerator has a bound").shared(), others, codes }
+    }
+}
+
+impl Values {
+    /// No lane may be declined.
+    pub(crate) fn of_vector(numbers: RationalVector) -> Self {
+        Self { numbers, others: Vec::new(), codes: Vec::new() }
+    }
+
+    /// Whole numbers, among which a negative one stands for no value.
+    pub(crate) fn of_counts(counts: Vec<i64>) -> Self {
+        let bound = counts.iter().copied().max().unwrap_or(0).max(1);
+        let mut numbers = RationalVector::plain(Kind::Number, counts, 1, bound);
+        if numbers.numerators.iter().any(|&count| count < 0) {
+            let state = |&count: &i64| u8::from(count < 0) * Absence::NO_VALUE.0;
+            numbers.states = numbers.numerators.iter().map(state).collect();
+        }
+        Self::of_vector(numbers)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.numbers.len()
+    }
+
+    /// All the values, if each is missing or a small fraction, and all are of one kind.
+    #[inline]
+    pub(crate) fn vector(&self) -> Option<&RationalVector> {
+        self.others.is_empty().then_some(&self.numbers)
+    }
+
+    /// With one denominator for all, if there is a small one.
+    pub(crate) fn shared(self) -> Self {
+        Self { numbers: self.numbers.shared(), ..self }
+    }
+
+    pub(crate) fn may_lack_values(&self) -> bool {
+        !self.numbers.states.is_empty()
+    }
+
+    pub(crate) fn into_vector(self) -> Result<RationalVector, Self> {
+        if self.others.is_empty() { Ok(self.numbers) } else { Err(self) }
+    }
+
+    /// A row past the end has no value.
+    #[inline]
+    pub(crate) fn get(&self, row: usize) -> Value<'_> {
+        if row >= self.len() {
+            return Value::Missing(Absence::NO_VALUE);
+        }
+        match self.numbers.lane(row) {
+            Ok((top, bottom)) => {
+                Value::Scalar(Scalar::new(self.numbers.kind, Number::ratio(top, bottom)))
+            }
+            Err(DECLINED) => self.others[self.codes[row] as usize].borrowed(),
+            Err(absence) => Value::Missing(Absence(absence)),
+        }
+    }
+
+    /// Hints that the row's value will be wanted soon.
+    #[inline]
+    pub(crate) fn prefetch(&self, row: usize) {
+        prefetch(self.numbers.numerators.as_ptr().wrapping_add(row));
+        if let Some(code) = self.codes.get(row) {
+            prefetch(code);
+            prefetch(self.numbers.states.as_ptr().wrapping_add(row));
+        }
+    }
+
+    /// Why the row's value is missing, if it is.
+    #[inline]
+    pub(crate) fn absence(&self, row: usize) -> Option<Absence> {
+        match self.numbers.state(row) {
+            PRESENT => None,
+            DECLINED => {
+                if let Value::Missing(absence) = self.get(row) {
+                    Some(absence)
+                } else {
+                    None
+                }
+            }
+            absence => Some(Absence(absence)),
+        }
+    }
+
+    /// The row's value, unless it is missing or is text.
+    #[inline]
+    pub(crate) fn scalar(&self, row: usize) -> Option<Scalar> {
+        if let Value::Scalar(scalar) = self.get(row) { Some(scalar) } else { None }
+    }
+
+    /// The values of these rows. One past the end has none.
+    pub(crate) fn picked(&self, rows: &[u32]) -> Self {
+        match self.vector() {
+            Some(vector) => Self::of_vector(vector.picked(rows)),
+            None => rows.iter().map(|&row| self.get(row as usize)).collect(),
+        }
+    }
+
+    pub(crate) fn append(&mut self, mut more: Self) {
+        if self.len() == 0 {
+            return *self = more;
+        }
+        if !more.numbers.has_present() {
+            more.numbers.kind = self.numbers.kind;
+        } else if more.numbers.kind != self.numbers.kind && !self.numbers.has_present() {
+            self.numbers.kind = more.numbers.kind;
+        } else if more.numbers.kind != self.numbers.kind {
+            more = more.as_others(self.numbers.kind);
+        }
+        if !self.others.is_empty() || !more.others.is_empty() {
+            self.codes.resize(self.len(), 0);
+            self.codes.extend(more.codes.iter().map(|code| code + self.others.len() as u32));
+            self.codes.resize(self.len() + more.len(), 0);
+            self.others.append(&mut more.others);
+        }
+        self.numbers.append(&more.numbers);
+    }
+
+    /// The same values, with none in the vector, which gets this kind.
+    fn as_others(&self, kind: Kind) -> Self {
+        let mut numbers = RationalVector::plain(kind, vec![0; self.len()], 1, 0);
+        numbers.states = vec![DECLINED; self.len()];
+        let others = (0..self.len()).map(|row| self.get(row).into_owned()).collect();
+        Self { numbers, others, codes: (0..self.len() as u32).collect() }
+    }
+}

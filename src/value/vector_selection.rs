@@ -1,0 +1,119 @@
+//! Vectors that are made of the lanes of others. An oversized value is declined in them.
+
+use super::scalar::Absence;
+use super::vector::{Denominators, PRESENT, RationalVector, checked_lcm};
+use crate::base::vector::widest;
+
+/// A denominator is shared only while it leaves room for arithmetic.
+const GREATEST_SHARED: i64 = 1 << 31;
+
+#[inline(always)]
+fn picked<T: Copy>(lanes: &[T], rows: &[u32], filler: T) -> Vec<T> {
+    rows.iter().map(|&row| lanes.get(row as usize).copied().unwrap_or(filler)).collect()
+}
+
+fn in_turn<T: Copy>(first: &[T], second: &[T]) -> Vec<T> {
+    first.iter().zip(second).map(|(&a, &b)| [a, b]).collect::<Vec<_>>().into_flattened()
+}
+
+impl RationalVector {
+    /// The lanes of these rows. One past the end has no value.
+    pub(crate) fn picked(&self, rows: &[u32]) -> Self {
+        let (length, nothing) = (self.len() as u32, Absence::NO_VALUE.0);
+        let mut vector = Self::plain(self.kind, picked(&self.numerators, rows, 0), 1, self.bound);
+        vector.denominators = match &self.denominators {
+            Denominators::Each(each) => Denominators::Each(picked(each, rows, 1)),
+            common => common.clone(),
+        };
+        if !self.states.is_empty() {
+            vector.states = picked(&self.states, rows, nothing);
+        } else if rows.iter().fold(false, |any, &row| any | (row >= length)) {
+            vector.states = rows.iter().map(|&row| u8::from(row >= length) * nothing).collect();
+        }
+        if vector.states.iter().fold(PRESENT, |worst, &state| worst.max(state)) == PRESENT {
+            vector.states = Vec::new();
+        }
+        vector
+    }
+
+    /// A lane of the first, a lane of the second, and so on, if the two can share a denominator.
+    pub(crate) fn in_turn([first, second]: [&Self; 2]) -> Option<Self> {
+        (first.kind == second.kind).then_some(())?;
+        let common = checked_lcm(first.common_denominator()?, second.common_denominator()?)?;
+        let ((a, a_bound), (b, b_bound)) = (first.over(common)?, second.over(common)?);
+        let mut vector = Self::plain(first.kind, in_turn(&a, &b), common, a_bound.max(b_bound));
+        if !first.states.is_empty() || !second.states.is_empty() {
+            let state = |row: usize| [first, second][row % 2].state(row / 2);
+            vector.states = (0..vector.len()).map(state).collect();
+        }
+        Some(vector)
+    }
+
+    /// The least numerator and the greatest of the lanes that are present, or else two zeros.
+    pub(crate) fn range(&self) -> (i64, i64) {
+        let widen = |(least, most): (i64, i64), own: i64| (least.min(own), most.max(own));
+        let lanes = self.numerators.iter().copied();
+        let first = (0..self.len()).find_map(|row| self.lane(row).ok()).map_or(0, |terms| terms.0);
+        widest(
+            #[inline(always)]
+            || match &self.states[..] {
+                [] => lanes.fold((first, first), widen),
+                states => {
+                    let present = |(own, &state)| if state == PRESENT { own } else { first };
+                    lanes.zip(states).map(present).fold((first, first), widen)
+                }
+            },
+        )
+    }
+
+    pub(super) fn has_present(&self) -> bool {
+        self.states.len() < self.len() || self.states.contains(&PRESENT)
+    }
+
+    /// With one denominator for all lanes, if there is a small one.
+    pub(crate) fn shared(mut self) -> Self {
+        let Denominators::Each(each) = &self.denominators else { return self };
+        let widen = |common: i64, &own: &i64| match own == common || common % own == 0 {
+            true => Some(common),
+            false => checked_lcm(common, own).filter(|&it| it < GREATEST_SHARED),
+        };
+        let common = each.iter().try_fold(1, widen).filter(|_| !self.has_oversized());
+        if let Some(common) = common.filter(|&it| self.bound.checked_mul(it).is_some()) {
+            self.numerators.iter_mut().zip(each).for_each(|(top, own)| *top *= common / own);
+            self.bound = self.numerators.iter().fold(0, |bits, top| bits | top.abs());
+            self.denominators = Denominators::Common(common);
+        }
+        self
+    }
+
+    /// The other's lanes follow. Neither may have an oversized value.
+    pub(super) fn append(&mut self, other: &Self) {
+        let rows = self.len();
+        if !self.states.is_empty() || !other.states.is_empty() {
+            self.states.resize(rows, PRESENT);
+            self.states.extend_from_slice(&other.states);
+            self.states.resize(rows + other.len(), PRESENT);
+        }
+        let in_common = || {
+            let own = self.common_denominator()?;
+            let common = checked_lcm(own, other.common_denominator()?)?;
+            Some((common, common / own, self.bound.checked_mul(common / own)?, other.over(common)?))
+        };
+        if let Some((common, scale, bound, (numerators, other_bound))) = in_common() {
+            if scale > 1 {
+                self.numerators.iter_mut().for_each(|top| *top *= scale);
+            }
+            self.numerators.extend_from_slice(&numerators);
+            (self.denominators, self.bound) =
+                (Denominators::Common(common), bound.max(other_bound));
+            return;
+        }
+        let mut each = match std::mem::replace(&mut self.denominators, Denominators::Common(1)) {
+            Denominators::Common(common) => vec![common; rows],
+            Denominators::Each(each) => each,
+        };
+        each.extend((0..other.len()).map(|row| other.terms(row).1));
+        self.numerators.extend_from_slice(&other.numerators);
+        (self.denominators, self.bound) = (Denominators::Each(each), self.bound.max(other.bound));
+    }
+}
