@@ -3,8 +3,6 @@
 use super::accumulator::Accumulator;
 use super::competitors::{Competitors, FirstRows};
 use super::counters::Counters;
-use super::key_table::KeyTable;
-use super::row_keys::{parts, shown};
 use super::rules::BoundRules;
 use super::sorted_rows::SortedRows;
 use super::store::Store;
@@ -13,7 +11,7 @@ use crate::Options;
 use crate::base::note::Note;
 use crate::base::text::excerpt;
 use crate::table::Total;
-use crate::value::Kind;
+use crate::value::{KeyTable, Kind, key_parts, shown_key};
 
 #[derive(Default)]
 pub(super) struct Collector {
@@ -56,11 +54,11 @@ pub(super) struct Findings {
 impl Findings {
     /// The group's value in each column of `--per`.
     pub(super) fn group_parts(&self, group: u32) -> Vec<String> {
-        parts(self.group_names.name(group))
+        key_parts(self.group_names.name(group))
     }
 
     pub(super) fn group_shown(&self, group: u32) -> String {
-        excerpt(shown(self.group_names.name(group)))
+        excerpt(shown_key(self.group_names.name(group)))
     }
 }
 

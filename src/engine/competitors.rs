@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::runs::Runs;
 use crate::Error;
-use crate::formula::NO_GROUP;
 use crate::table::{Origins, Table};
+use crate::value::NO_GROUP;
 
 #[derive(Default)]
 pub(super) struct Competitors {

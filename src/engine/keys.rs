@@ -296,6 +296,7 @@ impl KeyDraft {
         let rest = &mut self.rest;
         rest.alike = match rest.text_ends.is_empty() {
             true => text.len(),
+            false if rest.alike == 0 => 0,
             false => common_length(&rest.text.as_bytes()[..rest.alike], text.as_bytes()),
         };
         rest.text.push_str(text);

@@ -5,7 +5,7 @@ use super::output::Content;
 use super::ranking::Ranking;
 use super::sorted_rows::RankedRow;
 use crate::formula::Target;
-use crate::value::{Absence, Kind, Number, RationalVector, Scalar, Value, Values};
+use crate::value::{Absence, Number, RationalVector, Scalar, Value, Values};
 
 impl Ranking {
     /// Whether [`Self::known`] knows the column, in rows that have a rank.
@@ -15,7 +15,9 @@ impl Ranking {
                 false
             }
             Content::Rank => true,
-            Content::Column(column) => self.key_for(column).or(self.kept_place(column)).is_some(),
+            Content::Column(column) => {
+                self.key_for(column).is_some() || self.kept(column).is_some()
+            }
         }
     }
 
@@ -27,8 +29,10 @@ impl Ranking {
         self.is_known(content).then_some(())?;
         let Content::Column(column) = content else { return Some(self.ranks(rows)) };
         let ids = Vec::from_iter(rows.clone().map(|row| row.id));
-        match (self.kept_place(column), self.key_for(column)) {
-            (Some(place), _) => Some(self.kept_values(place, &ids)),
+        match (self.kept(column), self.key_for(column)) {
+            (Some(values), _) => {
+                Some(values.picked(&Vec::from_iter(ids.iter().map(|&id| self.store.place(id)))))
+            }
             (_, key) => {
                 key.filter(|_| { rows }.all(|row| row.tie.is_some())).map(|it| self.keys(it, &ids))
             }
@@ -49,31 +53,18 @@ impl Ranking {
 
     fn keys(&self, key: usize, ids: &[u64]) -> Values {
         self.store.prefetch_keys(key + 1, ids.iter().copied(), true);
-        let terms = |at: usize| {
+        let mut are_small = true;
+        let vector = RationalVector::gathered(self.findings.key_kinds[key].0, ids.len(), |at| {
             let (chunk, row) = self.store.find(ids[at]);
-            chunk.keys[key + 1].terms(row)
-        };
+            chunk.keys[key + 1].terms(row).unwrap_or_else(|| {
+                are_small = false;
+                Ok((0, 1))
+            })
+        });
         let by_value = |&id: &u64| Value::from(self.key(key, id).ok_or(Absence::NO_VALUE));
-        small(self.findings.key_kinds[key].0, ids.len(), terms)
-            .unwrap_or_else(|| ids.iter().map(by_value).collect())
-    }
-
-    fn kept_values(&self, place: usize, ids: &[u64]) -> Values {
-        let own = |id: u64| {
-            let (chunk, row) = self.store.find(id);
-            (&chunk.derived[place], row)
-        };
-        ids.iter().map(|&id| own(id)).for_each(|(values, row)| values.prefetch(row));
-        let kind = ids.first().and_then(|&id| own(id).0.vector()).map(|vector| vector.kind);
-        let terms = |at: usize| {
-            let (values, row) = own(ids[at]);
-            values
-                .vector()
-                .filter(|vector| Some(vector.kind) == kind)
-                .map(|vector| vector.lane(row))
-        };
-        let by_value = || ids.iter().map(|&id| self.kept_value(place, id)).collect();
-        kind.and_then(|kind| small(kind, ids.len(), terms)).unwrap_or_else(by_value)
+        vector
+            .filter(|_| are_small)
+            .map_or_else(|| ids.iter().map(by_value).collect(), Values::of_vector)
     }
 
     /// The key of `--by` that is just this column, if it holds all that the column prints.
@@ -81,32 +72,8 @@ impl Ranking {
         self.rules.key_for(column).filter(|&key| self.findings.key_kinds[key].1)
     }
 
-    /// Where the column is among those whose values were kept, if it is one.
-    pub(super) fn kept_place(&self, column: Target) -> Option<usize> {
-        self.store.derived.iter().position(|&at| Target::Derived(at) == column)
+    /// The column's values in the order of the store, if they were kept.
+    pub(super) fn kept(&self, column: Target) -> Option<&Values> {
+        self.store.derived.iter().find(|(at, _)| Target::Derived(*at) == column).map(|it| &it.1)
     }
-
-    /// The value of the column that has this [place](Self::kept_place).
-    #[inline]
-    pub(super) fn kept_value(&self, place: usize, id: u64) -> Value<'_> {
-        let (chunk, row) = self.store.find(id);
-        chunk.derived[place].get(row)
-    }
-}
-
-/// The values of some lanes, if each is missing or a small fraction.
-#[inline(always)]
-fn small(
-    kind: Kind,
-    count: usize,
-    lane: impl Fn(usize) -> Option<Result<(i64, i64), u8>>,
-) -> Option<Values> {
-    let mut are_small = true;
-    let vector = RationalVector::gathered(kind, count, |at| {
-        lane(at).unwrap_or_else(|| {
-            are_small = false;
-            Ok((0, 1))
-        })
-    });
-    vector.filter(|_| are_small).map(Values::of_vector)
 }

@@ -1,7 +1,6 @@
 //! The rows in order, and reading them back, a page at a time.
 //!
-//! Only a row's cells and keys are kept. A page gathers some rows into a batch again,
-//! so derived values cost no memory, and are worked out by the same evaluators as before.
+//! A page gathers some rows into a batch again, for the values that were not kept.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -68,9 +67,8 @@ impl<'a> RankedPage<'a> {
             Content::Column(column) => {
                 let (ranking, ranked) = (self.ranking, &self.rows[row]);
                 let key = ranking.key_for(column).filter(|_| ranked.tie.is_some());
-                match (ranking.kept_place(column), key.and_then(|key| ranking.key(key, ranked.id)))
-                {
-                    (Some(place), _) => ranking.kept_value(place, ranked.id),
+                match (ranking.kept(column), key.and_then(|key| ranking.key(key, ranked.id))) {
+                    (Some(values), _) => values.get(ranking.store.place(ranked.id) as usize),
                     (_, Some(key)) => Value::Scalar(key),
                     _ => (self.values.value(column, row))
                         .expect("every listed value was worked out once before"),

@@ -1,7 +1,7 @@
 //! Items that are sorted by their groups once, so that each group's lie side by side.
 
 use crate::base::parallel;
-use crate::formula::NO_GROUP;
+use crate::value::NO_GROUP;
 
 #[derive(Default)]
 pub(super) struct Runs<T = u32> {

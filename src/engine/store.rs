@@ -14,8 +14,6 @@ pub(crate) struct Chunk {
     /// The section, then the keys of `--by`, then those of `--then`. A row's section is twice its
     /// group's number, plus 1 if it has no rank.
     pub(super) keys: Vec<KeyColumn>,
-    /// The values of the derived columns that [`Store::derived`] lists.
-    pub(super) derived: Vec<Values>,
     /// The rows' lines and numbers, counted from `start`, if they are needed.
     pub(super) offsets: [Narrow; 2],
     pub(super) start: Origin,
@@ -46,8 +44,10 @@ pub(crate) struct Store {
     pub(super) row_bits: u32,
     /// Whether some lines cannot be written as they stand.
     pub(super) has_cut_lines: bool,
-    /// The derived columns whose values each chunk has.
-    pub(super) derived: Vec<usize>,
+    /// Some derived columns, each with its values in all rows.
+    pub(super) derived: Vec<(usize, Values)>,
+    /// By chunk: how many rows come before it.
+    starts: Vec<u32>,
 }
 
 fn bits_for(count: usize) -> u32 {
@@ -56,6 +56,7 @@ fn bits_for(count: usize) -> u32 {
 
 impl Store {
     pub(super) fn push(&mut self, chunk: Chunk) {
+        self.starts.push(self.rows as u32);
         self.rows += chunk.len();
         self.has_cut_lines |= chunk.block.has_cut_lines();
         self.row_bits = self.row_bits.max(bits_for(chunk.len()));
@@ -69,6 +70,12 @@ impl Store {
     #[inline]
     pub(super) fn find(&self, id: u64) -> (&Chunk, usize) {
         (&self.chunks[(id >> self.row_bits) as usize], (id & ((1 << self.row_bits) - 1)) as usize)
+    }
+
+    /// How many rows come before this one.
+    #[inline]
+    pub(super) fn place(&self, id: u64) -> u32 {
+        self.starts[(id >> self.row_bits) as usize] + (id & ((1 << self.row_bits) - 1)) as u32
     }
 
     #[inline]
@@ -110,7 +117,6 @@ impl Store {
             store.push(Chunk {
                 block: Block::gathered(taken, |&id| self.cells(id)),
                 keys: (0..self.chunks[0].keys.len()).map(column).collect(),
-                derived: Vec::new(),
                 offsets: offsets(rows.map(|(chunk, row)| chunk.origin(row))),
                 start: Origin::default(),
             });

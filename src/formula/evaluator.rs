@@ -53,16 +53,23 @@ impl<'a> Evaluator<'a> {
         let vector = is_scalar.then(|| self.columns.vector(&formula.expr)).flatten();
         match vector.as_deref().and_then(|vector| known_lanes(vector, rows)) {
             Some(values) => Ok(values),
-            None => Ok(self.printed(formula, rows)?.into_iter().collect()),
+            None => match self.columns.chosen_texts(&formula.expr, rows) {
+                Some(texts) => Ok(texts),
+                None => Ok(self.printed(formula, rows)?.into_iter().collect()),
+            },
         }
     }
 
     /// The same for a derived column.
     pub(crate) fn derived_values(&mut self, at: usize, rows: &[u32]) -> Result<Values, Error> {
-        let is_scalar =
-            matches!(self.frame.program.derived[at].gives, Type::Quantity | Type::Truth);
-        let vector = is_scalar.then(|| self.columns.derived(at)).flatten();
-        match vector.as_deref().and_then(|vector| known_lanes(vector, rows)) {
+        let formula = &self.frame.program.derived[at];
+        let at_once = match formula.gives {
+            Type::Quantity | Type::Truth => {
+                self.columns.derived(at).and_then(|it| known_lanes(&it, rows))
+            }
+            _ => self.columns.chosen_texts(&formula.expr, rows),
+        };
+        match at_once {
             Some(values) => Ok(values),
             None => rows.iter().map(|&row| self.value(Target::Derived(at), row as usize)).collect(),
         }

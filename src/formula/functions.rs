@@ -6,7 +6,6 @@ use super::signature::{
     Arguments, ByColumn, Calculation, Exact, Function, Rule, Takes, TextChange,
 };
 use super::typing::Type;
-use crate::value::Number;
 use crate::value::{Combine, Rounding, Scalar, Summary};
 
 pub(crate) static FUNCTIONS: &[Function] = &[
@@ -146,7 +145,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         help: "the nearest, with halves away from zero",
         rule: rounding(
             |it| rounded(it, Rounding::HalfAwayFromZero),
-            |x, places| x[0].rounded(Rounding::HalfAwayFromZero, places),
+            Rounding::HalfAwayFromZero,
             true,
         ),
     },
@@ -154,21 +153,13 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         name: "floor",
         usage: "floor(x) or floor(x, places)",
         help: "x rounded down",
-        rule: rounding(
-            |it| rounded(it, Rounding::Floor),
-            |x, places| x[0].rounded(Rounding::Floor, places),
-            false,
-        ),
+        rule: rounding(|it| rounded(it, Rounding::Floor), Rounding::Floor, false),
     },
     Function {
         name: "ceil",
         usage: "ceil(x) or ceil(x, places)",
         help: "x rounded up",
-        rule: rounding(
-            |it| rounded(it, Rounding::Ceiling),
-            |x, places| x[0].rounded(Rounding::Ceiling, places),
-            false,
-        ),
+        rule: rounding(|it| rounded(it, Rounding::Ceiling), Rounding::Ceiling, false),
     },
     Function {
         name: "abs",
@@ -178,7 +169,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
             takes: &[Takes::Amount],
             gives: Type::Quantity,
             exact: |it| Ok(Scalar::new(it.amount(0).kind, it.amount(0).amount.abs())),
-            by_column: Some(|x, _| Some(x[0].signed(i64::abs, Number::abs))),
+            by_column: Some(ByColumn::Size),
             prints_places: false,
         }),
     },
@@ -343,9 +334,15 @@ pub(crate) static FUNCTIONS: &[Function] = &[
     },
 ];
 
-const fn rounding(exact: Exact, by_column: ByColumn, prints_places: bool) -> Rule {
+const fn rounding(exact: Exact, rounding: Rounding, prints_places: bool) -> Rule {
     let (takes, gives) = (&[Takes::Amount, Takes::Places], Type::Quantity);
-    Rule::Calculate(Calculation { takes, gives, exact, by_column: Some(by_column), prints_places })
+    Rule::Calculate(Calculation {
+        takes,
+        gives,
+        exact,
+        by_column: Some(ByColumn::Rounded(rounding)),
+        prints_places,
+    })
 }
 
 const fn of_numbers(takes: &'static [Takes], exact: Exact) -> Rule {

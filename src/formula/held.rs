@@ -2,18 +2,17 @@
 //! uses it, and is then held, so that the evaluators only have to look it up.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::table::Picks;
-use crate::value::{Value, Values};
-
-/// In place of a group's number, for a row that is in none.
-pub(crate) const NO_GROUP: u32 = u32::MAX;
+use crate::value::{Absence, Approximations, DECLINED, Kind, Value, Values};
 
 pub(crate) struct Held {
     pub(crate) values: Values,
     /// By row: which of the values is its. Without this, each row has its own.
     pub(crate) groups: Option<Arc<Vec<u32>>>,
+    /// The values as floats or else as states, once they have been asked for so.
+    floats: OnceLock<Vec<Result<f64, u8>>>,
 }
 
 /// All that formulas can ask of the table beyond their batch.
@@ -30,6 +29,28 @@ pub(crate) struct Gathered {
 }
 
 impl Held {
+    pub(crate) fn new(values: Values, groups: Option<Arc<Vec<u32>>>) -> Self {
+        Self { values, groups, floats: OnceLock::new() }
+    }
+
+    /// A row is declined if it has something else than a number.
+    pub(super) fn approximations(&self, ids: &Picks) -> Approximations {
+        let float = |at: usize| match self.values.get(at) {
+            Value::Scalar(value) if value.kind == Kind::Number => {
+                Ok(value.amount.approximate_or_nan())
+            }
+            Value::Missing(absence) => Err(absence.0),
+            _ => Err(DECLINED),
+        };
+        let (floats, places) = (
+            self.floats.get_or_init(|| (0..self.values.len()).map(float).collect()),
+            self.places(ids),
+        );
+        Approximations::gathered(places.len(), |row| {
+            floats.get(places[row] as usize).copied().unwrap_or(Err(Absence::NO_VALUE.0))
+        })
+    }
+
     #[inline]
     pub(crate) fn get(&self, id: usize) -> Value<'_> {
         self.values.get(self.groups.as_ref().map_or(id, |groups| groups[id] as usize))

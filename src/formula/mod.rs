@@ -32,7 +32,7 @@ pub(crate) use evaluator::DECLINED_ROWS;
 pub(crate) use evaluator::{Evaluator, declines, kept_rows};
 pub(crate) use expr::{Expr, Formula, Frame, Gathering, How, Key, Program, Reducer, Reduction};
 pub(crate) use functions::FUNCTIONS;
-pub(crate) use held::{Gathered, Held, NO_GROUP};
+pub(crate) use held::{Gathered, Held};
 pub(crate) use influence::{Better, Decides, Influence, RowFunction};
 pub(crate) use kinds_of_name::{
     is_named_like_a_finish, is_named_like_a_place, is_named_like_a_start, is_named_like_a_time,

@@ -1,12 +1,11 @@
 //! What an entry in the table of functions consists of.
 
 use std::borrow::Cow;
-use std::rc::Rc;
 
 use super::fault::{Outcome, misfit};
 use super::place::Standing;
 use super::typing::Type;
-use crate::value::{RationalVector, Scalar, Summary, Value};
+use crate::value::{Rounding, Scalar, Summary, Value};
 
 /// A function of formulas, as [`functions`](crate::rank::functions) lists them.
 #[derive(Debug)]
@@ -68,8 +67,12 @@ pub(crate) struct Calculation {
 
 pub(super) type Exact = fn(Arguments<'_>) -> Outcome<Scalar>;
 
-/// Takes the amounts, in order, and the places. `None` leaves every row to the row evaluator.
-pub(super) type ByColumn = fn(&[Rc<RationalVector>], i64) -> Option<RationalVector>;
+/// What vectors can do to a first argument themselves.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum ByColumn {
+    Size,
+    Rounded(Rounding),
+}
 
 /// A function from one text to another, which cannot fail.
 #[derive(Debug)]

@@ -10,7 +10,7 @@ use foldhash::HashMap;
 use super::batch::{Batch, Cells};
 use super::cell_reader::{CellReader, is_plain_text};
 use super::format_checks::FormatExample;
-use super::packed_cells::{DIGITS, ODD, PLACES, Pack, Packed, word};
+use super::packed_cells::{DIGITS, ODD, PLACES, Pack, Packed, fill_gaps, first_gap, word};
 use super::unreadable::Unreadable;
 use crate::Kernel;
 use crate::value::{
@@ -35,6 +35,7 @@ struct ColumnReader<'a> {
     /// By shape: whether the reader took the first such value for what it seems.
     agrees: [Option<bool>; SHAPES],
     known: HashMap<&'a str, Lane>,
+    gap: Option<Lane>,
     forms: Forms,
     examples: &'a mut Vec<FormatExample>,
 }
@@ -57,6 +58,7 @@ pub(crate) fn read_column(
             mark: b'.',
             agrees: [None; _],
             known: HashMap::default(),
+            gap: None,
             forms: Forms::empty(),
             examples,
         };
@@ -72,20 +74,37 @@ impl ColumnReader<'_> {
     fn vector(mut self, kernel: Kernel) -> Option<RationalVector> {
         let (batch, column, rows) = (self.batch, self.column, self.batch.len());
         if !self.glances[0] || rows == 0 {
-            return self.mend(vec![ODD; rows]);
+            return self.mend(vec![ODD; rows], 0);
         }
         if batch.holding(column).is_mixed {
             let at_once = batch.values(column).filter(|vector| !self.corrects(vector));
-            return at_once.or_else(|| self.mend(vec![ODD; rows]));
+            return at_once.or_else(|| self.mend(vec![ODD; rows], 0));
         }
         self.mark = self.likely_mark();
-        match kernel.run(Pack { cells: self.words(), mark: self.mark }) {
-            Packed { cells, alike: None } => self.mend(cells),
+        let mut words = self.words();
+        // An empty cell that is missing, or counts as 0, needs no look of its own.
+        let gap =
+            first_gap(&words).filter(|_| !self.reader.schema.dialect.is_typed).and_then(|row| {
+                match self.read(row) {
+                    Ok(value) => {
+                        (value.kind == Kind::Number && value.amount.is_zero()).then_some(PRESENT)
+                    }
+                    Err(state) => Some(state),
+                }
+            });
+        let filled = gap.and_then(|state| fill_gaps(&mut words, self.mark, state.max(1)));
+        let (first, gaps) = filled.unwrap_or_default();
+        let mut vector = match kernel.run(Pack { cells: words, mark: self.mark }) {
+            Packed { cells, alike: None } => self.mend(cells, first)?,
             Packed { cells, alike: Some((places, bound)) } => {
-                self.read(0).ok()?;
-                Some(RationalVector::plain(Kind::Number, cells, 10i64.pow(places), bound))
+                (first == rows || self.read(first).is_ok()).then_some(())?;
+                RationalVector::plain(Kind::Number, cells, 10i64.pow(places), bound)
             }
+        };
+        if !gaps.is_empty() {
+            vector.clear(gaps, gap == Some(PRESENT));
         }
+        Some(vector)
     }
 
     fn words(&self) -> Vec<i64> {
@@ -122,7 +141,7 @@ impl ColumnReader<'_> {
     }
 
     fn likely_mark(&self) -> u8 {
-        let has_comma = |row| self.batch.text(row, self.column).as_bytes().contains(&b',');
+        let has_comma = |row| self.batch.text(row, self.column).bytes().any(|it| it == b',');
         let is_comma = match self.reader.chosen(Question::Decimal) {
             Some(side) => side == Side::COMMA,
             None => (0..self.batch.len().min(16)).any(has_comma),
@@ -157,6 +176,11 @@ impl ColumnReader<'_> {
                 reading
             }
             None if self.glances[1] && is_plain_text(text) => Err(DECLINED),
+            // To compare two empty texts can take very long.
+            None if text.is_empty() => {
+                let lane = self.gap.take().unwrap_or_else(|| self.read(row));
+                self.gap.insert(lane).clone()
+            }
             _ => self.known.get(text).cloned().unwrap_or_else(|| {
                 let lane = self.read(row);
                 if self.known.len() < KNOWN_TEXTS {
@@ -193,11 +217,12 @@ impl ColumnReader<'_> {
         reading.or(Err(DECLINED))?.map_err(|absence| absence.0)
     }
 
-    /// Reads the odd cells, and brings all to one denominator if they fit.
-    fn mend(&mut self, mut cells: Vec<i64>) -> Option<RationalVector> {
+    /// Reads the odd cells from the `first` on, and brings all to one denominator if they fit.
+    fn mend(&mut self, mut cells: Vec<i64>, first: usize) -> Option<RationalVector> {
         // The reader sees the first plain cell with no places, with some, and like `1.234`.
-        let (mut agrees, rows, mut next) = ([None; 3], cells.len(), 0);
-        let (mut odd, mut states) = (Vec::new(), Vec::new());
+        let (mut agrees, rows, mut next) = ([None; 3], cells.len(), first);
+        let (mut odd, mut states) =
+            (Vec::with_capacity(if cells.get(first) == Some(&ODD) { rows } else { 0 }), Vec::new());
         // A bit for each number of places that a plain cell has, and for each that needs no more looks.
         let (mut found, mut settled) = (0u32, 0u32);
         let is_settled = |cell: i64, settled: u32| settled >> (cell >> PLACES & 31) & 1 == 1;

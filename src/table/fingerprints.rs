@@ -26,10 +26,19 @@ impl Batch<'_> {
                 continue;
             }
             let vector = self.values(column);
+            // A batch's denominator is its own, but a quotient of exact floats is always the same.
+            let exact =
+                |&(top, bottom): &(i64, i64)| top.unsigned_abs().max(bottom as u64) < 1 << 53;
+            if let Some(vector) = vector.as_ref().filter(|it| it.states.is_empty())
+                && let Some(bottom) =
+                    vector.common_denominator().filter(|&it| exact(&(vector.bound, it)))
+            {
+                for (print, &top) in prints.iter_mut().zip(&vector.numerators) {
+                    *print = hasher.hash_one((*print, (top as f64 / bottom as f64).to_bits()));
+                }
+                continue;
+            }
             for (row, print) in prints.iter_mut().enumerate() {
-                // A batch's denominator is its own, but a quotient of exact floats is always the same.
-                let exact =
-                    |&(top, bottom): &(i64, i64)| top.unsigned_abs().max(bottom as u64) < 1 << 53;
                 let held = || match self.cell(row, column) {
                     Value::Typed(_, Some(value)) => value.amount.terms().filter(exact),
                     _ => None,

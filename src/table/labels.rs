@@ -63,6 +63,7 @@ const STATUSES_AFTER_NAMES: [&str; 5] = ["dsq", "dq", "dnf", "dns", "disqualifie
 
 static KNOWN_WORDS: LazyLock<HashSet<&str>> =
     LazyLock::new(|| LABELS.into_iter().chain([QUALIFIERS]).flat_map(words).collect());
+static OPENINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| first_words_of_summaries().collect());
 static IS_A_SURE_STATUS: LazyLock<HashMap<&str, bool>> = LazyLock::new(|| {
     let sure = words(STATUSES).map(|word| (word, true));
     sure.chain(words(WEAK_STATUSES).map(|word| (word, false))).collect()
@@ -114,8 +115,11 @@ pub(crate) enum Status {
 
 /// Everything that a label can start with, in lower case.
 pub(super) fn first_words() -> impl Iterator<Item = &'static str> {
-    let listed =
-        LABELS.into_iter().chain([HIGH, LOW, QUALIFIERS, STATUSES, WEAK_STATUSES]).flat_map(words);
+    first_words_of_summaries().chain([STATUSES, WEAK_STATUSES].into_iter().flat_map(words))
+}
+
+fn first_words_of_summaries() -> impl Iterator<Item = &'static str> {
+    let listed = LABELS.into_iter().chain([HIGH, LOW, QUALIFIERS]).flat_map(words);
     listed.chain(PHRASES.into_iter().filter_map(|(phrase, _)| words(phrase).next()))
 }
 
@@ -126,7 +130,11 @@ pub(super) fn last_words() -> impl Iterator<Item = &'static str> {
 
 /// What sort of summary a cell announces, if it is just such a word or phrase.
 pub(crate) fn summary_label(cell: &str) -> Option<SummaryLabel> {
+    let is_telling = |word: &str| OPENINGS.contains(word) || ENDINGS.contains(&word);
     let cell = (cell.len() <= 80 && !cell.starts_with('=')).then(|| cell.to_lowercase())?;
+    (words(&cell).next().is_some_and(is_telling)
+        || words(&cell).next_back().is_some_and(is_telling))
+    .then_some(())?;
     let words: Vec<&str> = words(&cell).collect();
     let is_known = |word: &&str| KNOWN_WORDS.contains(word);
     let is_code =
@@ -248,14 +256,16 @@ pub(crate) fn has_status_after_name(cell: &str) -> bool {
         return true;
     }
     let Some(last) = words(cell).next_back() else { return false };
+    if !STATUSES_AFTER_NAMES.iter().any(|status| status.eq_ignore_ascii_case(last)) {
+        return false;
+    }
     let before = cell[..cell.rfind(last).unwrap_or(0)].trim_end();
     // A team may be called `Never DNF`.
     let ends_in_a_name = words(before).next_back().is_some_and(|word| {
         !word.starts_with(char::is_lowercase)
             && !has("no not never or before the team", &word.to_lowercase())
     });
-    STATUSES_AFTER_NAMES.iter().any(|status| status.eq_ignore_ascii_case(last))
-        && before.contains(char::is_alphabetic)
+    before.contains(char::is_alphabetic)
         && (before.ends_with(['(', '[', '-', '–', '*'])
             || ["DSQ", "DNF"].contains(&last) && ends_in_a_name)
 }

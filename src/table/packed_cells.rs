@@ -1,6 +1,8 @@
 //! Reading an unsigned decimal of up to eight characters from one 64-bit word, with no branch.
 
-use crate::base::vector::{Job, Simd};
+use std::hint::select_unpredictable;
+
+use crate::base::vector::{Job, Simd, widest};
 use crate::value::joined_digits;
 
 const EVERY_BYTE: u64 = u64::MAX / 0xFF;
@@ -9,6 +11,9 @@ const EVERY_BYTE: u64 = u64::MAX / 0xFF;
 pub(super) const PLACES: u32 = 32;
 pub(super) const DIGITS: i64 = (1 << PLACES) - 1;
 pub(super) const ODD: i64 = -1;
+
+/// The [`word`] of an empty cell. No text has these bytes.
+const GAP: u64 = EVERY_BYTE * (0xFF ^ 0x30);
 
 /// Packs the cells of a column, of which there is one at least. Each comes as its [`word`].
 pub(super) struct Pack {
@@ -45,16 +50,45 @@ pub(super) struct Packed {
     pub(super) alike: Option<(u32, i64)>,
 }
 
+/// The first row whose [`word`] is that of an empty cell.
+pub(super) fn first_gap(words: &[i64]) -> Option<usize> {
+    let is_gap = |&word: &i64| word == GAP as i64;
+    widest(
+        #[inline(always)]
+        || words.iter().fold(false, |any, word| any | is_gap(word)),
+    )
+    .then(|| words.iter().position(is_gap))?
+}
+
+/// Gives each empty cell the first word of another, if that is plain, so that all may be packed alike. Tells
+/// the row of that word, and for each row `state` if it was empty, and else 0.
+pub(super) fn fill_gaps(words: &mut [i64], mark: u8, state: u8) -> Option<(usize, Vec<u8>)> {
+    let first = words.iter().position(|&word| word != GAP as i64);
+    let filler = first.map_or(0, |row| words[row]);
+    (pack(filler as u64, EVERY_BYTE * u64::from(mark ^ b'0')) != ODD).then_some(())?;
+    let states = widest(
+        #[inline(always)]
+        || {
+            let states = words.iter().map(|&word| u8::from(word == GAP as i64) * state).collect();
+            words
+                .iter_mut()
+                .for_each(|word| *word = if *word == GAP as i64 { filler } else { *word });
+            states
+        },
+    );
+    Some((first.unwrap_or(words.len()), states))
+}
+
 /// The cell as digit values at the top of a word, with zeros before it.
 #[inline(always)]
 pub(super) fn word(text: &[u8], start: usize, end: usize) -> u64 {
     let spare = 8usize.wrapping_sub(end.wrapping_sub(start));
     let bytes = match text.get(start..start + 8) {
-        _ if spare >= 8 => return u64::MAX,
+        _ if spare > 8 => return u64::MAX,
         Some(bytes) => u64::from_le_bytes(bytes.try_into().unwrap_or_default()),
         None => short_word(&text[start..]),
     };
-    (bytes ^ (EVERY_BYTE * 0x30)) << (8 * spare)
+    select_unpredictable(spare == 8, GAP, (bytes ^ (EVERY_BYTE * 0x30)) << (8 * spare % 64))
 }
 
 #[cold]

@@ -7,9 +7,9 @@ use super::batch::Batch;
 use super::labels::{first_words, last_words};
 use crate::Kernel;
 use crate::base::vector::{Job, Simd};
-use crate::value::Value;
+use crate::value::{TextVector, Value};
 
-const SLOT_BITS: u32 = 14;
+const SLOT_BITS: u32 = 16;
 
 /// A bit for the start of each first word, and one for the end of each last word.
 struct Sieve([[u64; 1 << (SLOT_BITS - 6)]; 2]);
@@ -36,6 +36,30 @@ static SIEVE: LazyLock<Sieve> = LazyLock::new(|| {
     sieve
 });
 
+/// A bit for the first two bytes of each cell that may pass the sieve, and one for its last two from the end.
+static PAIRS: LazyLock<Sieve> = LazyLock::new(|| {
+    let mut pairs = Sieve([[0; _]; 2]);
+    let mut add = |side: usize, outer: u8, inner: Option<u8>| {
+        for outer in [outer & !0x20, outer | 0x20].map(usize::from) {
+            let row = &mut pairs.0[side][4 * outer..][..4];
+            match inner.filter(u8::is_ascii_alphabetic) {
+                Some(inner) => row[1] |= (1 | 1 << 32) << (inner % 32),
+                None => row.fill(u64::MAX),
+            }
+        }
+    };
+    for word in first_words().chain(["no"]).map(str::as_bytes) {
+        add(0, word[0], word.get(1).copied());
+    }
+    for word in last_words().map(str::as_bytes) {
+        add(1, word[word.len() - 1], Some(word[word.len() - 2]));
+    }
+    for byte in (0..=u8::MAX).filter(|byte| !byte.is_ascii_alphanumeric()).map(usize::from) {
+        pairs.0.iter_mut().for_each(|side| side[4 * byte..][..4].fill(u64::MAX));
+    }
+    pairs
+});
+
 /// A hash of the first three bytes. All that are no letters count alike, as do capitals and small ones.
 #[inline(always)]
 fn slot(bytes: &[u8]) -> usize {
@@ -49,6 +73,26 @@ fn slot(bytes: &[u8]) -> usize {
 
 impl Sieve {
     #[inline(always)]
+    fn has(&self, side: usize, slot: usize) -> bool {
+        self.0[side][slot / 64] >> (slot % 64) & 1 != 0
+    }
+
+    /// The rows whose texts pass.
+    fn passing(&self, texts: &TextVector<'_>) -> Vec<usize> {
+        let (pairs, mut rows) = (&*PAIRS, Vec::new());
+        for (row, cell) in texts.iter().enumerate() {
+            if let Some((start, end)) = cell.first_chunk().zip(cell.last_chunk())
+                && pairs.has(0, u16::from_be_bytes(*start).into())
+                    | pairs.has(1, u16::from_le_bytes(*end).into())
+                && self.passes(cell)
+            {
+                rows.push(row);
+            }
+        }
+        rows
+    }
+
+    #[inline(never)]
     fn passes(&self, mut cell: &[u8]) -> bool {
         match cell {
             [] | [_] => return false,
@@ -57,7 +101,7 @@ impl Sieve {
             [.., b')' | b']'] => return true,
             _ => cell = trimmed(cell),
         }
-        let has = |side: usize, slot: usize| self.0[side][slot / 64] >> (slot % 64) & 1 != 0;
+        let has = |side: usize, slot: usize| self.has(side, slot);
         // A word of two letters may be followed by a sign of several bytes.
         let is_short_word = cell.len() > 2 && cell[2] >= 0x80 && has(0, slot(&cell[..2]));
         has(0, slot(cell)) | has(1, slot(&cell[cell.len().saturating_sub(3)..])) | is_short_word
@@ -111,9 +155,7 @@ pub(crate) fn cells_with_labels(
             }
         }
         if may_hold_text(column) {
-            let (sieve, texts) = (&*SIEVE, batch.texts(column));
-            let passed = texts.iter().enumerate().filter(|(_, cell)| sieve.passes(cell));
-            found.extend(passed.map(|(row, _)| (row, column)));
+            found.extend(SIEVE.passing(&batch.texts(column)).into_iter().map(|row| (row, column)));
         }
     }
     found.sort_unstable();
@@ -146,7 +188,7 @@ mod tests {
         #[test]
         fn no_label_is_lost(cell in cell()) {
             if has_status_after_name(&cell) || summary_label(&cell).is_some() {
-                prop_assert!(SIEVE.passes(cell.as_bytes()));
+                prop_assert_eq!(SIEVE.passing(&crate::value::TextVector::repeated(&cell, 1)), [0]);
                 prop_assert!(Kernel::available().all(|kernel| kernel.run(HasWords(cell.as_bytes()))));
             }
         }

@@ -21,6 +21,15 @@ const SIMPLE_TERMS: f64 = 1e13;
 const LN_2: Ball =
     Ball { high: std::f64::consts::LN_2, low: 2.319_046_813_846_299_6e-17, radius: 1e-32 };
 
+const FLOAT_TENS: [f64; TENS.len()] = {
+    let (mut floats, mut at) = ([0.0; _], 0);
+    while at < TENS.len() {
+        floats[at] = TENS[at] as f64;
+        at += 1;
+    }
+    floats
+};
+
 static POWERS_OF_TEN: LazyLock<Vec<Ball>> = LazyLock::new(|| {
     let power = |exponent: i32| {
         let tens = |count: i32| BigInt::from(10).pow(count.max(0) as u32);
@@ -63,13 +72,25 @@ impl Ball {
     }
 
     fn of_whole(whole: i128) -> Self {
+        // To convert all 128 bits takes a call.
+        if let Ok(short) = i32::try_from(whole >> 22) {
+            return Self::result(
+                (i64::from(short) << 22 | whole as i64 & 0x3F_FFFF) as f64,
+                0.0,
+                0.0,
+            );
+        }
         let high = whole as f64;
         Self::result(high, (whole - high as i128) as f64, 0.0)
     }
 
+    pub(super) fn of_terms((top, bottom): (i64, i64)) -> Self {
+        Self::of_wide(Wide::of_terms(top, bottom))
+    }
+
     fn power_of_ten(exponent: i32) -> Self {
         match exponent {
-            0..=22 => Self::exactly(TENS[exponent as usize] as f64),
+            0..=22 => Self::exactly(FLOAT_TENS[exponent as usize]),
             _ => usize::try_from(exponent + MOST_EXPONENT)
                 .ok()
                 .and_then(|at| POWERS_OF_TEN.get(at).copied())
@@ -127,7 +148,7 @@ impl Ball {
 
     /// Whether so many significant digits are known.
     pub(super) fn has_digits(self, digits: usize) -> bool {
-        self.radius * (TENS[digits] as f64) < self.high.abs()
+        self.radius * FLOAT_TENS[digits] < self.high.abs()
     }
 
     /// The nearest decimal of that many significant digits, or of as many as are known.

@@ -27,14 +27,23 @@ impl Number {
     /// It is exact again if it is within its error of 0 or of a simple fraction, as `sqrt(2) * sqrt(8)`
     /// is. There is none beyond the range of a ball.
     pub(super) fn of_ball(ball: Ball, is_quotient: bool) -> Option<Self> {
+        match ball.is_usable().then(|| ball.simple_fraction()).flatten() {
+            Some((top, bottom)) => Some(Self::ratio(top, bottom)),
+            None => Self::of_digits(ball, is_quotient, false),
+        }
+    }
+
+    /// The same for one that is known to be no fraction.
+    pub(super) fn of_surd(ball: Ball, is_quotient: bool) -> Option<Self> {
+        Self::of_digits(ball, is_quotient, true)
+    }
+
+    fn of_digits(ball: Ball, is_quotient: bool, is_surd: bool) -> Option<Self> {
         if ball.may_be_zero() {
             return Some(Self::whole(0));
         }
         ball.is_usable().then_some(())?;
-        if let Some((top, bottom)) = ball.simple_fraction() {
-            return Some(Self::ratio(top, bottom));
-        }
         let decimal = ball.to_decimal(COMPARED_DIGITS)?;
-        Some(Self::of_irrational(Irrational { ball, decimal, is_quotient }))
+        Some(Self::of_irrational(Irrational { ball, decimal, is_quotient, is_surd }))
     }
 }

@@ -1,9 +1,13 @@
 //! Exact numbers, durations and dates, one at a time or as a vector, and how cells spell them.
 
+mod approximation;
 mod ball;
 mod big;
+mod extremes;
 mod floats;
 mod irrational;
+mod key_table;
+mod keys;
 mod long_fraction;
 mod long_sum;
 mod number;
@@ -24,8 +28,11 @@ mod vector_selection;
 mod vector_summary;
 mod wide;
 
+pub(crate) use approximation::Approximations;
 #[cfg(feature = "arrow")]
 pub(crate) use floats::float_vector;
+pub(crate) use key_table::{Dictionary, KeyTable, NO_GROUP, firsts};
+pub(crate) use keys::{Keys, PART_END, key_parts, shown_key};
 pub(crate) use long_sum::LongSum;
 pub use number::Number;
 pub(crate) use number::Unworkable;

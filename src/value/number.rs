@@ -67,6 +67,8 @@ pub(super) struct Irrational {
     pub(super) decimal: Wide,
     /// Whether it prints as a decimal that never ends, as most quotients do.
     pub(super) is_quotient: bool,
+    /// Whether it is sure to be no fraction, as the root of one that is no square is.
+    pub(super) is_surd: bool,
 }
 
 /// Why arithmetic has no result.
@@ -143,7 +145,8 @@ impl Number {
             Some(Large::Long(long)) => long.ball,
             Some(Large::Irrational(irrational)) => irrational.ball,
             Some(Large::Big(big)) => Ball::of_ratio(big.numer(), big.denom()),
-            _ => Ball::of_wide(self.as_wide()?),
+            Some(Large::Wide(wide)) => Ball::of_wide(*wide),
+            None => Ball::of_terms(self.terms()?),
         };
         (ball.is_usable() || self.is_zero()).then_some(ball)
     }
@@ -318,6 +321,12 @@ impl Number {
         }
     }
 
+    /// The same, but NaN for one that is too small for a float.
+    #[inline]
+    pub(crate) fn approximate_or_nan(&self) -> f64 {
+        Some(self.approximate()).filter(|&float| float != 0.0 || self.is_zero()).unwrap_or(f64::NAN)
+    }
+
     pub(crate) fn is_zero(&self) -> bool {
         matches!(self.0, Fraction::Small(0, _))
     }
@@ -397,7 +406,12 @@ impl Number {
             };
             let balls = self.ball().zip(other.ball());
             let ball = balls.map(|(left, right)| operator.apply(left, right));
-            if let Some(result) = ball.and_then(|ball| Self::of_ball(ball, is_quotient)) {
+            // A surd with a fraction other than 0 makes a surd.
+            let is_surd = both.map(|it| it.as_irrational().is_some_and(|it| it.is_surd));
+            let is_plain = both.map(|it| it.terms().is_some() && !it.is_zero());
+            let is_surd = is_surd[0] && is_plain[1] || is_surd[1] && is_plain[0];
+            let number = if is_surd { Self::of_surd } else { Self::of_ball };
+            if let Some(result) = ball.and_then(|ball| number(ball, is_quotient)) {
                 return Ok(result);
             }
         }

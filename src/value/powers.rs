@@ -25,7 +25,8 @@ impl Number {
             Some((top, bottom)) => small_root(top as u128, bottom as u128).map(Ok),
             None => self.short_fraction().and_then(|big| exact_root(&big, 2)).map(Self::limited),
         };
-        let irrational = || Self::of_ball(self.ball()?.square_root(), false).map(Ok);
+        let number = if self.terms().is_some() { Self::of_surd } else { Self::of_ball };
+        let irrational = || number(self.ball()?.square_root(), false).map(Ok);
         exact.or_else(irrational).unwrap_or_else(|| self.far_root())
     }
 

@@ -90,11 +90,34 @@ impl<'a> TextVector<'a> {
     }
 
     /// Just these rows, which are in ascending order.
-    pub(crate) fn only(mut self, rows: &[u32]) -> Self {
-        if rows.len() < self.len() {
-            self.spans = rows.iter().map(|&row| self.spans[row as usize]).collect();
-        }
+    pub(crate) fn only(self, rows: &[u32]) -> Self {
+        if rows.len() < self.len() { self.picked(rows) } else { self }
+    }
+
+    /// These rows, in any order.
+    pub(crate) fn picked(mut self, rows: &[u32]) -> Self {
+        self.spans = rows.iter().map(|&row| self.spans[row as usize]).collect();
         self
+    }
+
+    /// 1 for each row that has this text, and else 0.
+    pub(crate) fn equal_to(&self, text: &[u8]) -> Vec<i64> {
+        let (bytes, mask) = (
+            &*self.bytes,
+            u64::MAX.unbounded_shr(64u32.saturating_sub(8 * text.len().min(8) as u32)),
+        );
+        let word = text.iter().take(8).rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
+        let is_equal = |&[start, end]: &[usize; 2]| match bytes[start..].first_chunk() {
+            Some(own) if text.len() <= 8 => {
+                (end - start == text.len()) & (u64::from_le_bytes(*own) & mask == word)
+            }
+            _ => bytes[start..end].iter().eq(text),
+        };
+        self.spans.iter().map(|span| is_equal(span).into()).collect()
+    }
+
+    pub(crate) fn borrowed(&self) -> TextVector<'_> {
+        TextVector { bytes: (&*self.bytes).into(), spans: self.spans.clone() }
     }
 
     pub(crate) fn into_owned(self) -> TextVector<'static> {
@@ -107,6 +130,14 @@ impl<'a> TextVector<'a> {
     /// Without the blanks that [`str::trim`] takes off.
     pub(crate) fn trimmed(mut self) -> Self {
         let bytes = &*self.bytes;
+        // An empty text has no ends, and any byte may be read for them.
+        let is_bare = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_graphic);
+        let is_tight = |&[start, end]: &[usize; 2]| {
+            (start == end) | is_bare(start) & is_bare(end.wrapping_sub(1))
+        };
+        if self.spans.iter().fold(true, |all, span| all & is_tight(span)) {
+            return self;
+        }
         for span in &mut self.spans {
             match &bytes[span[0]..span[1]] {
                 [] => {}
@@ -148,6 +179,12 @@ mod tests {
         fn texts_are_trimmed_as_strings_are(text in "\\s{0,2}[aé中…\u{7F}\u{1}\\s]{0,3}\\s{0,2}") {
             let trimmed = TextVector::repeated(&text, 1).trimmed();
             prop_assert_eq!(trimmed.text(0), text.trim());
+        }
+
+        #[test]
+        fn texts_are_compared_as_strings_are(own in "a{0,9}b?", other in "a{0,9}b?") {
+            let texts = TextVector::written(1, |_, out| out.extend(own.bytes()));
+            prop_assert_eq!(texts.equal_to(other.as_bytes()), [i64::from(own == other)]);
         }
     }
 }

@@ -7,8 +7,8 @@ use foldhash::HashMap;
 
 use super::number::Number;
 use super::scalar::{Absence, Kind, Scalar, Value};
+use super::text_vector::TextVector;
 use super::vector::{DECLINED, PRESENT, RationalVector};
-use crate::base::vector::prefetch;
 
 /// So many different texts are looked for again. Where there are more, few come twice.
 const SHARED_TEXTS: usize = 256;
@@ -72,6 +72,18 @@ impl Values {
         Self { numbers, others: Vec::new(), codes: Vec::new() }
     }
 
+    /// For each row, one of the `others` or else its state, unless that is [`DECLINED`].
+    pub(crate) fn of_codes(
+        others: Vec<Value<'static>>,
+        lanes: impl Iterator<Item = Result<usize, u8>> + Clone,
+    ) -> Option<Self> {
+        (!lanes.clone().fold(false, |any, lane| any | (lane == Err(DECLINED)))).then_some(())?;
+        let codes = Vec::from_iter(lanes.clone().map(|lane| lane.unwrap_or(0) as u32));
+        let mut numbers = RationalVector::plain(Kind::Number, vec![0; codes.len()], 1, 0);
+        numbers.states = lanes.map(|lane| lane.err().unwrap_or(DECLINED)).collect();
+        Some(Self { numbers, others, codes })
+    }
+
     /// Whole numbers, among which a negative one stands for no value.
     pub(crate) fn of_counts(counts: Vec<i64>) -> Self {
         let bound = counts.iter().copied().max().unwrap_or(0).max(1);
@@ -121,16 +133,6 @@ impl Values {
         }
     }
 
-    /// Hints that the row's value will be wanted soon.
-    #[inline]
-    pub(crate) fn prefetch(&self, row: usize) {
-        prefetch(self.numbers.numerators.as_ptr().wrapping_add(row));
-        if let Some(code) = self.codes.get(row) {
-            prefetch(code);
-            prefetch(self.numbers.states.as_ptr().wrapping_add(row));
-        }
-    }
-
     /// Why the row's value is missing, if it is.
     #[inline]
     pub(crate) fn absence(&self, row: usize) -> Option<Absence> {
@@ -157,8 +159,28 @@ impl Values {
     pub(crate) fn picked(&self, rows: &[u32]) -> Self {
         match self.vector() {
             Some(vector) => Self::of_vector(vector.picked(rows)),
+            None if self.others.len() <= rows.len() / 8 => Self {
+                numbers: self.numbers.picked(rows),
+                others: self.others.clone(),
+                codes: rows
+                    .iter()
+                    .map(|&row| self.codes.get(row as usize).copied().unwrap_or(0))
+                    .collect(),
+            },
             None => rows.iter().map(|&row| self.get(row as usize)).collect(),
         }
+    }
+
+    /// What `write` appends for each row's value. One that several rows share may be written once.
+    pub(crate) fn printed(&self, write: impl Fn(&Value<'_>, &mut Vec<u8>)) -> TextVector<'static> {
+        let states = &self.numbers.states;
+        if self.others.len() < states.len()
+            && states.iter().fold(true, |all, &it| all & (it == DECLINED))
+        {
+            return TextVector::written(self.others.len(), |at, out| write(&self.others[at], out))
+                .picked(&self.codes);
+        }
+        TextVector::written(self.len(), |row, out| write(&self.get(row), out))
     }
 
     pub(crate) fn append(&mut self, mut more: Self) {
@@ -174,9 +196,14 @@ impl Values {
         }
         if !self.others.is_empty() || !more.others.is_empty() {
             self.codes.resize(self.len(), 0);
-            self.codes.extend(more.codes.iter().map(|code| code + self.others.len() as u32));
+            let is_same =
+                |pair| matches!(pair, (&Value::Text(ref a), &Value::Text(ref b)) if a == b);
+            let are_known = self.others.len() == more.others.len()
+                && self.others.iter().zip(&more.others).all(is_same);
+            let before = if are_known { 0 } else { self.others.len() as u32 };
+            self.codes.extend(more.codes.iter().map(|code| code + before));
             self.codes.resize(self.len() + more.len(), 0);
-            self.others.append(&mut more.others);
+            self.others.extend(more.others.into_iter().filter(|_| !are_known));
         }
         self.numbers.append(&more.numbers);
     }

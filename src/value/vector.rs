@@ -12,7 +12,7 @@ use super::number::{Number, Unworkable};
 use super::operator::{Comparison, Operator};
 use super::rounding::Rounding;
 use super::scalar::{Absence, Kind, Scalar, Style};
-use super::short_printing::ShortPrinter;
+use super::short_printing::{REACH, SLOT, ShortPrinter};
 use super::text_vector::TextVector;
 use crate::base::vector::widest;
 
@@ -165,6 +165,29 @@ impl RationalVector {
         self.oversized.get_mut(row).map(Option::take);
     }
 
+    /// Gives the rows for which `states` has one that state, or else if `are_zeros` the number 0.
+    pub(crate) fn clear(&mut self, states: Vec<u8>, are_zeros: bool) {
+        for (top, &state) in self.numerators.iter_mut().zip(&states) {
+            *top = if state == PRESENT { *top } else { 0 };
+        }
+        self.states = match &self.states[..] {
+            [] if are_zeros => Vec::new(),
+            [] => states,
+            own => {
+                let new = |(&own, &state): (&u8, &u8)| {
+                    if state == PRESENT {
+                        own
+                    } else if are_zeros {
+                        PRESENT
+                    } else {
+                        state
+                    }
+                };
+                own.iter().zip(&states).map(new).collect()
+            }
+        };
+    }
+
     /// Whether some value is known, and yet is not among the numerators.
     pub(crate) fn has_oversized(&self) -> bool {
         !self.oversized.is_empty()
@@ -235,24 +258,38 @@ impl RationalVector {
     /// What each row's value prints.
     pub(crate) fn printed(&self, style: Style) -> TextVector<'static> {
         let common = self.common_denominator().filter(|_| self.kind == Kind::Number);
-        let printer = common.and_then(|denominator| ShortPrinter::new(denominator, style));
-        TextVector::written(
-            self.len(),
+        let push = |row: usize, out: &mut Vec<u8>| {
+            if let Some(Ok(value)) = self.reading(row) {
+                value.push(out, style);
+            }
+        };
+        let Some(printer) = common.and_then(|it| ShortPrinter::new(it, self.bound, style)) else {
+            return TextVector::written(self.len(), push);
+        };
+        let (mut bytes, mut spans) =
+            (vec![0; SLOT * self.len() + 2 * REACH], vec![[0; 2]; self.len()]);
+        let mut others =
+            Vec::from_iter((0..self.states.len()).filter(|&row| self.states[row] != PRESENT));
+        widest(
             #[inline(always)]
-            |row, out| {
-                let short = printer.as_ref().filter(|_| self.state(row) == PRESENT);
-                if !short.is_some_and(|printer| printer.push(self.numerators[row], out)) {
-                    self.push(row, out, style);
+            || {
+                for (row, (span, &top)) in spans.iter_mut().zip(&self.numerators).enumerate() {
+                    match bytes[SLOT * row..]
+                        .first_chunk_mut()
+                        .and_then(|slot| printer.write(top, slot))
+                    {
+                        Some([start, end]) => *span = [SLOT * row + start, SLOT * row + end],
+                        None => others.push(row),
+                    }
                 }
             },
-        )
-    }
-
-    #[inline(never)]
-    fn push(&self, row: usize, out: &mut Vec<u8>, style: Style) {
-        if let Some(Ok(value)) = self.reading(row) {
-            value.push(out, style);
+        );
+        for row in others {
+            let start = bytes.len();
+            push(row, &mut bytes);
+            spans[row] = if bytes.len() == start { [0; 2] } else { [start, bytes.len()] };
         }
+        TextVector { bytes: bytes.into(), spans }
     }
 
     /// That of all values that are known.

@@ -1,5 +1,7 @@
 //! Vectors that are made of the lanes of others. An oversized value is declined in them.
 
+use std::ops::Range;
+
 use super::scalar::Absence;
 use super::vector::{Denominators, PRESENT, RationalVector, checked_lcm};
 use crate::base::vector::widest;
@@ -62,6 +64,33 @@ impl RationalVector {
                     let present = |(own, &state)| if state == PRESENT { own } else { first };
                     lanes.zip(states).map(present).fold((first, first), widen)
                 }
+            },
+        )
+    }
+
+    /// Of each first or second lane of these, if it is present: the count, the sum, the least and the greatest
+    /// of the numerators. The sum must fit.
+    pub(crate) fn figures(&self, rows: Range<usize>, step: usize) -> (u64, i64, i64, i64) {
+        let add = |(count, sum, least, most): (u64, i64, i64, i64), (own, counts): (i64, bool)| {
+            let or = |other: i64| if counts { own } else { other };
+            (
+                count + u64::from(counts),
+                sum + or(0),
+                least.min(or(i64::MAX)),
+                most.max(or(i64::MIN)),
+            )
+        };
+        let (lanes, start) =
+            (self.numerators[rows.clone()].iter().copied().enumerate(), (0, 0, i64::MAX, i64::MIN));
+        let is_taken = |at: usize| at & (step - 1) == 0;
+        widest(
+            #[inline(always)]
+            || match self.states.get(rows) {
+                None | Some([]) => lanes.map(|(at, own)| (own, is_taken(at))).fold(start, add),
+                Some(states) => lanes
+                    .zip(states)
+                    .map(|((at, own), &state)| (own, is_taken(at) & (state == PRESENT)))
+                    .fold(start, add),
             },
         )
     }

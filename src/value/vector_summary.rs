@@ -1,5 +1,6 @@
 //! The functions of several values, for all rows of a batch.
 
+use super::extremes::Ends;
 use super::number::Number;
 use super::operator::Operator;
 use super::scalar::{Absence, Kind, Scalar};
@@ -104,7 +105,7 @@ fn in_common(
     for (operand, skips) in operands {
         let (numerators, most) = operand.over(common)?;
         bound = bound.checked_add(most)?;
-        columns.push((numerators, *operand, *skips));
+        columns.push((numerators, &operand.states[..], *skips));
     }
     let (first, mut values) = (operands[0].0, Vec::with_capacity(operands.len()));
     let fixed: Vec<_> = match counts {
@@ -113,11 +114,15 @@ fn in_common(
         }
         Counts::ByRow(_) => Vec::new(),
     };
+    let is_mean = summary.combine == Combine::Mean;
+    if let Some(ends) = Ends::of(&columns, &fixed) {
+        return ends.vector(first.kind, &fixed, (common, bound), is_mean);
+    }
     RationalVector::gathered(first.kind, first.len(), |row| {
         let (counts, state) = counts.at(row);
-        let lanes = columns.iter().map(|(numerators, operand, skips)| match operand.state(row) {
-            PRESENT => (Ok(numerators[row]), *skips),
-            state => (Err(state), *skips),
+        let lanes = columns.iter().map(|(numerators, states, skips)| match states.get(row) {
+            None | Some(&PRESENT) => (Ok(numerators[row]), *skips),
+            Some(&state) => (Err(state), *skips),
         });
         let missing = collect(lanes, state, &mut values)?;
         let stretch = fixed
@@ -125,26 +130,8 @@ fn in_common(
             .cloned()
             .unwrap_or_else(|| summary.stretch_of(values.len(), counts));
         let stretch = stretch.ok_or(missing)?;
-        let divisor = if summary.combine == Combine::Mean { stretch.len() as i64 } else { 1 };
-        Ok((sum_of_stretch(&mut values, stretch), common * divisor))
+        let divisor = if is_mean { stretch.len() as i64 } else { 1 };
+        values.sort_unstable();
+        Ok((values[stretch].iter().sum(), common * divisor))
     })
-}
-
-/// The sum of a stretch of the values in ascending order. The usual stretches need no sorting.
-#[inline]
-fn sum_of_stretch(values: &mut [i64], stretch: std::ops::Range<usize>) -> i64 {
-    let (mut sum, mut least, mut most) = (0, i64::MAX, i64::MIN);
-    for &value in values.iter() {
-        (sum, least, most) = (sum + value, least.min(value), most.max(value));
-    }
-    match (stretch.start, stretch.len(), values.len() - stretch.end) {
-        (_, 0, _) => 0,
-        (0, 1, _) => least,
-        (_, 1, 0) => most,
-        (low @ 0..=1, _, high @ 0..=1) => sum - least * low as i64 - most * high as i64,
-        _ => {
-            values.sort_unstable();
-            values[stretch].iter().sum()
-        }
-    }
 }

@@ -178,9 +178,7 @@ impl<'a> RowWriter<'a> {
         match values.vector().filter(|vector| vector.kind == Kind::Number && self.are_numbers_bare)
         {
             Some(numbers) => numbers.printed(style),
-            None => TextVector::written(values.len(), |row, out| {
-                self.push_value(out, &values.get(row), column, false)
-            }),
+            None => values.printed(|value, out| self.push_value(out, value, column, false)),
         }
     }
 

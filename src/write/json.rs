@@ -4,8 +4,10 @@ use std::io::{self, Write};
 
 use super::writer::{Look, Writer, styles, unique_names, write_pages};
 use crate::base::note::Note;
+use crate::base::output::push_part;
+use crate::base::vector::widest;
 use crate::table::{CellReader, Page, Report, Role};
-use crate::value::{Absence, Kind, Scalar, Style, Value};
+use crate::value::{Absence, Kind, Scalar, Style, TextVector, Value, Values};
 
 pub(super) enum Json {
     Array,
@@ -37,6 +39,14 @@ impl Writer for Json {
         };
         write_pages(report, out, frame, |cursor, is_first, out| {
             cursor.read(&mut |page| {
+                let (start, ending) = (out.len(), if as_array { &b"},\n"[..] } else { b"}\n" });
+                if as_array {
+                    out.extend_from_slice(if is_first { b"\n" } else { b",\n" });
+                }
+                if page.len() > 0 && push_columns(report, page, (&keys, ending, &styles), out) {
+                    return out.truncate(out.len() - if as_array { b",\n".len() } else { 0 });
+                }
+                out.truncate(start);
                 for row in 0..page.len() {
                     if as_array {
                         out.extend_from_slice(if is_first && row == 0 { b"\n" } else { b",\n" });
@@ -48,6 +58,79 @@ impl Writer for Json {
         })?;
         Ok(Vec::new())
     }
+}
+
+/// How many bytes a string would have to escape.
+fn count_special(bytes: &[u8]) -> usize {
+    let is_special = |&byte: &u8| u8::from((byte < b' ') | (byte == b'"') | (byte == b'\\'));
+    widest(
+        #[inline(always)]
+        || bytes.chunks(128).map(|some| usize::from(some.iter().map(is_special).sum::<u8>())).sum(),
+    )
+}
+
+/// Writes a column at a time, each row with this `ending`. The input's texts are copied as they are, so it
+/// says whether none of them needed more. To write one cell at a time is the plain twin.
+fn push_columns(
+    report: &dyn Report,
+    page: &mut dyn Page<'_>,
+    (keys, ending, styles): (&[Vec<u8>], &[u8], &[Style]),
+    out: &mut Vec<u8>,
+) -> bool {
+    let (Some(cells), start) = (page.cells(), out.len()) else { return false };
+    // Each column's texts, after what comes before them in a row.
+    let (mut parts, mut closing, mut special) = (Vec::new(), &b""[..], 0);
+    for (at, column) in report.columns().iter().enumerate() {
+        let copied = column
+            .input
+            .filter(|&input| cells.has_only_text(input) && column.role() == Role::Input);
+        let texts = copied.map(|input| cells.texts(input)).unwrap_or_else(|| {
+            let values = column
+                .input
+                .and_then(|input| cells.values(input))
+                .filter(|it| !it.has_oversized() && it.states.is_empty());
+            let is_text = |value: &Value<'_>| {
+                matches!(value, Value::Cell(..)) && column.role() == Role::Input
+            };
+            let values = values.map_or_else(|| page.values(at), Values::of_vector);
+            match values.vector().filter(|it| it.kind == Kind::Number && it.states.is_empty()) {
+                Some(numbers) => numbers.printed(styles[at]),
+                None => {
+                    let texts = values.printed(|value, out| match is_text(value) {
+                        true => push_string(out, &value.borrowed().into_text()),
+                        false => push_typed(out, value.borrowed(), styles[at], report.reader()),
+                    });
+                    special += texts
+                        .iter()
+                        .map(|text| text.iter().filter(|it| b"\"\\".contains(it)).count())
+                        .sum::<usize>();
+                    texts
+                }
+            }
+        });
+        let quote = if copied.is_some() { &b"\""[..] } else { b"" };
+        parts.push(([closing, &keys[at], quote].concat(), texts));
+        closing = quote;
+    }
+    parts.push(([closing, ending].concat(), TextVector::repeated("", page.len())));
+    special += page.len() * parts.iter().map(|part| count_special(&part.0)).sum::<usize>();
+    let lengths = Vec::from_iter(parts.iter().map(|part| part.0.len()));
+    parts.iter_mut().for_each(|part| part.0.extend([0; 32]));
+    let parts = Vec::from_iter(
+        parts
+            .iter()
+            .zip(lengths)
+            .map(|((before, texts), length)| (&before[..], length, &*texts.bytes, &*texts.spans)),
+    );
+    for row in 0..page.len() {
+        for &(before, length, bytes, spans) in &parts {
+            push_part(out, before, 0..length);
+            if spans[row][0] < spans[row][1] {
+                push_part(out, bytes, spans[row][0]..spans[row][1]);
+            }
+        }
+    }
+    count_special(&out[start..]) == special
 }
 
 /// Each column's key, with the signs around it.

@@ -8,12 +8,11 @@ use crate::base::text::{counted, excerpt, nearest};
 use crate::engine::checks::spelling::{self, Partners};
 use crate::engine::checks::table::SPELLING;
 use crate::engine::checks::unmatched::{self, Joined};
-use crate::engine::key_table::{KeyTable, by_row};
-use crate::engine::row_keys::{Keys, shown};
+use crate::engine::numbering::by_row;
 use crate::engine::rules::BoundRules;
-use crate::formula::{NO_GROUP, kept_rows};
+use crate::formula::kept_rows;
 use crate::table::{Batch, NO_ROW, NamedTable, Schema, Table};
-use crate::value::TextVector;
+use crate::value::{KeyTable, Keys, NO_GROUP, TextVector, shown_key};
 use crate::{Error, Options};
 
 /// This many keys with no partner are kept, to be shown and to be compared with the file's.
@@ -126,17 +125,19 @@ impl Join {
         let find = |batch: &Batch<'_>| {
             let (keys, rows) = keys_of(batch, &self.keys);
             let found = self.index.find(&keys);
-            let missed = Vec::from_iter((0..rows.len()).filter(|&at| found[at] == NO_GROUP));
-            let ids = Vec::from_iter(missed.iter().map(|&at| batch.id(rows[at] as usize) as u32));
-            let missed = Keys::written(missed.len(), |at, out| keys.push(missed[at], out));
-            Ok((by_row(found, &rows, batch.len()), (missed, ids)))
+            let missed =
+                kept_rows(&Vec::from_iter(0..rows.len() as u32), |at| found[at] == NO_GROUP);
+            let missed_rows = Vec::from_iter(missed.iter().map(|&at| rows[at as usize]));
+            Ok((by_row(found, &rows, batch.len()), keys.only(&missed), missed_rows))
         };
-        // The keys that the file lacks as they are spelled, and the rows that have each.
-        let (mut missed, mut missing_rows) = (KeyTable::with_room(0), Vec::new());
+        // The keys that the file lacks as they are spelled are numbered on from its own.
+        let (mut missed, known) = (KeyTable::default(), self.index.len() as u32);
         let mut partners = Vec::with_capacity(table.len());
-        table.each_batch(options, find, |(own, (keys, rows))| {
+        table.each_batch(options, find, |(mut own, keys, rows)| {
+            rows.iter()
+                .zip(missed.number(&keys))
+                .for_each(|(&row, key)| own[row as usize] = known + key);
             partners.extend(own);
-            missing_rows.extend(rows.into_iter().zip(missed.number(&keys)));
             Ok(())
         })?;
         if byes.is_some() {
@@ -144,44 +145,46 @@ impl Join {
         }
         let mut found = vec![NO_GROUP; missed.len()];
         if rules.checks(&SPELLING) && (missed.len() > 0 || rules.program.has_competitors) {
-            let line_of = |key| {
-                missing_rows
-                    .iter()
-                    .find(|(_, own)| *own == key)
-                    .map_or(0, |&(row, _)| table.line(row as usize))
-            };
+            let row_of = |key: u32| partners.iter().position(|&own| own == known + key);
+            let line_of = |key| row_of(key).map_or(0, |row| table.line(row));
             let is_used = |key: u32| byes.is_some() && self.first_users[key as usize] != NO_GROUP;
             let Partners { found: by_key, listed_apart, note } =
                 spelling::partners((&self.index, &self.file.name), is_used, &missed, line_of)?;
-            missing_rows
-                .iter()
-                .for_each(|&(row, key)| partners[row as usize] = by_key[key as usize]);
             (found, self.listed_apart, self.respelled) =
                 (by_key, listed_apart, self.respelled.take().or(note));
+        }
+        for partner in partners.iter_mut().filter(|_| !found.is_empty()) {
+            *partner = found.get(partner.wrapping_sub(known) as usize).copied().unwrap_or(*partner);
         }
         if let Some(byes) = byes {
             if self.respelled.is_some() {
                 self.mark_users(&partners);
             }
-            let rows = (0..partners.len()).step_by(1 + usize::from(self.is_on_matches));
-            let alone = rows.filter(|&row| {
-                partners[row] == NO_GROUP && (self.is_on_matches || byes.get(row) != Some(&true))
-            });
+            let is_alone = |partner: &&u32| **partner == NO_GROUP;
+            let alone = match self.is_on_matches {
+                true => partners.iter().step_by(2).filter(is_alone).count(),
+                false => {
+                    let of_byes = partners.iter().zip(byes).filter(|it| *it.1).map(|it| it.0);
+                    partners.iter().filter(is_alone).count() - of_byes.filter(is_alone).count()
+                }
+            };
             let keys = (0..)
                 .zip(found)
                 .filter(|&(_, partner)| partner == NO_GROUP)
-                .map(|(key, _)| shown(missed.name(key)));
-            self.unmatched = (alone.count(), keys.take(MOST_UNMATCHED).collect());
+                .map(|(key, _)| shown_key(missed.name(key)));
+            self.unmatched = (alone, keys.take(MOST_UNMATCHED).collect());
         }
         Ok(partners)
     }
 
     fn mark_users(&mut self, partners: &[u32]) {
-        for (row, &partner) in
-            partners.iter().enumerate().rev().filter(|(_, partner)| **partner != NO_GROUP)
-        {
-            self.first_users[partner as usize] = row as u32;
+        // A row with no partner writes past the end.
+        let keys = self.first_users.len();
+        self.first_users.push(NO_GROUP);
+        for (row, &partner) in partners.iter().enumerate().rev() {
+            self.first_users[keys.min(partner as usize)] = row as u32;
         }
+        self.first_users.pop();
     }
 
     /// The table with the file's cells added. `byes` is as for [`Self::partners`].
@@ -223,7 +226,7 @@ impl Join {
             let known =
                 used().take(if key.contains(char::is_alphabetic) { MOST_UNMATCHED } else { 0 });
             let known = Vec::from_iter(
-                wanting.iter().cloned().chain(known.map(|key| shown(self.index.name(key)))),
+                wanting.iter().cloned().chain(known.map(|key| shown_key(self.index.name(key)))),
             );
             nearest(key, known.iter().map(String::as_str)).map(String::from)
         };

@@ -1,10 +1,10 @@
 //! A figure for each field: the rows that are in one group and one event, and so can be compared.
 
 use super::survey::formula_of;
-use crate::engine::key_table::KeyTable;
-use crate::engine::row_keys::{Keys, names_of};
+use crate::engine::row_keys::names_of;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Evaluator, Expr, Formula};
+use crate::value::{KeyTable, Keys, firsts};
 
 /// The columns that tell events apart, without any that a key takes as a mark.
 pub(super) fn event_columns(rules: &BoundRules) -> Vec<Formula> {
@@ -37,12 +37,13 @@ impl<T: Default> BatchFields<T> {
         if columns.is_empty() {
             return Self { names: None, of_row: Vec::new(), figures: vec![T::default()] };
         }
-        let mut table = KeyTable::with_room(0);
+        let mut table = KeyTable::with_room(rows.len());
         let rows = Vec::from_iter(rows.iter().map(|&row| row as u32));
         // A fault in a column is for its own stage to tell.
         let names = columns.iter().filter_map(|column| names_of(values, column, &rows).ok());
-        let of_row = table.number(&Keys::of_parts(names.collect(), rows.len()));
-        let names = table.keys(&Vec::from_iter(0..table.len() as u32));
+        let names = Keys::of_parts(names.collect(), rows.len());
+        let of_row = table.number(&names);
+        let names = names.only(&firsts(&of_row, 0));
         Self {
             names: Some(names),
             of_row,

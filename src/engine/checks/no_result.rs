@@ -117,12 +117,14 @@ impl<'r> Zeros<'r> {
         let rows = column.guards.passing(values, rows);
         let amounts = column.read(values, &rows);
         let mut tally = Tally { has_durations: amounts.has_durations, ..Tally::default() };
-        for (at, (&row, &size)) in rows.iter().zip(&amounts.sizes).enumerate() {
-            tally.has_gaps |= amounts.has_plus(at);
-            if size > 0.0 {
-                tally.positives += 1;
-                tally.add_least(size);
-            } else if size <= 0.0 {
+        let add = |(count, least): (usize, f64), &size: &f64| {
+            (count + usize::from(size > 0.0), if size > 0.0 && size < least { size } else { least })
+        };
+        let (positives, least) = amounts.sizes.iter().fold((0, f64::INFINITY), add);
+        (tally.positives, tally.least_positive) = (positives, (positives > 0).then_some(least));
+        tally.has_gaps = (0..rows.len()).any(|at| amounts.has_plus(at));
+        for (&row, &size) in rows.iter().zip(&amounts.sizes) {
+            if size <= 0.0 {
                 tally.zeros += 1;
                 tally.has_gaps |= column.role == Role::Time
                     && !amounts.has_durations

@@ -1,5 +1,7 @@
 //! The columns that may hold a competitor's time or place, and what their cells say.
 
+use std::hint::select_unpredictable;
+
 use foldhash::HashMap;
 
 use super::survey::{Guards, formula_of};
@@ -154,7 +156,25 @@ impl<'r> ResultColumn<'r> {
                 _ => f64::NAN,
             },
         };
-        let sizes = rows.iter().map(|&row| size(row)).collect();
+        let plain = vector
+            .filter(|it| !it.states.contains(&DECLINED))
+            .and_then(|it| Some((it, it.common_denominator()? as f64)));
+        let sizes: Vec<f64> = match plain {
+            Some((vector, bottom)) => {
+                let size = |row: usize| {
+                    select_unpredictable(
+                        vector.state(row) == PRESENT,
+                        vector.numerators[row] as f64,
+                        f64::NAN,
+                    )
+                };
+                let sizes = Vec::from_iter(rows.iter().map(|&row| size(row) / bottom));
+                has_durations =
+                    vector.kind == Kind::Duration && sizes.iter().any(|it| !it.is_nan());
+                sizes
+            }
+            None => rows.iter().map(|&row| size(row)).collect(),
+        };
         let mut examples = values.columns.examples.iter();
         let may_have_plus = examples
             .any(|example| example.column == self.column && example.forms.contains(Forms::PLUS));

@@ -10,7 +10,8 @@ use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, in_turn};
 use crate::engine::store::Store;
-use crate::formula::{Evaluator, Expr, Formula, Influence, Level};
+use crate::formula::{Evaluator, Expr, Formula, Influence, Level, kept_rows};
+use crate::value::{DECLINED, PRESENT};
 
 pub(super) trait Survey: Sync {
     /// What it found in one batch, whose lines are counted from its first.
@@ -141,6 +142,16 @@ impl Guards {
         let mut rows = std::borrow::Cow::from(rows);
         for (condition, wanted) in &self.0 {
             let truths = values.columns.truths(&condition.expr);
+            if let Some(truths) = truths.as_deref().filter(|it| !it.states.contains(&DECLINED)) {
+                let all = Vec::from_iter(rows.iter().map(|&row| row as u32));
+                let holds =
+                    |row: usize| (truths.numerators[row] != 0) & (truths.state(row) == PRESENT);
+                rows = kept_rows(&all, |row| holds(row) == *wanted)
+                    .into_iter()
+                    .map(|row| row as usize)
+                    .collect();
+                continue;
+            }
             rows.to_mut().retain(|&row| {
                 let holds = match truths.as_ref().and_then(|truths| truths.reading(row)) {
                     Some(reading) => reading.is_ok_and(|truth| !truth.amount.is_zero()),

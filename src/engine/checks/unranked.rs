@@ -101,7 +101,7 @@ pub(in crate::engine) fn leave_out(
         once_per: None,
         text: flag.text.clone(),
     });
-    rules.gathered.held.push(Some(Arc::new(Held { values, groups: owners })));
+    rules.gathered.held.push(Some(Arc::new(Held::new(values, owners))));
     slots
         .iter()
         .for_each(|&slot| rules.program.gatherings[slot].filters.insert(0, (flag.clone(), false)));

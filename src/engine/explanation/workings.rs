@@ -4,9 +4,9 @@ use super::values::{clipped, left_out, lines_of, naming_cells, written};
 use crate::engine::details::{Round, Rows, Working};
 use crate::engine::ranking::Ranking;
 use crate::engine::rules::BoundRules;
-use crate::formula::{Evaluator, Expr, How, Key, NO_GROUP, Target};
+use crate::formula::{Evaluator, Expr, How, Key, Target};
 use crate::table::Batch;
-use crate::value::{Scalar, Style};
+use crate::value::{NO_GROUP, Scalar, Style};
 
 /// A competitor with more rows, or a longer list or table, has them cut short.
 const MOST_ROWS: usize = 200;

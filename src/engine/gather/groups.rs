@@ -7,12 +7,11 @@ use super::passes::{Groups, Members, World};
 use super::taken::Taken;
 use crate::Error;
 use crate::base::output::push_digits;
-use crate::engine::key_table::{KeyTable, firsts};
-use crate::engine::row_keys::{Keys, names_of};
+use crate::engine::row_keys::names_of;
 use crate::engine::stage::SoFar;
-use crate::formula::{Evaluator, Formula, Level, NO_GROUP, kept_rows};
+use crate::formula::{Evaluator, Formula, Level, kept_rows};
 use crate::table::Batch;
-use crate::value::{TextVector, Values};
+use crate::value::{KeyTable, Keys, NO_GROUP, TextVector, Values, firsts};
 
 impl World<'_> {
     /// Each member's group among those that agree in the `columns`, and the names of the groups.

@@ -8,7 +8,8 @@ use crate::Error;
 use crate::base::text::one_line;
 use crate::engine::codes::Codes;
 use crate::engine::details::{Round, Working};
-use crate::formula::{Expr, Gathering, Key, Level, NO_GROUP, kept_rows};
+use crate::formula::{Expr, Gathering, Key, Level, kept_rows};
+use crate::value::NO_GROUP;
 use crate::value::Values;
 
 /// Past this many rounds, all of them together may go through this many rows and competitors. A chain

@@ -5,7 +5,8 @@ use super::passes::{Through, World};
 use crate::Error;
 use crate::base::message::{line, message, quote};
 use crate::base::text::one_line;
-use crate::formula::{Gathering, NO_GROUP};
+use crate::formula::Gathering;
+use crate::value::NO_GROUP;
 use crate::value::{Style, Values};
 
 /// Both are by member, and are empty without `once per`.

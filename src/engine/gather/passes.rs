@@ -10,12 +10,12 @@ use super::taken::Taken;
 use crate::base::note::Note;
 use crate::engine::competitors::Competitors;
 use crate::engine::details::Working;
-use crate::engine::key_table::{KeyTable, Merger};
+use crate::engine::numbering::Merger;
 use crate::engine::rules::BoundRules;
 use crate::engine::stage::SoFar;
-use crate::formula::{Evaluator, Formula, Frame, Gathered, Held, Level, NO_GROUP, kept_rows};
+use crate::formula::{Evaluator, Formula, Frame, Gathered, Held, Level, kept_rows};
 use crate::table::{Batch, Origins, Table};
-use crate::value::{Absence, Value, Values};
+use crate::value::{Absence, KeyTable, NO_GROUP, Value, Values};
 use crate::{Error, Options};
 
 #[derive(Clone, Copy)]
@@ -240,16 +240,13 @@ impl<'a> World<'a> {
 
     /// Holds a value for each member.
     pub(super) fn for_members(&self, over: Level, values: Values) -> Held {
-        Held {
-            values,
-            groups: (over != Level::Row).then(|| self.tables.competitors.of_row.clone()),
-        }
+        Held::new(values, (over != Level::Row).then(|| self.tables.competitors.of_row.clone()))
     }
 
     /// Holds a value for each group.
     pub(super) fn for_groups(&self, over: Level, groups: Groups, values: Values) -> Held {
         match over {
-            Level::Row => Held { values, groups: Some(groups.of) },
+            Level::Row => Held::new(values, Some(groups.of)),
             _ => self.for_members(over, values.picked(&groups.of)),
         }
     }

@@ -1,6 +1,7 @@
 //! One value for each group, from what its accumulator holds: sums, means, extremes, counts and their kin.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::intake::Listed;
 use super::passes::{Groups, NOTHING, Through, World};
@@ -13,8 +14,8 @@ use crate::engine::details::Working;
 use crate::engine::runs::Runs;
 use crate::formula::{Expr, Formula, Gathering, Reducer, Reduction};
 use crate::value::{
-    Absence, Combine, Kind, Number, Operator, Reading, Scalar, Style, Summary, Unworkable, Value,
-    Values, deviation,
+    Absence, Combine, Kind, Number, Operator, RationalVector, Reading, Scalar, Style, Summary,
+    Unworkable, Value, Values, deviation,
 };
 
 /// How many groups are worked out as one task.
@@ -126,8 +127,11 @@ impl World<'_> {
         };
         let task = |first: usize| {
             let mut dropped = Vec::new();
-            let own = (first..groups.count.min(first + GROUPS_A_TASK))
-                .map(|it| summing.of(it, &mut dropped));
+            let some = first..groups.count.min(first + GROUPS_A_TASK);
+            if let Some(vector) = summing.vector(some.clone()) {
+                return Ok((Values::of_vector(vector.shared()), dropped));
+            }
+            let own = some.map(|it| summing.of(it, &mut dropped));
             Ok::<_, Error>((own.collect::<Result<Values, _>>()?, dropped))
         };
         let (mut values, mut dropped) = (Values::default(), Vec::new());
@@ -168,15 +172,41 @@ impl Summing<'_> {
         })
     }
 
+    /// What [`Self::of`] gives for some groups, if all have only small numbers and need only their sums.
+    fn vector(&self, groups: Range<usize>) -> Option<RationalVector> {
+        let mut are_plain = !self.tells_dropped && self.others.is_none();
+        let kind = self.accumulator.kind.filter(|_| are_plain)?;
+        let vector = RationalVector::gathered(kind, groups.len(), |at| {
+            let group = groups.start + at;
+            let is_empty = self.accumulator.figures[group].1 == 0;
+            self.absence(group, is_empty).map_or(Ok(()), |absence| Err(absence.0))?;
+            if is_empty {
+                let is_zero = self.summary.combine == Combine::Sum;
+                are_plain &= !is_zero || kind == Kind::Number;
+                return is_zero
+                    .then_some((0, self.accumulator.denominator))
+                    .ok_or(Absence::NO_VALUE.0);
+            }
+            let terms = self.of_numerators(group);
+            are_plain &= terms.is_some();
+            terms.flatten().ok_or(Absence::NO_VALUE.0)
+        });
+        vector.filter(|_| are_plain)
+    }
+
+    /// Why a group has no value, if that is for a missing one.
+    #[inline]
+    fn absence(&self, group: usize, is_empty: bool) -> Option<Absence> {
+        let lacking = self.counts.iter().find_map(|it| it.get(group).err());
+        lacking.or(self.absences[group].filter(|_| !self.reduction.skips_missing || is_empty))
+    }
+
     /// A group's value. For `--explain`, it adds the values that are left out to `dropped`.
     #[inline]
     fn of(&self, group: usize, dropped: &mut Vec<Vec<Scalar>>) -> Result<Value<'static>, Error> {
         dropped.extend(self.tells_dropped.then(Vec::new));
-        let (kind, lacking) =
-            (self.kind(group)?, self.counts.iter().find_map(|it| it.get(group).err()));
-        let absence =
-            self.absences[group].filter(|_| !self.reduction.skips_missing || kind.is_none());
-        let kind = match (lacking.or(absence), kind) {
+        let kind = self.kind(group)?;
+        let kind = match (self.absence(group, kind.is_none()), kind) {
             (Some(absence), _) => return Ok(Value::Missing(absence)),
             (None, Some(kind)) => kind,
             _ if self.summary.combine == Combine::Sum => {
@@ -186,7 +216,7 @@ impl Summing<'_> {
         };
         let is_plain = !self.tells_dropped && self.others(group).next().is_none();
         let result = match is_plain.then(|| self.of_numerators(group)).flatten() {
-            Some(result) => Ok(result),
+            Some(terms) => Ok(terms.map(|(top, bottom)| Number::ratio(top, bottom))),
             None => self.of_numbers(group, kind, dropped.last_mut()),
         };
         let fault = |why| {
@@ -211,7 +241,7 @@ impl Summing<'_> {
 
     /// The function of a group that has only small numbers, unless it needs more than their sum.
     #[inline]
-    fn of_numerators(&self, group: usize) -> Option<Option<Number>> {
+    fn of_numerators(&self, group: usize) -> Option<Option<(i64, i64)>> {
         let Accumulator { figures, denominator, .. } = self.accumulator;
         let (mut sum, mut length) = (figures[group].0, i64::from(figures[group].1));
         if let Some(listed) = &self.listed {
@@ -227,9 +257,9 @@ impl Summing<'_> {
             (length, sum) = (stretch.len() as i64, picked[stretch].iter().sum());
         }
         match self.summary.combine {
-            Combine::Mean => Some(Some(Number::ratio(sum, denominator.checked_mul(length)?))),
+            Combine::Mean => Some(Some((sum, denominator.checked_mul(length)?))),
             Combine::Product | Combine::Deviation(_) => None,
-            _ => Some(Some(Number::ratio(sum, *denominator))),
+            _ => Some(Some((sum, *denominator))),
         }
     }
 

@@ -7,8 +7,9 @@ use super::passes::{Through, World};
 use crate::Error;
 use crate::engine::output::Content;
 use crate::engine::rules::BoundRules;
-use crate::formula::{Expr, Formula, Held, Level, NO_GROUP, Target};
+use crate::formula::{Expr, Formula, Held, Level, Target};
 use crate::table::MOST_COLUMNS;
+use crate::value::NO_GROUP;
 
 pub(in crate::engine) struct EventColumn {
     /// How many of the other columns come before it.

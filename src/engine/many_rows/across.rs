@@ -10,12 +10,11 @@ use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};
 use crate::engine::competitors::Competitors;
 use crate::engine::gather::{Rows, Tables, World};
-use crate::engine::row_keys::shown;
 use crate::engine::rules::BoundRules;
 use crate::engine::runs::Runs;
-use crate::formula::{Expr, Level, NO_GROUP};
+use crate::formula::{Expr, Level};
 use crate::table::{CellReader, Schema, Table, TableColumn};
-use crate::value::Number;
+use crate::value::{NO_GROUP, Number, shown_key};
 use crate::{Error, Options};
 
 const MOST_CELLS: u64 = 100_000_000;
@@ -50,7 +49,7 @@ pub(in crate::engine) fn add_lacking_rows(
     );
     let (events, names) = world.named_groups(Level::Row, std::slice::from_ref(event))?;
     let groups = world.named_groups(Level::Row, &rules.per_formulas)?.0;
-    let names: Vec<String> = (0..names.len() as u32).map(|it| shown(names.name(it))).collect();
+    let names: Vec<String> = (0..names.len() as u32).map(|it| shown_key(names.name(it))).collect();
     if let Some(empty) = names.iter().position(String::is_empty) {
         let row = events.of.iter().position(|&it| it as usize == empty).unwrap_or_default();
         let advice =

@@ -5,12 +5,13 @@ use std::sync::{PoisonError, RwLock};
 use crate::Error;
 use crate::engine::checks::spelling::{Meetings, Names};
 use crate::engine::collector::Collector;
-use crate::engine::key_table::{KeyTable, Merger, by_row, firsts};
 use crate::engine::keys::KeyColumn;
-use crate::engine::row_keys::Keys;
+use crate::engine::numbering::{Merger, by_row};
+use crate::engine::row_keys::keys_of;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::value::{KeyTable, firsts};
 
 /// The groups so far. The commits add to them, and the threads that scan look them up for their cutoffs.
 pub(crate) struct Grouping<'r> {
@@ -52,7 +53,7 @@ impl RowStage for Grouping<'_> {
     ) -> Result<Option<Commit<'s>>, Error> {
         let (rows, count, lines) =
             (scanner.classifier.staying(), scanner.batch.len(), scanner.batch.row_lines());
-        let keys = Keys::of(&mut scanner.values, &self.rules.per_formulas, &rows)?;
+        let keys = keys_of(&mut scanner.values, &self.rules.per_formulas, &rows)?;
         if self.rules.top.is_some() {
             let known = self.names.read().unwrap_or_else(PoisonError::into_inner).find(&keys);
             scanner.groups = by_row(known, &rows, count);

@@ -13,7 +13,7 @@ use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::store::{Chunk, offsets};
 use crate::formula::{Expr, Needs, Target};
 use crate::table::{Block, Origin, is_plain_text};
-use crate::value::{Absence, DECLINED, PRESENT, Value};
+use crate::value::{Absence, DECLINED, PRESENT, Value, Values};
 use crate::{Error, Options};
 
 /// Fewer rows than this are not worth sorting out.
@@ -81,7 +81,9 @@ impl RowStage for Keep<'_> {
         scanner: &mut BatchScanner<'a>,
     ) -> Result<Option<Commit<'s>>, Error> {
         let kept = self.kept(scanner)?;
-        let mut chunk = chunk(scanner, &kept, &self.derived)?;
+        let mut chunk = chunk(scanner, &kept)?;
+        let derived = self.derived.iter().map(|&at| scanner.values.derived_values(at, &kept));
+        let derived: Vec<_> = derived.collect::<Result<_, _>>()?;
         let is_one_section = self.rules.per.is_empty() && scanner.classifier.all_plain;
         let are_unranked =
             |&row: &u32| i64::from(scanner.status(row as usize) == RowStatus::Unranked);
@@ -98,6 +100,9 @@ impl RowStage for Keep<'_> {
                 chunk.keys.insert(0, KeyColumn::common(&sections, 1));
                 chunk.start = start;
                 collector.store.push(chunk);
+                let all = &mut collector.store.derived;
+                all.extend(self.derived[all.len()..].iter().map(|&at| (at, Values::default())));
+                all.iter_mut().zip(derived).for_each(|((_, all), own)| all.append(own));
             }
             if self.prunes {
                 self.prune(collector);
@@ -107,7 +112,7 @@ impl RowStage for Keep<'_> {
     }
 
     fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
-        (collector.findings.is_pruned, collector.store.derived) = (self.prunes, self.derived);
+        collector.findings.is_pruned = self.prunes;
         Ok(())
     }
 }
@@ -128,24 +133,16 @@ fn worth_keeping(rules: &BoundRules) -> Vec<usize> {
 }
 
 /// Its keys still lack the section.
-fn chunk(scanner: &mut BatchScanner<'_>, kept: &[u32], derived: &[usize]) -> Result<Chunk, Error> {
+fn chunk(scanner: &mut BatchScanner<'_>, kept: &[u32]) -> Result<Chunk, Error> {
     let keys = (0..scanner.key_vectors.len()).map(|at| key_column(scanner, at, kept));
     let keys = keys.collect::<Result<_, _>>()?;
-    let derived = derived.iter().map(|&at| scanner.values.derived_values(at, kept));
-    let derived = derived.collect::<Result<_, _>>()?;
     let origins = kept.iter().map(|&row| scanner.batch.offset(row as usize));
     let offsets = if scanner.rules.needs_origins() || scanner.rules.top.is_some() {
         offsets(origins)
     } else {
         Default::default()
     };
-    Ok(Chunk {
-        block: Block::of(scanner.batch, kept),
-        keys,
-        derived,
-        offsets,
-        start: Origin::default(),
-    })
+    Ok(Chunk { block: Block::of(scanner.batch, kept), keys, offsets, start: Origin::default() })
 }
 
 fn key_column(scanner: &mut BatchScanner<'_>, at: usize, kept: &[u32]) -> Result<KeyColumn, Error> {

@@ -12,13 +12,14 @@ use crate::engine::classifier::RowStatus;
 use crate::engine::collector::Collector;
 use crate::engine::competitors::{Competitors, FirstRows, require_few_enough};
 use crate::engine::gather::{Members, Through};
-use crate::engine::key_table::{KeyTable, Merger, by_row, firsts};
-use crate::engine::row_keys::{Keys, PART_END, names_of};
+use crate::engine::numbering::{Merger, by_row};
+use crate::engine::row_keys::{keys_of, names_of};
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::formula::{Gathering, Level, Reduction};
 use crate::table::{Origin, Origins, Table, Waiting};
+use crate::value::{KeyTable, Keys, PART_END, firsts};
 
 /// Leaves out the sides that nobody plays, before any filter sees them.
 pub(crate) struct Byes;
@@ -164,7 +165,7 @@ impl<'r> Membership<'r> {
             Vec::from_iter(rows.filter(|&row| !rules.gathered.is_bye(batch.id(row as usize))));
         let mut keys = |rows: &[u32]| match rows {
             [] => Ok(Keys::default()),
-            _ => Keys::of(
+            _ => keys_of(
                 &mut scanner.values,
                 rules.per_formulas.iter().chain(&rules.each_formulas),
                 rows,

@@ -10,7 +10,8 @@ use crate::engine::ranking::Ranking;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::sorted_rows::GroupRange;
 use crate::engine::stage::{Commit, RankedStage, RowStage, SoFar, in_turn};
-use crate::formula::{Formula, NO_GROUP};
+use crate::formula::Formula;
+use crate::value::NO_GROUP;
 use crate::value::{DECLINED, Style, Value};
 
 pub(crate) struct TopPlaces<'r> {

@@ -3,6 +3,7 @@
 //! Every branch is worked out for every row. That raises no error, as whatever might be one only
 //! declines the row, and only if the row's own branch is the one at fault.
 
+mod approximate;
 mod choosing;
 mod texts;
 
@@ -10,10 +11,9 @@ use std::hint::select_unpredictable;
 use std::rc::Rc;
 
 use choosing::{Branch, Choice, chosen, first_present};
-use texts::Printed;
 
 use super::expr::{Aggregate, Connective, Expr, Frame, Operand};
-use super::signature::{Arguments, Calculation, Takes};
+use super::signature::{Arguments, ByColumn, Calculation, Takes};
 use super::typing::Type;
 use crate::Kernel;
 use crate::table::{FormatExample, read_column};
@@ -24,6 +24,9 @@ use crate::value::{
 
 /// `None` declines every row.
 type Found = Option<Rc<RationalVector>>;
+
+/// By row: what it prints, unless it is declined.
+type Printed<'a> = Vec<Option<Value<'a>>>;
 
 pub(crate) struct ColumnEvaluator<'a> {
     frame: Frame<'a>,
@@ -349,6 +352,11 @@ impl<'a> ColumnEvaluator<'a> {
         calculation: &Calculation,
         arguments: &'a [Expr],
     ) -> Option<RationalVector> {
+        if let Some(ByColumn::Rounded(rounding)) = calculation.by_column
+            && let Some(rounded) = self.rounded_from_floats(rounding, arguments)
+        {
+            return Some(rounded);
+        }
         let typed = || calculation.takes.iter().zip(arguments);
         let (mut vectors, mut texts, mut places) = (Vec::new(), Vec::new(), Some(0));
         for (takes, argument) in typed() {
@@ -359,8 +367,10 @@ impl<'a> ColumnEvaluator<'a> {
                 (Takes::Amount, _) => vectors.push(self.amounts(argument)?),
             }
         }
-        if let Some(by_column) = calculation.by_column {
-            return by_column(&vectors, places?);
+        match calculation.by_column {
+            Some(ByColumn::Size) => return Some(vectors[0].signed(i64::abs, Number::abs)),
+            Some(ByColumn::Rounded(rounding)) => return vectors[0].rounded(rounding, places?),
+            None => {}
         }
         let (mut values, mut kind) = (Vec::new(), None);
         let places = Scalar::number(Number::whole(places?));

@@ -2,20 +2,16 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
-
-use super::ColumnEvaluator;
 use super::choosing::Choice;
+use super::{ColumnEvaluator, Printed};
 use crate::formula::expr::{Expr, Frame};
 use crate::formula::row::number_in;
 use crate::formula::typing::Type;
 use crate::table::is_plain_text;
 use crate::value::{
-    Absence, Comparison, DECLINED, Kind, PRESENT, RationalVector, Style, TextVector, Value,
+    Absence, Comparison, DECLINED, Dictionary, Kind, PRESENT, RationalVector, Style, TextVector,
+    Value, Values,
 };
-
-/// By row: what it prints, unless it is declined.
-pub(super) type Printed<'a> = Vec<Option<Value<'a>>>;
 
 impl<'a> ColumnEvaluator<'a> {
     /// The expression's texts, if every row has one.
@@ -28,10 +24,11 @@ impl<'a> ColumnEvaluator<'a> {
             Expr::Derived(at) => self.texts(&program.derived[*at].expr),
             Expr::ChangeText(change, text) => {
                 let texts = self.texts(text)?;
-                let changed = by_text(&texts, |text| change.0(text.into()));
-                Some(TextVector::written(rows, |row, out| {
-                    out.extend_from_slice(changed.0[changed.1[row]].as_bytes())
-                }))
+                let dictionary = Dictionary::of(&texts);
+                let changed = dictionary.map(&texts, |text| change.0(text.into()));
+                let write =
+                    |at: usize, out: &mut Vec<u8>| out.extend_from_slice(changed[at].as_bytes());
+                Some(TextVector::written(changed.len(), write).picked(&dictionary.codes))
             }
             Expr::Opponent(text) if self.frame.gathered.byes.is_empty() => {
                 let mut texts = self.texts(text)?;
@@ -73,6 +70,33 @@ impl<'a> ColumnEvaluator<'a> {
         let printed = self.printed(&self.frame.program.derived[at].expr);
         self.in_branch = in_branch;
         self.printed[at].insert(printed.into()).clone()
+    }
+
+    /// What some rows print for a formula that only chooses among texts of the rules, unless one is declined.
+    pub(crate) fn chosen_texts(&mut self, expr: &'a Expr, rows: &[u32]) -> Option<Values> {
+        let text = |branch: &Expr| {
+            if let Expr::Text(text) = branch {
+                Some(Value::Text(text.clone().into()))
+            } else {
+                None
+            }
+        };
+        let (texts, choices): (Vec<_>, _) = match expr {
+            Expr::If(cases, otherwise) => {
+                let texts = cases
+                    .iter()
+                    .map(|[_, value]| value)
+                    .chain([&**otherwise])
+                    .map(text)
+                    .collect::<Option<_>>()?;
+                (texts, self.conditions(cases).map(|it| self.cases_taken(&it))?)
+            }
+            Expr::Nth(values) => {
+                (values[1..].iter().map(text).collect::<Option<_>>()?, self.numbered(values)?)
+            }
+            _ => return None,
+        };
+        Values::of_codes(texts, rows.iter().map(|&row| choices[row as usize].get()))
     }
 
     fn print(&mut self, expr: &'a Expr, rows: &[u32], printed: &mut Printed<'a>) {
@@ -198,24 +222,28 @@ impl<'a> ColumnEvaluator<'a> {
         if same.states.is_empty() {
             return Some(same);
         }
-        let texts = self.texts(&sides[0]).zip(self.texts(&sides[1]));
-        let texts = texts.filter(|_| !columns.iter().any(|&it| reader.has_word_values_in(it)));
-        let texts = texts.map(|(left, right)| [left.trimmed(), right.trimmed()]);
+        let are_as_typed =
+            !columns.iter().any(|&it| reader.has_word_values_in(it)) && !reader.has_typed_zones();
+        let mut texts = None;
         let has_opponent = sides.iter().any(|it| matches!(program.unnamed(it), Expr::Opponent(_)));
-        let lane = |row: usize| {
-            let texts = texts.as_ref()?;
+        let mut lane = |row: usize| {
             let state = |side: usize| vectors[side].as_ref().map_or(DECLINED, |it| it.state(row));
-            let is_plain =
-                |side: usize| state(side) == DECLINED && is_plain_text(texts[side].text(row));
-            let is_known = |side: usize| state(side) != DECLINED || is_plain(side);
-            let is_text = match [0, 1].map(state) {
-                [DECLINED, _] | [_, DECLINED] => is_known(0) && is_known(1),
+            let may_be_text = match [0, 1].map(state) {
+                [DECLINED, _] | [_, DECLINED] => true,
                 // A missing mark is no number of the rules, and a match that is still to come no draw.
                 [PRESENT, PRESENT] => false,
                 [PRESENT, _] | [_, PRESENT] => columns.iter().all(Option::is_some),
                 _ => !has_opponent,
             };
-            is_text.then(|| i64::from(texts[0].get(row) == texts[1].get(row)))
+            (are_as_typed && may_be_text).then_some(())?;
+            let read =
+                || Some([self.texts(&sides[0])?.trimmed(), self.texts(&sides[1])?.trimmed()]);
+            let texts = texts.get_or_insert_with(read).as_ref()?;
+            let is_plain =
+                |side: usize| state(side) == DECLINED && is_plain_text(texts[side].text(row));
+            let is_known = |side: usize| state(side) != DECLINED || is_plain(side);
+            (is_known(0) && is_known(1))
+                .then(|| i64::from(is_same(texts[0].get(row), texts[1].get(row))))
         };
         for (row, state) in same.states.iter_mut().enumerate().filter(|it| *it.1 != PRESENT) {
             (same.numerators[row], *state) = lane(row).map_or((0, DECLINED), |it| (it, PRESENT));
@@ -225,10 +253,10 @@ impl<'a> ColumnEvaluator<'a> {
 
     pub(super) fn same_text(&mut self, sides: &'a [Expr; 2]) -> Option<RationalVector> {
         let (left, right) = (self.texts(&sides[0])?.trimmed(), self.texts(&sides[1])?.trimmed());
-        let is_same = |(left, right): (&[u8], &[u8])| {
-            i64::from(left.len() == right.len() && left.iter().zip(right).all(|(a, b)| a == b))
+        let mut truths = match &sides[1] {
+            Expr::Text(text) => left.equal_to(text.trim().as_bytes()),
+            _ => left.iter().zip(right.iter()).map(|(a, b)| is_same(a, b).into()).collect(),
         };
-        let mut truths: Vec<i64> = left.iter().zip(right.iter()).map(is_same).collect();
         let Frame { program, reader, .. } = self.frame;
         for (side, texts) in sides.iter().zip([&right, &left]) {
             let has_values =
@@ -245,26 +273,20 @@ impl<'a> ColumnEvaluator<'a> {
     pub(super) fn number_in(&mut self, [text, which]: &'a [Expr; 2]) -> Option<RationalVector> {
         let Expr::Constant(which) = which else { return None };
         let (texts, which, reader) = (self.texts(text)?, which.as_count()?, self.frame.reader);
-        let (numbers, of_row) = by_text(&texts, |text| match number_in(text, which, reader) {
+        let dictionary = Dictionary::of(&texts);
+        let numbers = dictionary.map(&texts, |text| match number_in(text, which, reader) {
             Ok(reading) => reading.map(|number| number.amount).map_err(|absence| absence.0),
             Err(_) => Err(DECLINED),
         });
         let vector = RationalVector::of_amounts(Kind::Number, self.rows(), |row| {
-            numbers[of_row[row]].clone()
+            numbers[dictionary.codes[row] as usize].clone()
         });
         vector.map(RationalVector::shared)
     }
 }
 
-/// What `work` makes of each different text, and for each row which of those is its own.
-fn by_text<'t, T>(texts: &'t TextVector<'_>, work: impl Fn(&'t str) -> T) -> (Vec<T>, Vec<usize>) {
-    let (mut results, mut known) = (Vec::new(), HashMap::<&[u8], usize>::default());
-    let number = |row: usize| {
-        *known.entry(texts.get(row)).or_insert_with(|| {
-            results.push(work(texts.text(row)));
-            results.len() - 1
-        })
-    };
-    let of_row = (0..texts.len()).map(number).collect();
-    (results, of_row)
+/// A call to compare bytes takes longer than short texts do, and very long for an empty one.
+#[inline(always)]
+fn is_same(left: &[u8], right: &[u8]) -> bool {
+    left.len() == right.len() && left.iter().zip(right).all(|(a, b)| a == b)
 }

@@ -167,6 +167,12 @@ impl TableColumn {
         }
     }
 
+    /// Whether its cells are just those of its chunks, one after another.
+    #[cfg(feature = "arrow")]
+    pub(crate) fn is_in_order(&self) -> bool {
+        matches!(self.cells, Cells::Typed(_))
+    }
+
     /// The number of a row's chunk, and its place there, unless it is in none.
     #[inline]
     #[cfg_attr(not(feature = "arrow"), allow(dead_code))]

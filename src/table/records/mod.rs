@@ -335,30 +335,33 @@ impl<'a> Records<'a> {
     /// the last column.
     fn is_regular(&self, layout: &Layout<'_>) -> bool {
         let bytes = self.bytes();
-        // An empty row or a header starts with one of these, or with a quote and one of these.
+        // An empty row or a header may start with one of these, or with a quote and one of these.
         let mut is_suspect = [false; 256];
         is_suspect[..=usize::from(b' ')].fill(true);
         for byte in [self.separator, b'"', 0xC2, 0xE1, 0xE2, 0xE3] {
             is_suspect[usize::from(byte)] = true;
         }
-        if let Some(&first) =
-            layout.header.first().and_then(|it| it.trim_start().as_bytes().first())
-        {
-            for byte in [first.to_ascii_lowercase(), first.to_ascii_uppercase(), 0xEF] {
-                is_suspect[usize::from(byte)] = true;
-            }
-        }
+        is_suspect[0xEF] = !layout.header.is_empty();
+        // Or it starts as the first name does, in capitals or not.
+        let (opening, mask) = match layout.header.first().map(|it| it.trim().as_bytes()) {
+            Some(&[first, second, ..]) => ([first, second], 0xDFDF),
+            Some(&[first]) => ([first, 0], 0x00DF),
+            _ => ([0xFF; 2], 0xFFFF),
+        };
+        let is_suspect = |at: usize| {
+            let own = bytes[at..].first_chunk().map_or(0, |two| u16::from_le_bytes(*two));
+            is_suspect[usize::from(own as u8)] | ((own ^ u16::from_le_bytes(opening)) & mask == 0)
+        };
         let (mut start, mut are_lines, mut has_suspects) = (0, true, false);
         let skip = usize::from(self.quotes == Quotes::Everywhere);
         for &end in self.ends[self.stride..].iter().step_by(self.stride) {
             are_lines &= bytes[end as usize] == b'\n';
-            has_suspects |= is_suspect[usize::from(bytes[start + skip])];
+            has_suspects |= is_suspect(start + skip);
             start = end as usize + 1;
         }
         let is_no_data = |row: usize| {
             let start = self.span(row, 0..1).start;
-            is_suspect[usize::from(bytes[start + usize::from(bytes[start] == b'"')])]
-                && self.is_no_data(row, layout)
+            is_suspect(start + usize::from(bytes[start] == b'"')) && self.is_no_data(row, layout)
         };
         let is_short = |row| self.span(row, 0..self.stride).len() <= LONGEST_CELL;
         are_lines

@@ -103,7 +103,8 @@ pub(crate) fn plain_value(cell: &str, mark: u8) -> Option<(Scalar, usize)> {
         time @ ([_, b':', ..] | [_, _, b':', ..]) => (Kind::Duration, plain_time(time, mark)?),
         date @ [_, _, _, _, b'-', _, _, b'-', ..] => (Kind::Date, plain_date(date)?),
         _ => {
-            return plain_number(cell, mark).map(|(it, shape)| (Scalar::number(it), shape.number()));
+            return plain_number(cell, mark)
+                .map(|(it, shape)| (Scalar::number(it), shape.number()));
         }
     };
     let shape = NumberShape::COUNT + 2 * usize::from(kind == Kind::Date) + usize::from(has_more);

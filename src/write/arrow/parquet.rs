@@ -11,7 +11,7 @@ use parquet::arrow::ArrowWriter;
 use parquet::arrow::arrow_writer::{ArrowColumnChunk, compute_leaves};
 use parquet::basic::Compression;
 use parquet::errors::ParquetError;
-use parquet::file::properties::WriterProperties;
+use parquet::file::properties::{EnabledStatistics, WriterProperties};
 
 use super::batches::record_batches;
 use crate::base::note::Note;
@@ -52,6 +52,12 @@ fn write(report: &dyn Report, out: &mut dyn Write) -> io::Result<()> {
         .set_compression(Compression::ZSTD(Default::default()))
         .set_coerce_types(schema.fields().iter().any(|it| *it.data_type() == DataType::Date64))
         .set_dictionary_page_size_limit(DICTIONARY_BYTES);
+    // Standings are in no order of their texts, so the range of those would spare a reader nothing.
+    let texts = schema.fields().iter().filter(|field| field.data_type().is_string());
+    let settings = texts.fold(settings, |settings, field| {
+        settings
+            .set_column_statistics_enabled(field.name().as_str().into(), EnabledStatistics::None)
+    });
     // The crate takes only a writer that can change threads, so each row group goes through memory.
     let (mut file, encoders) =
         ArrowWriter::try_new(Vec::new(), schema.clone(), Some(settings.build()))?

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use arrow_array::{ArrayRef, UInt64Array, new_null_array};
+use arrow_array::{ArrayRef, UInt32Array, UInt64Array, new_null_array};
 use arrow_schema::{ArrowError, DataType, Field};
 use arrow_select::{concat::concat, interleave::interleave, take::take};
 use foldhash::HashMap;
@@ -79,6 +79,15 @@ impl<'r> Picked<'r> {
     }
 
     pub(super) fn pick(&self, rows: &[usize]) -> Result<ArrayRef, ArrowError> {
+        if let ([all], true) = (&self.arrays[..], self.column.is_in_order())
+            && !rows.contains(&(NO_ROW as usize))
+        {
+            return take(
+                all,
+                &UInt32Array::from_iter_values(rows.iter().map(|&row| row as u32)),
+                None,
+            );
+        }
         let null = self.starts.len() - 1;
         let find = |&row: &usize| (row != NO_ROW as usize).then(|| self.column.find(row)).flatten();
         let places = Vec::from_iter(rows.iter().map(|row| find(row).unwrap_or((null, 0))));

@@ -133,8 +133,18 @@ fn choose_memory<'a>(sources: impl Iterator<Item = &'a Source>, rules: &Rules, i
         let facts = source.path().map_or_else(|| source.open_file()?.metadata(), fs::metadata);
         facts.ok().filter(fs::Metadata::is_file).map_or(TINY, |facts| facts.len())
     };
-    match sources.map(size).sum() {
+    let is_packed = |source: &Source| {
+        let ending = source.path().and_then(|path| path.extension());
+        ending.is_some_and(|ending| {
+            ["parquet", "arrow", "feather"].iter().any(|it| ending.eq_ignore_ascii_case(it))
+        })
+    };
+    let (bytes, has_packed) =
+        sources.fold((0, false), |(bytes, any), it| (bytes + size(it), any || is_packed(it)));
+    match bytes {
         ..TINY => {}
+        // Such a file is unpacked whole, to many times its size.
+        _ if has_packed && bytes >= LARGE / 8 => allocator::leave_the_region(),
         LARGE.. if is_stack || !rules.drops_rows_early() => allocator::leave_the_region(),
         _ => allocator::stay_small(),
     }

@@ -12,10 +12,9 @@ use crate::engine::checks::results::{Role, columns_in};
 use crate::engine::checks::survey::{Guards, are_placed, formula_of};
 use crate::engine::checks::table::ABSENCE;
 use crate::engine::gather::{Groups, Listed, Listing, Through, World};
-use crate::engine::row_keys::shown;
-use crate::formula::{Expr, Level, NO_GROUP};
+use crate::formula::{Expr, Level};
 use crate::table::names_dates;
-use crate::value::{Absence, Kind, Scalar};
+use crate::value::{Absence, Kind, NO_GROUP, Scalar, shown_key};
 
 /// What the rows of one competitor, or of one group after `per`, give to a sum.
 #[derive(Clone, Default)]
@@ -200,12 +199,12 @@ fn comparison(
 ) -> Result<String, Error> {
     let name = |owner: usize| match &sum.gathering.per {
         Some(columns) => {
-            Ok(excerpt(shown(world.named_groups(Level::Row, columns)?.1.name(owner as u32))))
+            Ok(excerpt(shown_key(world.named_groups(Level::Row, columns)?.1.name(owner as u32))))
         }
         None => {
             let (groups, names) =
                 world.named_groups(Level::Competitor, &world.rules.each_formulas)?;
-            Ok::<_, Error>(excerpt(shown(names.name(groups.of[owner]))))
+            Ok::<_, Error>(excerpt(shown_key(names.name(groups.of[owner]))))
         }
     };
     let [short, full] = owners;

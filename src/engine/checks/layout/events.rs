@@ -8,10 +8,10 @@ use crate::base::text::{excerpt, one_line};
 use crate::engine::checks::cells::event_columns;
 use crate::engine::checks::table::LAYOUT;
 use crate::engine::gather::{Listed, Through, World};
-use crate::engine::row_keys::shown;
 use crate::engine::rules::BoundRules;
-use crate::formula::{Expr, Formula, Gathering, How, Level, NO_GROUP};
+use crate::formula::{Expr, Formula, Gathering, How, Level};
 use crate::value::Style;
+use crate::value::{NO_GROUP, shown_key};
 
 fn backwards_slot(rules: &BoundRules) -> Option<usize> {
     let is_backwards = |gathering: &Gathering| {
@@ -65,7 +65,7 @@ pub(super) fn look(world: &mut World<'_>) -> Result<(), Error> {
         steps.insert((groups.of[row], step));
         let reverse = (groups.of[row], [step[1], step[0]]);
         if is_against_the_order || step[0] != step[1] && steps.contains(&reverse) {
-            let [earlier, later] = step.map(|event| shown(names.name(event)));
+            let [earlier, later] = step.map(|event| shown_key(names.name(event)));
             let cause = format!(
                 " comes after {} for this competitor, and before it for another, but {} needs one order: put the rows in the order of the events",
                 excerpt(earlier),

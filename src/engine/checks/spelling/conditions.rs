@@ -1,7 +1,5 @@
 //! Refuses a cell that differs from a quoted text of the rules only in its spelling.
 
-use foldhash::HashSet;
-
 use super::likeness::{Holds, Likeness, likeness};
 use crate::Error;
 use crate::base::message::{message, quote};
@@ -13,7 +11,7 @@ use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage};
 use crate::formula::{Expr, Program, as_typed};
-use crate::value::Value;
+use crate::value::{Dictionary, Value};
 
 /// The texts that the rules compare one column with.
 struct Compared<'r> {
@@ -84,29 +82,27 @@ impl Compared<'_> {
     }
 
     fn look(&self, scanner: &mut BatchScanner<'_>) -> Result<(), Error> {
-        let (batch, mut cleared) = (scanner.batch, HashSet::default());
+        let (batch, texts) = (scanner.batch, scanner.batch.texts(self.column));
         let initial = |text: &str| {
             text.bytes().next().filter(u8::is_ascii_alphabetic).map(|byte| byte | 0x20)
         };
-        for row in 0..batch.len() {
+        let lookalike = |cell: &str| {
+            let may_be_alike =
+                |text: &&str| initial(text).zip(initial(cell)).is_none_or(|(a, b)| a == b);
+            let is_alike = |text: &&str| {
+                matches!(likeness(cell, text, Holds::default()), Likeness::Same | Likeness::Similar)
+            };
+            let may_be_a_slip =
+                !self.texts.contains(&cell.trim()) && self.texts.iter().any(may_be_alike);
+            may_be_a_slip.then(|| self.texts.iter().copied().find(is_alike))?
+        };
+        let dictionary = Dictionary::of(&texts);
+        let lookalikes = dictionary.map(&texts, lookalike);
+        for row in 0..if lookalikes.iter().any(Option::is_some) { batch.len() } else { 0 } {
             // A typed value equals any spelling of itself.
             let Value::Cell(_, cell) = batch.cell(row, self.column) else { continue };
-            let may_be_alike =
-                |text: &&str| initial(text).zip(initial(&cell)).is_none_or(|(a, b)| a == b);
-            if self.texts.contains(&cell.trim())
-                || !self.texts.iter().any(may_be_alike)
-                || cleared.contains(&cell)
-            {
-                continue;
-            }
-            let is_alike = |text: &&&str| {
-                matches!(
-                    likeness(&cell, text, Holds::default()),
-                    Likeness::Same | Likeness::Similar
-                )
-            };
-            match self.texts.iter().find(is_alike) {
-                None => _ = cleared.insert(cell),
+            match lookalikes[dictionary.codes[row] as usize] {
+                None => {}
                 Some(_) if self.is_out_anyway(scanner, row) => {}
                 Some(text) => {
                     let reader = &scanner.rules.reader;

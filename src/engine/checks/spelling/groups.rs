@@ -4,8 +4,9 @@ use super::meetings::{Meetings, event_marks, meeting_columns};
 use super::names::Names;
 use crate::Error;
 use crate::engine::gather::{Rows, World};
-use crate::engine::key_table::{KeyTable, Merger};
-use crate::formula::{Formula, Level, NO_GROUP, Type};
+use crate::engine::numbering::Merger;
+use crate::formula::{Formula, Level, Type};
+use crate::value::{KeyTable, NO_GROUP};
 
 /// The groups whose names differ only in their spelling. `of` has each member's.
 pub(in crate::engine) fn same_groups(

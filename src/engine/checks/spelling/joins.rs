@@ -7,8 +7,7 @@ use crate::base::message::{message, quote};
 use crate::base::note::Note;
 use crate::base::text::{excerpt, printable};
 use crate::engine::checks::table::SPELLING;
-use crate::engine::key_table::KeyTable;
-use crate::formula::NO_GROUP;
+use crate::value::{KeyTable, NO_GROUP};
 
 #[derive(Default)]
 pub(in crate::engine) struct Partners {

@@ -7,8 +7,8 @@ use foldhash::{HashMap, HashSet};
 
 use crate::engine::checks::cells::event_columns;
 use crate::engine::rules::BoundRules;
-use crate::formula::NO_GROUP;
 use crate::table::{Batch, names_competitors, names_teams};
+use crate::value::NO_GROUP;
 
 /// Whose each row is, and where it took place.
 #[derive(Default)]

@@ -9,10 +9,10 @@ use crate::base::message::{Message, line, message, quote};
 use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};
 use crate::engine::checks::table::SPELLING;
-use crate::engine::key_table::{KeyTable, Merger};
-use crate::engine::row_keys::{Keys, PART_END, shown};
+use crate::engine::numbering::Merger;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, Formula};
+use crate::value::{KeyTable, Keys, PART_END, shown_key};
 
 /// This many names show whether a column holds codes.
 const SAMPLED_NAMES: u32 = 200;
@@ -29,7 +29,7 @@ impl<'a> Names<'a> {
     }
 
     pub(super) fn shown(&self, number: u32) -> String {
-        shown((self.name)(number))
+        shown_key((self.name)(number))
     }
 
     /// The sets of two or more names that are at all alike, each in ascending order.

@@ -7,8 +7,9 @@ use crate::engine::checks::cells::texts_that_rank;
 use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, is_named_like_a_place};
 use crate::table::{
-    Status, mentions_a_status, name_words, names_competitors, names_remarks, status_in,
+    Batch, Status, mentions_a_status, name_words, names_competitors, names_remarks, status_in,
 };
+use crate::value::Dictionary;
 
 /// What a row says when all went well.
 const FINISHED: [&str; 6] = ["ok", "finished", "finisher", "finish", "fin", "classified"];
@@ -168,6 +169,14 @@ impl<'r> StatusColumns<'r> {
 
     pub(super) fn is_quoted(&self, cell: &str) -> bool {
         self.quoted.iter().any(|text| text.eq_ignore_ascii_case(cell))
+    }
+
+    /// What each of a batch's cells means.
+    pub(super) fn meanings(&self, batch: &Batch<'_>, column: usize) -> Vec<Meaning> {
+        let texts = batch.texts(column);
+        let dictionary = Dictionary::of(&texts);
+        let meanings = dictionary.map(&texts, |cell| self.meaning(column, cell.trim()));
+        dictionary.codes.iter().map(|&code| meanings[code as usize]).collect()
     }
 
     /// `cell` is trimmed.

@@ -14,7 +14,9 @@ use crate::engine::collector::Collector;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
 use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
-use crate::formula::{is_named_like_a_finish, is_named_like_a_place, is_named_like_a_time};
+use crate::formula::{
+    is_named_like_a_finish, is_named_like_a_place, is_named_like_a_time, kept_rows,
+};
 use crate::table::{Status, has_status_after_name, name_words, status_in};
 use crate::value::{Kind, Value};
 
@@ -191,11 +193,13 @@ impl Doubts<'_> {
         column: usize,
     ) -> Result<Words, Error> {
         let (batch, mut words) = (scanner.batch, Words::default());
-        for row in 0..batch.len() {
-            let (text, is_ranked) = (batch.text(row, column), scanner.status(row).is_ranked());
+        let meanings = self.statuses.meanings(batch, column);
+        words.finished = meanings.iter().filter(|&&it| it == Meaning::Finished).count();
+        let is_odd = |row: usize| !matches!(meanings[row], Meaning::Finished | Meaning::Nothing);
+        for row in kept_rows(&batch.all_rows(), is_odd).into_iter().map(|row| row as usize) {
+            let (text, is_ranked) = (|| batch.text(row, column), scanner.status(row).is_ranked());
             let cell = || Sighted::at(batch, row, column);
-            match self.statuses.meaning(column, text.trim()) {
-                Meaning::Finished => words.finished += 1,
+            match meanings[row] {
                 Meaning::Doubtful
                     if is_ranked
                         && (!self.rules.program.has_competitors
@@ -215,13 +219,15 @@ impl Doubts<'_> {
                 Meaning::NoPlace
                     if words.first_weak.is_none()
                         && scanner.unplaced.contains(&(row, column))
-                        && status_in(&text) == Some(Status::MaybeOut) =>
+                        && status_in(&text()) == Some(Status::MaybeOut) =>
                 {
                     words.first_weak = Some(cell());
                 }
                 Meaning::Unknown if scanner.status(row) != RowStatus::LeftOut => {
                     words.unknown += 1;
-                    words.add_spelling(text.trim());
+                    if words.spellings.len() <= MOST_UNKNOWN_WORDS {
+                        words.add_spelling(text().trim());
+                    }
                     if is_ranked
                         && words.first_unknown.is_none()
                         && (self.statuses.roles[column] != Role::Remarks || self.is_a_race)

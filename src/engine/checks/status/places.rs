@@ -39,12 +39,11 @@ impl NoPlaces<'_> {
 
 impl RowStage for NoPlaces<'_> {
     fn settle<'a>(&'a self, scanner: &mut BatchScanner<'a>) {
-        for row in 0..scanner.batch.len() {
-            if scanner.status(row) == RowStatus::Plain
-                && self.column_against(scanner, row).is_some()
-            {
-                scanner.classifier.set(row, RowStatus::Open);
-            }
+        for &column in &self.watched {
+            let meanings = self.statuses.meanings(scanner.batch, column);
+            let states =
+                Vec::from_iter(meanings.iter().map(|&it| u8::from(it == Meaning::NoPlace)));
+            scanner.classifier.open_from(Some(&states), 1);
         }
     }
 

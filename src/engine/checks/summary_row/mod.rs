@@ -9,6 +9,7 @@ mod suspects;
 mod tally;
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use num_integer::Integer;
 pub(in crate::engine) use suspects::blame_summary;
@@ -40,6 +41,8 @@ struct SummaryRows<'r> {
     name_column: Option<usize>,
     quoted: Vec<&'r str>,
     progress: SoFar<Progress>,
+    /// Whether there is one file, whose first row and steps the ledger has by now.
+    is_under_way: AtomicBool,
 }
 
 #[derive(Clone)]
@@ -55,7 +58,8 @@ struct Progress {
 struct Stretch {
     tallies: Vec<Tally>,
     /// The first and the last that have numbers.
-    ends: Option<[Suspect; 2]>,
+    first: Option<Suspect>,
+    last: Option<Suspect>,
     steps: Vec<u64>,
 }
 
@@ -64,8 +68,16 @@ fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
     let progress = Progress { file: 0, ledger: Ledger::new(measures.all.len()), left_out: None };
     let (name_column, quoted, progress) =
         (name_column(rules), quoted_texts(rules), SoFar(progress.into()));
-    (!measures.all.is_empty())
-        .then(|| Box::new(SummaryRows { rules, measures, name_column, quoted, progress }) as _)
+    (!measures.all.is_empty()).then(|| {
+        Box::new(SummaryRows {
+            rules,
+            measures,
+            name_column,
+            quoted,
+            progress,
+            is_under_way: false.into(),
+        }) as _
+    })
 }
 
 impl Progress {
@@ -79,14 +91,14 @@ impl Progress {
     }
 
     fn add(&mut self, stretch: Stretch, start: Origin) {
-        let Some(ends) = stretch.ends else { return };
-        let [first, last] = ends.map(|row| Suspect { cell: row.cell.clone().placed(start), ..row });
+        let placed = |row: Suspect| Suspect { cell: row.cell.clone().placed(start), ..row };
+        let Some(last) = stretch.last.map(placed) else { return };
         let ledger = &mut self.ledger;
         ledger.add_rows(&stretch.tallies);
         if ledger.steps.is_empty() {
             ledger.steps = stretch.steps;
         }
-        ledger.first.get_or_insert(first);
+        ledger.first = ledger.first.take().or(stretch.first.map(placed));
         ledger.last = Some(last);
     }
 }
@@ -130,21 +142,20 @@ impl SummaryRows<'_> {
 
     fn stretch(&self, scanner: &mut BatchScanner<'_>, rows: Range<usize>) -> Stretch {
         let tallies = self.measures.tallies(scanner, rows.clone());
-        let mut has_numbers =
-            |row: &usize| self.measures.figures(scanner, *row).iter().any(Option::is_some);
+        let mut has_numbers = |row: &usize| self.measures.has_numbers(scanner, *row);
+        let is_under_way = self.is_under_way.load(Relaxed);
         let ends = rows.clone().find(&mut has_numbers).zip(rows.clone().rfind(has_numbers));
-        let ends = ends.map(|ends| {
-            <[usize; 2]>::from(ends)
-                .map(|row| self.suspect(scanner, row, self.name_column.unwrap_or(0), None))
-        });
+        let mut suspect = |row| self.suspect(scanner, row, self.name_column.unwrap_or(0), None);
+        let first = ends.filter(|_| !is_under_way).map(|(first, _)| suspect(first));
+        let last = ends.map(|(_, last)| suspect(last));
         let mut steps = vec![0; tallies.len()];
-        for row in rows.take(ROWS_FOR_STEPS) {
+        for row in rows.take(if is_under_way { 0 } else { ROWS_FOR_STEPS }) {
             let figures = steps.iter_mut().zip(self.measures.figures(scanner, row));
             figures.for_each(|(step, figure)| {
                 *step = step.gcd(&figure.map_or(0, |figure| figure.units()))
             });
         }
-        Stretch { tallies, ends, steps }
+        Stretch { tallies, first, last, steps }
     }
 
     /// Whether this row and a neighbour are the highest and the lowest of the others.
@@ -251,6 +262,8 @@ impl RowStage for SummaryRows<'_> {
             let mut progress = self.progress.get();
             progress.turn_to(start.line + first_line, self.rules, &self.measures)?;
             progress.add(stretch, start);
+            let has_steps = progress.ledger.first.is_some() && !progress.ledger.steps.is_empty();
+            self.is_under_way.store(has_steps && self.rules.program.files.len() <= 1, Relaxed);
             Ok(())
         })
     }

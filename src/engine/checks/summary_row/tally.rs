@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::engine::checks::cells::value_at;
 use crate::engine::rules::BoundRules;
 use crate::engine::scanner::BatchScanner;
+use crate::value::{DECLINED, RationalVector};
 
 /// A column of marks. In a table of matches, each side's is one.
 #[derive(Clone, Copy)]
@@ -56,6 +57,17 @@ impl Tally {
         Self { count: 1, sum: value, least: value, most: value }
     }
 
+    /// That of some rows, if the vector has all their values over one denominator.
+    fn of_lanes(vector: &RationalVector, rows: Range<usize>, step: usize) -> Option<Self> {
+        let denominator =
+            vector.common_denominator().filter(|_| !vector.states.contains(&DECLINED))?;
+        vector.bound.checked_mul(rows.len() as i64)?;
+        let (count, sum, least, most) = vector.figures(rows, step);
+        let [sum, least, most] =
+            [sum, least, most].map(|figure| figure as f64 / denominator as f64);
+        Some(if count == 0 { Self::EMPTY } else { Self { count, sum, least, most } })
+    }
+
     pub(super) fn with(self, other: Self) -> Self {
         Self {
             count: self.count + other.count,
@@ -91,6 +103,12 @@ impl Measures {
         self.all[0].column
     }
 
+    pub(super) fn has_numbers(&self, scanner: &mut BatchScanner<'_>, row: usize) -> bool {
+        self.all.iter().any(|&Measure { column, side }| {
+            value_at(scanner, self.sides * row + side, column).is_some_and(|it| it.kind.is_amount())
+        })
+    }
+
     /// The numbers of one of the sheet's rows.
     pub(super) fn figures(
         &self,
@@ -118,20 +136,11 @@ impl Measures {
     /// The tallies of some of the sheet's rows.
     pub(super) fn tallies(&self, scanner: &mut BatchScanner<'_>, rows: Range<usize>) -> Vec<Tally> {
         let tally = |&Measure { column, side }: &Measure| {
-            let vector = scanner.values.columns.column(column);
-            if let Some(vector) = vector.filter(|vector| {
-                vector.states.is_empty() && vector.kind.is_amount() && self.sides == 1
-            }) && let Some(denominator) = vector.common_denominator()
-                && let numerators @ [first, ..] = &vector.numerators[rows.clone()]
-                && vector.bound.checked_mul(numerators.len() as i64).is_some()
-            {
-                let extend = |(sum, least, most): (i64, i64, i64), &next: &i64| {
-                    (sum + next, least.min(next), most.max(next))
-                };
-                let (sum, least, most) = numerators.iter().fold((0, *first, *first), extend);
-                let [sum, least, most] =
-                    [sum, least, most].map(|figure| figure as f64 / denominator as f64);
-                return Tally { count: numerators.len() as u64, sum, least, most };
+            let vector = scanner.values.columns.column(column).filter(|it| it.kind.is_amount());
+            let end = self.sides * rows.end;
+            let own = end.min(self.sides * rows.start + side)..end;
+            if let Some(tally) = vector.and_then(|it| Tally::of_lanes(&it, own, self.sides)) {
+                return tally;
             }
             let values =
                 rows.clone().filter_map(|row| value_at(scanner, self.sides * row + side, column));

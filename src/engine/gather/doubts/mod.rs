@@ -7,7 +7,8 @@ use crate::Error;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
 use crate::base::text::one_line;
-use crate::formula::{Formula, Gathering, How, Level, NO_GROUP};
+use crate::formula::{Formula, Gathering, How, Level};
+use crate::value::NO_GROUP;
 
 fn is_among(column: &Formula, columns: &[Formula]) -> bool {
     columns.iter().any(|other| format!("{:?}", other.expr) == format!("{:?}", column.expr))

@@ -5,9 +5,7 @@ use crate::Error;
 use crate::base::message::{line, message};
 use crate::base::text::one_line;
 use crate::engine::gather::passes::{Through, World};
-use crate::formula::{
-    Expr, Formula, Gathering, How, Level, NO_GROUP, Program, Reducer, Reduction, Type,
-};
+use crate::formula::{Expr, Formula, Gathering, How, Level, Program, Reducer, Reduction, Type};
 use crate::value::{Combine, Operator, Value};
 
 /// The columns in which the rows agree that share the values of some formulas.
@@ -239,17 +237,12 @@ impl World<'_> {
     ) -> Result<Option<[u64; 2]>, Error> {
         let (over, groups) =
             (gathering.over, self.groups(gathering.over, gathering.per.as_deref())?);
-        let count = units
-            .iter()
-            .filter(|&&unit| unit != NO_GROUP)
-            .max()
-            .map_or(0, |&last| last as usize + 1);
         let is_nothing = |value: &Value<'_>| {
             adds_up(gathering) && matches!(value, Value::Scalar(scalar) if scalar.amount.is_zero())
         };
         let mut repeated = None;
         for (at, value) in values.iter().enumerate() {
-            let mut firsts: Vec<Option<Value<'static>>> = vec![None; count];
+            let mut firsts = foldhash::HashMap::<u32, Value<'static>>::default();
             let (mut seen, mut do_agree) = (foldhash::HashMap::default(), true);
             let outcome = self.pass(
                 Through { over, filters: &gathering.filters, only: units },
@@ -271,9 +264,12 @@ impl World<'_> {
                                 *seen.entry((unit, groups.of[member as usize])).or_insert(member);
                             repeated = (first != member).then_some([first, member]);
                         }
-                        match &mut firsts[unit as usize] {
-                            Some(first) => do_agree = do_agree && self.agree(first, &value),
-                            none => *none = Some(value.into_owned()),
+                        match firsts.get(&unit) {
+                            Some(first) => do_agree = self.agree(first, &value),
+                            None => _ = firsts.insert(unit, value.into_owned()),
+                        }
+                        if !do_agree {
+                            break;
                         }
                     }
                     // The pass has no other way to end early.

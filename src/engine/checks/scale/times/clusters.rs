@@ -1,6 +1,8 @@
 //! Times that lie in two tight clusters far apart: gaps that lost their `+`, or minutes that a
 //! spreadsheet took for hours.
 
+use std::rc::Rc;
+
 use super::columns::{may_have_times, time_columns};
 use crate::Error;
 use crate::base::message::{message, option, quote};
@@ -11,7 +13,9 @@ use crate::engine::checks::table::SCALE;
 use crate::engine::rules::BoundRules;
 use crate::engine::stage::SoFar;
 use crate::engine::store::Store;
-use crate::formula::{Evaluator, Expr, Formula};
+use crate::formula::{Evaluator, Expr, Formula, is_named_like_a_finish};
+use crate::table::name_words;
+use crate::value::RationalVector;
 
 /// Two clusters are more than ten times apart. The rest allows for the rounding of floats.
 const APART: f64 = 10.000_001;
@@ -30,6 +34,7 @@ struct TimeColumn<'r> {
     result: ResultColumn<'r>,
     /// Times are compared among the rows that agree in these.
     field_columns: Vec<Formula>,
+    may_hold_places: bool,
     times: SoFar<Times<Fields<Vec<Cluster>>>>,
 }
 
@@ -73,6 +78,7 @@ fn add(clusters: &mut Vec<Cluster>, mut new: Cluster) {
             new.first = known.first;
         }
     }
+    clusters.reserve_exact(1);
     clusters.insert(at, new);
 }
 
@@ -115,7 +121,9 @@ impl<'r> Clusters<'r> {
         let with_fields = |result: ResultColumn<'r>| {
             let mut field_columns = shared.clone();
             field_columns.extend(result.influence.groups.iter().copied().cloned());
-            TimeColumn { result, field_columns, times: SoFar::default() }
+            let name = &rules.reader.schema.names[result.column];
+            let may_hold_places = is_named_like_a_finish(name) && name_words(name).len() == 1;
+            TimeColumn { result, field_columns, may_hold_places, times: SoFar::default() }
         };
         let mut columns: Vec<_> =
             time_columns(rules).into_iter().filter(is_comparable).map(with_fields).collect();
@@ -163,7 +171,11 @@ impl TimeColumn<'_> {
 
     /// Finding each row's field is too dear for what are most likely no times.
     fn wants(&self, values: &mut Evaluator<'_>) -> bool {
+        // Whole numbers in a column such as `finish` are places.
+        let has_fractions = |vector: Rc<RationalVector>| vector.common_denominator() != Some(1);
         self.is_named_as_a_time()
+            && (!self.may_hold_places
+                || values.columns.column(self.result.column).is_none_or(has_fractions))
             || self.result.may_have_durations(values)
             || self.field_columns.is_empty() && may_have_times(&self.result, values)
     }
@@ -179,12 +191,18 @@ impl TimeColumn<'_> {
                 continue;
             }
             let clusters: &mut Vec<Cluster> = fields.of(at);
-            match clusters.iter_mut().find(|known| (known.least..=known.greatest).contains(&size)) {
-                Some(known) => known.count += 1,
-                None => {
-                    let first = ShownCell::new(batch, rows[at], self.result.column, size);
-                    add(clusters, Cluster { least: size, greatest: size, count: 1, first });
+            match &mut clusters[..] {
+                [only] if (only.least <= APART * size) & (size <= APART * only.greatest) => {
+                    (only.least, only.greatest) = (only.least.min(size), only.greatest.max(size));
+                    only.count += 1;
                 }
+                all => match all.iter_mut().find(|it| (it.least..=it.greatest).contains(&size)) {
+                    Some(known) => known.count += 1,
+                    None => {
+                        let first = ShownCell::new(batch, rows[at], self.result.column, size);
+                        add(clusters, Cluster { least: size, greatest: size, count: 1, first });
+                    }
+                },
             }
         }
         Times { fields, has_durations: amounts.has_durations, has_zeros }
@@ -194,9 +212,11 @@ impl TimeColumn<'_> {
         let all = &mut *self.times.get();
         all.has_durations |= own.has_durations;
         all.has_zeros |= own.has_zeros;
-        all.fields.absorb(own.fields, |known, clusters| {
-            for cluster in clusters {
-                add(known, Cluster { first: cluster.first.placed(first_line), ..cluster });
+        all.fields.absorb(own.fields, |known, mut clusters| {
+            clusters.iter_mut().for_each(|cluster| cluster.first.line += first_line);
+            match known.is_empty() {
+                true => *known = clusters,
+                false => clusters.into_iter().for_each(|cluster| add(known, cluster)),
             }
         });
     }

@@ -1,12 +1,15 @@
 //! Numbering the distinct keys of many rows, in order of first appearance. It is the one way from cells
-//! to competitors, groups and partners.
+//! to competitors, groups, partners and dictionaries.
 //!
 //! A key of up to 11 bytes lies in its slot, so finding it costs one cache miss, and a batch of keys
 //! has its misses side by side.
 
-use super::row_keys::{Keys, LONG, hasher};
+use super::keys::{Keys, LONG, hasher};
+use super::text_vector::TextVector;
 use crate::base::vector::prefetch;
-use crate::formula::NO_GROUP;
+
+/// In place of a number, for a row that is in no group.
+pub(crate) const NO_GROUP: u32 = u32::MAX;
 
 /// A slot has a key's tag, and its number above that.
 const TAG: u128 = (1 << 96) - 1;
@@ -31,17 +34,17 @@ impl Default for KeyTable {
 }
 
 impl KeyTable {
-    pub(super) fn with_room(keys: usize) -> Self {
+    pub(crate) fn with_room(keys: usize) -> Self {
         let slots = vec![0; (keys + keys / 3 + 64).next_power_of_two()];
         Self { slots, names: Vec::new(), starts: vec![0] }
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.starts.len() - 1
     }
 
     #[inline]
-    pub(super) fn name(&self, number: u32) -> &[u8] {
+    pub(crate) fn name(&self, number: u32) -> &[u8] {
         &self.names[self.starts[number as usize]..self.starts[number as usize + 1]]
     }
 
@@ -66,17 +69,25 @@ impl KeyTable {
     }
 
     /// The number of each key, or [`NO_GROUP`].
-    pub(super) fn find(&self, keys: &Keys) -> Vec<u32> {
+    pub(crate) fn find(&self, keys: &Keys) -> Vec<u32> {
         (0..keys.len()).map(|at| self.probe(keys, at).unwrap_or(NO_GROUP)).collect()
     }
 
     /// The number of each key. One that is new gets the next.
-    pub(super) fn number(&mut self, keys: &Keys) -> Vec<u32> {
-        let mut numbers = vec![0; keys.len()];
-        for (at, number) in numbers.iter_mut().enumerate() {
-            *number = self.probe(keys, at).unwrap_or_else(|place| self.insert(keys, at, place));
+    pub(crate) fn number(&mut self, keys: &Keys) -> Vec<u32> {
+        let (mut numbers, mut at) = (vec![0; keys.len()], 0);
+        while let Some((new, place)) = self.find_from(keys, at, &mut numbers) {
+            (numbers[new], at) = (self.insert(keys, new, place), new + 1);
         }
         numbers
+    }
+
+    /// Gives the keys from `start` on their `numbers`, up to the first new one. Tells which that is, and the
+    /// slot that it would take.
+    #[inline(always)]
+    fn find_from(&self, keys: &Keys, start: usize, numbers: &mut [u32]) -> Option<(usize, usize)> {
+        (start..numbers.len())
+            .find_map(|at| Some((at, self.probe(keys, at).map(|it| numbers[at] = it).err()?)))
     }
 
     #[inline(always)]
@@ -88,14 +99,16 @@ impl KeyTable {
         // While the slots fit in cache, a second probe costs more than their room.
         let quarters = if self.slots.len() < CACHED_SLOTS { 1 } else { 3 };
         if self.len() > self.slots.len() / 4 * quarters {
-            self.grow();
+            self.spread_over(
+                if self.slots.len() < 8 * CACHED_SLOTS { 4 } else { 2 } * self.slots.len(),
+            );
         }
         number
     }
 
     #[cold]
-    fn grow(&mut self) {
-        let mask = if self.slots.len() < 8 * CACHED_SLOTS { 4 } else { 2 } * self.slots.len() - 1;
+    fn spread_over(&mut self, slots: usize) {
+        let mask = slots - 1;
         let (old, hash) = (std::mem::replace(&mut self.slots, vec![0; mask + 1]), hasher());
         for slot in old.into_iter().filter(|&it| it != 0) {
             let mut place = hash(slot & TAG) as usize & mask;
@@ -107,20 +120,44 @@ impl KeyTable {
     }
 
     /// These names as keys.
-    pub(super) fn keys(&self, numbers: &[u32]) -> Keys {
+    pub(crate) fn keys(&self, numbers: &[u32]) -> Keys {
         Keys::written(numbers.len(), |at, out| out.extend_from_slice(self.name(numbers[at])))
     }
 
     /// The table of just these names, in this order.
-    pub(super) fn only(&self, numbers: &[u32]) -> Self {
+    pub(crate) fn only(&self, numbers: &[u32]) -> Self {
         let mut table = Self::with_room(numbers.len());
         table.number(&self.keys(numbers));
         table
     }
 }
 
+/// The different texts of some rows, so that work on a text is done once.
+pub(crate) struct Dictionary {
+    /// By text: the first row that has it.
+    pub(crate) firsts: Vec<u32>,
+    /// By row: the number of its text.
+    pub(crate) codes: Vec<u32>,
+}
+
+impl Dictionary {
+    pub(crate) fn of(texts: &TextVector<'_>) -> Self {
+        let codes = KeyTable::default().number(&Keys::of_texts(texts.borrowed()));
+        Self { firsts: firsts(&codes, 0), codes }
+    }
+
+    /// What `work` makes of each different one of its `texts`.
+    pub(crate) fn map<'t, T>(
+        &self,
+        texts: &'t TextVector<'_>,
+        mut work: impl FnMut(&'t str) -> T,
+    ) -> Vec<T> {
+        self.firsts.iter().map(|&row| work(texts.text(row as usize))).collect()
+    }
+}
+
 /// The places of the keys that were the first to get their numbers, when so many were `known` before.
-pub(super) fn firsts(numbers: &[u32], mut known: u32) -> Vec<u32> {
+pub(crate) fn firsts(numbers: &[u32], mut known: u32) -> Vec<u32> {
     let (mut firsts, mut count) = (vec![0; numbers.len()], 0);
     for (at, &number) in (0..).zip(numbers) {
         firsts[count] = at;
@@ -129,36 +166,6 @@ pub(super) fn firsts(numbers: &[u32], mut known: u32) -> Vec<u32> {
     }
     firsts.truncate(count);
     firsts
-}
-
-/// For each of `count` rows: its number if it is among the `rows` that have one, or else [`NO_GROUP`].
-pub(super) fn by_row(numbers: Vec<u32>, rows: &[u32], count: usize) -> Vec<u32> {
-    if rows.len() == count {
-        return numbers;
-    }
-    let mut all = vec![NO_GROUP; count];
-    rows.iter().zip(numbers).for_each(|(&row, number)| all[row as usize] = number);
-    all
-}
-
-/// The names that were found to be others.
-pub(super) struct Merger {
-    /// By name: its new number. The numbers keep the order of first appearance.
-    pub(super) numbers: Vec<u32>,
-    /// By new number: the name that came first.
-    pub(super) firsts: Vec<u32>,
-    /// Each name that was joined to another, after that one.
-    pub(super) pairs: Vec<[u32; 2]>,
-}
-
-impl Merger {
-    /// Gives each member of a group the new number of that group.
-    pub(super) fn renumber(&self, groups: &mut [u32]) {
-        groups
-            .iter_mut()
-            .filter(|group| **group != NO_GROUP)
-            .for_each(|group| *group = self.numbers[*group as usize]);
-    }
 }
 
 #[cfg(test)]
