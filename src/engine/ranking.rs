@@ -37,8 +37,16 @@ pub(crate) struct Ranking {
 #[derive(Default)]
 pub(super) struct Scratch {
     pub(super) rows: Vec<RankedRow>,
+    /// Whether nothing is asked of its pages but what they print.
+    is_for_printing: bool,
     origins: Vec<Origin>,
     buffer: BatchBuffer,
+}
+
+impl Scratch {
+    pub(super) fn for_printing() -> Self {
+        Self { is_for_printing: true, ..Self::default() }
+    }
 }
 
 pub(super) struct RankedPage<'a> {
@@ -175,14 +183,16 @@ impl Ranking {
         scratch: &mut Scratch,
         work: impl FnOnce(&mut RankedPage<'_>) -> T,
     ) -> T {
-        let Scratch { rows, origins, buffer } = scratch;
+        let Scratch { rows, is_for_printing, origins, buffer } = scratch;
         let mut batch = buffer.gather(
             rows,
             |it| self.store.cells(it.id),
             &self.rules.reader.schema,
             self.options.kernel,
         );
-        if self.rules.needs_origins() || self.rules.top.is_some() {
+        let tells_lines =
+            !*is_for_printing && (self.rules.needs_origins() || self.rules.top.is_some());
+        if tells_lines || self.rules.program.numbers_rows {
             let rows = rows.iter().map(|ranked| self.store.find(ranked.id));
             origins.clear();
             origins.extend(rows.map(|(chunk, row)| chunk.origin(row)));

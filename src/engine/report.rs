@@ -84,7 +84,7 @@ impl Report for Ranked {
         Box::new(PageCursor {
             ranking: &self.ranking,
             pages: &self.pages,
-            scratch: Scratch::default(),
+            scratch: Scratch::for_printing(),
         })
     }
 

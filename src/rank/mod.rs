@@ -22,6 +22,8 @@
 //! [`Table`]; to write standings twice, use [`Standings::write_as`].
 
 mod column_data;
+#[cfg(test)]
+mod fast_examples;
 mod inputs;
 mod join;
 mod memory;

@@ -35,6 +35,16 @@ fn outcome(sheet: &str, rules: &Rules, options: &Options) -> Result<(String, Vec
     ))
 }
 
+/// The fast paths give what the careful kernel does, and that is a ranking, unless it is `excused`.
+fn assert_twins(sheet: &str, rules: &Rules, excused: &[&str]) -> Result<(), TestCaseError> {
+    let found = outcome(sheet, rules, &in_pieces());
+    let is_excused = |error: &String| excused.iter().any(|words| error.contains(words));
+    prop_assert!(found.as_ref().err().is_none_or(is_excused), "{:?}", found);
+    prop_assert_eq!(&found, &outcome(sheet, rules, &careful()));
+    // A case that both refuse does not count.
+    found.map(drop).map_err(TestCaseError::reject)
+}
+
 fn column(standings: &Standings, at: usize) -> Vec<String> {
     standings.rows().map(|row| row.cells()[at].text().into()).collect()
 }
@@ -65,6 +75,17 @@ const FORMULAS: [&str; 14] = [
     "a * 1e-30 + sqrt(abs(b))",
 ];
 
+const ON_SHORT_MARKS: [&str; 8] = [
+    "trimmed_mean(1, 0, a..c)",
+    "median(present(a..c))",
+    "sum_highest(2, present(a..c), n)",
+    "sum_lowest(2, a, present(b, c)) / 7",
+    "max(present(a, b)) - min(b, c)",
+    "trimmed_sum(1, 1, present(a..c), n, 2)",
+    "round(50 + 10 * (a - mean(a per n)) / (1 + stdev(b overall)), 1)",
+    "floor(-a * stdev(b per n), 2) + ceil(c / (1 + stdevp(c overall)))",
+];
+
 fn sheet(name: &'static str, number: &'static str) -> impl Strategy<Value = String> {
     let rows = prop::collection::vec([name, number, number, number, "[1-3]"], 1..60);
     rows.prop_map(|rows| {
@@ -83,7 +104,7 @@ proptest! {
         by in select(&["t", "t asc", "n, t"][..]),
     ) {
         let rules = rules(&[("by", by), more]).derive("t", formula);
-        prop_assert_eq!(outcome(&sheet, &rules, &in_pieces()), outcome(&sheet, &rules, &careful()));
+        assert_twins(&sheet, &rules, &["too many digits", "division by zero"])?;
     }
 
     #[test]
@@ -92,9 +113,7 @@ proptest! {
         formula in select(&["sum(if(s > 0, max(opponent.s, 0), 0))", "mean(present(s - opponent.s))", "count_if(s > opponent.s)", "stdev(s)"][..]),
     ) {
         let rules = rules(&[("sides", "p = n, id"), ("sides", "s = a, b"), ("each", "p"), ("by", "t")]).derive("t", formula);
-        let found = outcome(&sheet, &rules, &in_pieces());
-        prop_assert!(found.is_ok() || found.as_ref().is_err_and(|it| it.contains("too many digits")), "{:?}", found);
-        prop_assert_eq!(found, outcome(&sheet, &rules, &careful()));
+        assert_twins(&sheet, &rules, &["too many digits"])?;
     }
 
     #[test]
@@ -103,8 +122,18 @@ proptest! {
     ) {
         for sheet in [sheet.replace(',', ";").replace('.', ","), sheet] {
             let rules = rules(&[("by", "t")]).derive("t", "a + b");
-            prop_assert_eq!(outcome(&sheet, &rules, &in_pieces()), outcome(&sheet, &rules, &careful()));
+            assert_twins(&sheet, &rules, &[])?;
         }
+    }
+
+    #[test]
+    fn short_marks_with_gaps_give_what_the_row_evaluator_gives(
+        sheet in select(&["[0-9]{1,2}|", "[0-9]\\.[0-9]||DNS", "|||[1-3]", "-?[0-9]\\.[0-9]{1,2}|[0-9]|"][..]).prop_flat_map(|number| sheet("P[0-9]|[a-c]\"\"", number)),
+        formula in select(&ON_SHORT_MARKS[..]),
+        more in select(&[("value", "a..c:=0"), ("to", "jsonl"), ("to", "json"), ("select", "t, u, id"), ("per", "n")][..]),
+    ) {
+        let grade = r#"if(t > 9, "A", t > 3, "B, or so", "C")"#;
+        assert_twins(&sheet, &rules(&[("by", "t"), more]).derive("t", formula).derive("u", grade), &["division by zero"])?;
     }
 
     #[test]
@@ -139,7 +168,7 @@ proptest! {
         more in select(&[("per", "n"), ("then", "id"), ("select", "n, id, t, a"), ("ties", "average")][..]),
     ) {
         let rules = rules(&[("by", "t, b"), ("to", format), more]).derive("t", "round(a / 20) / 8");
-        prop_assert_eq!(outcome(&sheet, &rules, &in_pieces()), outcome(&sheet, &rules, &careful()));
+        assert_twins(&sheet, &rules, &[])?;
     }
 }
 

@@ -81,6 +81,9 @@ impl ColumnReader<'_> {
             return at_once.or_else(|| self.mend(vec![ODD; rows], 0));
         }
         self.mark = self.likely_mark();
+        if let Some(kind) = self.kind_of_spelled() {
+            return self.spelled(kind);
+        }
         let mut words = self.words();
         // An empty cell that is missing, or counts as 0, needs no look of its own.
         let gap =
@@ -105,6 +108,55 @@ impl ColumnReader<'_> {
             vector.clear(gaps, gap == Some(PRESENT));
         }
         Some(vector)
+    }
+
+    /// The kind of a column that starts with times or dates. One that starts with words counts as numbers.
+    fn kind_of_spelled(&self) -> Option<Kind> {
+        let kind = |row: usize| {
+            let text = self.batch.text(row, self.column);
+            let value = plain_value(text.as_bytes(), self.mark).map(|(value, _)| value.kind);
+            value.map_or_else(|| is_plain_text(&text).then_some(None), |kind| Some(Some(kind)))
+        };
+        let mut kinds = (0..self.batch.len().min(8)).filter_map(kind).peekable();
+        (kinds.peek().is_some() && self.glances[1] && !self.batch.holding(self.column).has_values)
+            .then_some(())?;
+        match kinds.flatten().next() {
+            Some(Kind::Date) => self.reader.local_zone(self.column).is_none().then_some(Kind::Date),
+            Some(Kind::Number) => None,
+            other => Some(other.unwrap_or(Kind::Number)),
+        }
+    }
+
+    /// Reads a column in which few cells could be packed. A cell of another kind is declined.
+    fn spelled(&mut self, kind: Kind) -> Option<RationalVector> {
+        let (texts, mut before) = (self.batch.texts(self.column), ([1, 0], Err(DECLINED)));
+        let vector = RationalVector::gathered(
+            kind,
+            texts.len(),
+            #[inline(always)]
+            |row| {
+                // The sides of a match share its cells.
+                if texts.spans[row] == before.0 && !texts.get(row).is_empty() {
+                    return before.1;
+                }
+                let lane = match plain_value(texts.get(row), self.mark) {
+                    Some((value, shape))
+                        if self.agrees[shape] == Some(true)
+                            && value.amount.without_noise().is_none() =>
+                    {
+                        Ok(value)
+                    }
+                    None if is_plain_text(texts.text(row)) => Err(DECLINED),
+                    _ => self.read_odd(row),
+                };
+                let terms = |value: Scalar| {
+                    value.amount.terms().filter(|it| value.kind == kind && it.0 != i64::MIN)
+                };
+                before = (texts.spans[row], lane.and_then(|value| terms(value).ok_or(DECLINED)));
+                before.1
+            },
+        );
+        vector.map(RationalVector::shared)
     }
 
     fn words(&self) -> Vec<i64> {
@@ -166,7 +218,7 @@ impl ColumnReader<'_> {
             Kind::Date => self.reader.local_zone(self.column).is_none(),
             _ => value.amount.without_noise().is_none(),
         };
-        match plain_value(text, self.mark).filter(is_as_written) {
+        match plain_value(text.as_bytes(), self.mark).filter(is_as_written) {
             Some((value, shape)) if self.agrees[shape] == Some(true) => Ok(value),
             Some((value, shape)) if self.agrees[shape].is_none() => {
                 let reading = self.read(row);
@@ -221,8 +273,7 @@ impl ColumnReader<'_> {
     fn mend(&mut self, mut cells: Vec<i64>, first: usize) -> Option<RationalVector> {
         // The reader sees the first plain cell with no places, with some, and like `1.234`.
         let (mut agrees, rows, mut next) = ([None; 3], cells.len(), first);
-        let (mut odd, mut states) =
-            (Vec::with_capacity(if cells.get(first) == Some(&ODD) { rows } else { 0 }), Vec::new());
+        let (mut odd, mut states) = (Vec::new(), Vec::new());
         // A bit for each number of places that a plain cell has, and for each that needs no more looks.
         let (mut found, mut settled) = (0u32, 0u32);
         let is_settled = |cell: i64, settled: u32| settled >> (cell >> PLACES & 31) & 1 == 1;

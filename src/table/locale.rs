@@ -9,7 +9,9 @@ use std::sync::{Arc, OnceLock};
 use super::records::{CarefulSplitter, Separator, valid_start};
 use super::sample::Sample;
 use crate::base::input::Head;
-use crate::value::{Forms, Kind, Meaning, Number, Question, Side, Suffix, spell, spell_loosely};
+use crate::value::{
+    Forms, Kind, Meaning, Number, Question, Side, Suffix, plain_value, spell, spell_loosely,
+};
 
 pub(crate) struct LocaleSample {
     rows: Sample,
@@ -159,6 +161,17 @@ impl LocaleSample {
         *self.has_commas.get_or_init(look)
     }
 
+    /// Whether a letter follows a slash anywhere, as it does in `Europe/Paris`.
+    pub(super) fn may_name_places(&self) -> bool {
+        let mut is_found = false;
+        self.rows.each_piece(self.separator, |bytes, _| {
+            is_found = memchr::memchr_iter(b'/', bytes)
+                .any(|at| bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic));
+            if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        is_found
+    }
+
     /// Shows `visit` the cells of each row until it breaks. Says whether it saw the whole sheet.
     pub(crate) fn each_row(
         &self,
@@ -205,7 +218,9 @@ impl LocaleSample {
         self.loose_cells.get_or_init(|| {
             self.by_column(|found: &mut LooseCells, cell| {
                 // It may be a half, so it takes another mark out of 2 to show that it is one.
-                let is_loose = cell != "1/2" && matches!(spell(cell), Ok(None));
+                let is_loose = cell != "1/2"
+                    && plain_value(cell.as_bytes(), b'.').is_none()
+                    && matches!(spell(cell), Ok(None));
                 let Some((spelled, suffix)) = is_loose.then(|| spell_loosely(cell)).flatten()
                 else {
                     return;

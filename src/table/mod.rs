@@ -49,6 +49,8 @@ pub(crate) use locale::{Lead, LocaleSample};
 pub(crate) use named::NamedTable;
 pub(crate) use origin::Origin;
 pub(crate) use part::{Origins, Waiting};
+#[cfg(test)]
+pub(crate) use records::SPLIT_BYTES;
 pub(crate) use records::{
     CarefulSplitter, LONGEST_CELL, LONGEST_ROW, Layout, MOST_CELLS, MOST_COLUMNS, OddRows,
     Separator, Splitter, SyntaxError, filled_width, push_cell, valid_start,

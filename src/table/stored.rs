@@ -53,8 +53,16 @@ impl Table {
     pub(crate) fn of_schema(schema: Schema, lines: Option<&[u64]>) -> Self {
         let (rows, step, mut table) =
             (schema.kept_columns().rows(), block_rows(&schema), Self::empty(schema));
-        for start in (0..rows).step_by(step) {
-            let range = start..rows.min(start + step);
+        // A batch within one chunk is the quickest to read.
+        let mut cuts = table.columns()[0].chunk_starts().to_vec();
+        if cuts.is_empty() || cuts.len() > rows / 256 {
+            cuts = vec![0, rows];
+        }
+        let ranges = cuts.windows(2).flat_map(|cut| {
+            (cut[0]..cut[1]).step_by(step).map(|start| start..cut[1].min(start + step))
+        });
+        for range in ranges {
+            let start = range.start;
             let own = lines.map_or(&[][..], |lines| &lines[range.clone()]);
             table.push(Part {
                 picks: Picks::Range(range),

@@ -57,6 +57,18 @@ static PAIRS: LazyLock<Sieve> = LazyLock::new(|| {
     for byte in (0..=u8::MAX).filter(|byte| !byte.is_ascii_alphanumeric()).map(usize::from) {
         pairs.0.iter_mut().for_each(|side| side[4 * byte..][..4].fill(u64::MAX));
     }
+    // No label starts or ends with a Latin letter that has an accent.
+    for letter in ('À'..='ɏ').filter(|letter| !matches!(letter, '×' | '÷')) {
+        let mut bytes = [0; 2];
+        letter.encode_utf8(&mut bytes);
+        for (side, slot) in [u16::from_be_bytes(bytes), u16::from_le_bytes(bytes)]
+            .map(usize::from)
+            .into_iter()
+            .enumerate()
+        {
+            pairs.0[side][slot / 64] &= !(1 << (slot % 64));
+        }
+    }
     pairs
 });
 
@@ -172,7 +184,7 @@ mod tests {
 
     fn cell() -> impl Strategy<Value = String> {
         let words = prop::sample::select(
-            first_words().chain(["10A", "7", "finish", "not", "Ada"]).collect::<Vec<_>>(),
+            first_words().chain(["10A", "7", "finish", "not", "Ada", "Éé"]).collect::<Vec<_>>(),
         );
         let word = (words, any::<bool>())
             .prop_map(|(word, shouts)| if shouts { word.to_uppercase() } else { word.into() });

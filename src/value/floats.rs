@@ -46,7 +46,8 @@ impl Number {
 
     /// A number as programs spell it, `-1.5e-7`, unless it is too long to keep.
     pub(crate) fn of_literal(text: &str) -> Option<Self> {
-        if let Some((Scalar { kind: Kind::Number, amount }, _)) = plain_value(text, b'.') {
+        if let Some((Scalar { kind: Kind::Number, amount }, _)) = plain_value(text.as_bytes(), b'.')
+        {
             return Some(amount);
         }
         let size = text.strip_prefix('-').unwrap_or(text);

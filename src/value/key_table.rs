@@ -48,6 +48,12 @@ impl KeyTable {
         &self.names[self.starts[number as usize]..self.starts[number as usize + 1]]
     }
 
+    /// All names one after another, if each is this long.
+    pub(crate) fn joined_names(&self, length: usize) -> Option<&[u8]> {
+        let pairs = self.starts.iter().zip(&self.starts[1..]);
+        pairs.fold(true, |all, (start, end)| all & (end - start == length)).then_some(&self.names)
+    }
+
     /// The key's number, or else the slot that it would take.
     #[inline(always)]
     fn probe(&self, keys: &Keys, at: usize) -> Result<u32, usize> {

@@ -8,6 +8,21 @@ use crate::base::output::push_part;
 /// So many bytes follow the last text that was written, as readers take whole words at a time.
 const PADDING: usize = 32;
 
+/// By byte: 1 if a blank may start with it, and 2 if one may end with it.
+const BLANK_ENDS: [u8; 256] = {
+    let (mut ends, mut byte) = ([0; 256], 0);
+    while byte < 256 {
+        ends[byte] = match byte {
+            ..=0x20 => 3,
+            0xC2 | 0xE1..=0xE3 => 1,
+            0x80..=0x8A | 0x9F | 0xA0 | 0xA8 | 0xA9 | 0xAF => 2,
+            _ => 0,
+        };
+        byte += 1;
+    }
+    ends
+};
+
 /// Every text is UTF-8, unless it is a key of several parts.
 #[derive(Clone, Default)]
 pub(crate) struct TextVector<'a> {
@@ -130,20 +145,14 @@ impl<'a> TextVector<'a> {
     /// Without the blanks that [`str::trim`] takes off.
     pub(crate) fn trimmed(mut self) -> Self {
         let bytes = &*self.bytes;
-        // An empty text has no ends, and any byte may be read for them.
-        let is_bare = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_graphic);
-        let is_tight = |&[start, end]: &[usize; 2]| {
-            (start == end) | is_bare(start) & is_bare(end.wrapping_sub(1))
-        };
-        if self.spans.iter().fold(true, |all, span| all & is_tight(span)) {
-            return self;
-        }
         for span in &mut self.spans {
-            match &bytes[span[0]..span[1]] {
-                [] => {}
-                [first @ last] | [first, .., last]
-                    if first.is_ascii_graphic() & last.is_ascii_graphic() => {}
-                text => *span = unpadded(text).map(|at| span[0] + at),
+            let may_be_blank = |at: usize, end: u8| {
+                bytes.get(at).map_or(end, |&byte| BLANK_ENDS[usize::from(byte)] & end)
+            };
+            let is_padded =
+                may_be_blank(span[0], 1) | may_be_blank(span[1].wrapping_sub(1), 2) != 0;
+            if is_padded & (span[0] < span[1]) {
+                *span = unpadded(&bytes[span[0]..span[1]]).map(|at| span[0] + at);
             }
         }
         self

@@ -108,7 +108,8 @@ impl RationalVector {
         };
         let common = each.iter().try_fold(1, widen).filter(|_| !self.has_oversized());
         if let Some(common) = common.filter(|&it| self.bound.checked_mul(it).is_some()) {
-            self.numerators.iter_mut().zip(each).for_each(|(top, own)| *top *= common / own);
+            let lanes = self.numerators.iter_mut().zip(each).filter(|(_, own)| **own != common);
+            lanes.for_each(|(top, own)| *top *= common / own);
             self.bound = self.numerators.iter().fold(0, |bits, top| bits | top.abs());
             self.denominators = Denominators::Common(common);
         }

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::guard::{MayNeedGuards, needs_guard};
-use super::writer::{Look, Writer, styles, write_pages};
+use super::writer::{Look, Writer, known_texts, styles, write_pages};
 use crate::base::message::message;
 use crate::base::note::Note;
 use crate::base::output::push_part;
@@ -25,6 +25,7 @@ pub(super) enum Delimited {
 }
 
 struct RowWriter<'a> {
+    report: &'a dyn Report,
     columns: &'a [Column],
     reader: &'a CellReader,
     /// By column: whether its cells are to get a decimal point in place of a comma.
@@ -130,6 +131,7 @@ impl<'a> RowWriter<'a> {
         let are_lines = separator == layout.separator && reader.schema.columns.is_none();
         let whole = pieces.iter().position(is_whole).filter(|_| others_are_known && are_lines);
         Self {
+            report,
             columns,
             reader,
             gets_points,
@@ -214,7 +216,12 @@ impl<'a> RowWriter<'a> {
     }
 
     /// Writes a column at a time, and copies the input's cells where it can.
-    fn push_columns(&self, page: &mut dyn Page<'_>, out: &mut Vec<u8>) -> bool {
+    fn push_columns(
+        &self,
+        page: &mut dyn Page<'_>,
+        known: &mut [Option<TextVector<'static>>],
+        out: &mut Vec<u8>,
+    ) -> bool {
         let (Some(cells), mut parts) = (page.cells(), Vec::new()) else { return false };
         for piece in &self.pieces {
             match *piece {
@@ -229,7 +236,9 @@ impl<'a> RowWriter<'a> {
                         Some((input, _)) => TextVector::written(page.len(), |row, out| {
                             self.push_value(out, &cells.cell(row, input), at, false)
                         }),
-                        None => self.printed(&page.values(at), at),
+                        None => {
+                            known[at].take().unwrap_or_else(|| self.printed(&page.values(at), at))
+                        }
                     })
                 }
             }
@@ -249,7 +258,8 @@ impl<'a> RowWriter<'a> {
     fn push_page(&self, cursor: &mut dyn Cursor, out: &mut Vec<u8>) {
         let (start, mut is_written) = (out.len(), self.copy_rows(cursor, out));
         if !is_written {
-            cursor.read(&mut |page| is_written = self.push_columns(page, out));
+            let mut known = known_texts(self.report, cursor, |values, at| self.printed(values, at));
+            cursor.read(&mut |page| is_written = self.push_columns(page, &mut known, out));
         }
         let (lines, separator) = (&out[start..], self.separator);
         if !is_written || self.guards && self.kernel.run(MayNeedGuards { lines, separator }) {

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::writer::{Look, Writer, styles, unique_names, write_pages};
+use super::writer::{Look, Writer, known_texts, styles, unique_names, write_pages};
 use crate::base::note::Note;
 use crate::base::output::push_part;
 use crate::base::vector::widest;
-use crate::table::{CellReader, Page, Report, Role};
+use crate::table::{CellReader, Column, Page, Report, Role};
 use crate::value::{Absence, Kind, Scalar, Style, TextVector, Value, Values};
 
 pub(super) enum Json {
@@ -25,10 +25,13 @@ impl Writer for Json {
             for (at, column) in columns.iter().enumerate() {
                 out.extend_from_slice(&keys[at]);
                 let cell = cells.zip(column.input).map(|(cells, input)| cells.cell(row, input));
-                match cell.unwrap_or_else(|| page.value(at, row)) {
-                    Value::Cell(_, text) if column.role() == Role::Input => push_string(out, &text),
-                    value => push_typed(out, value, styles[at], report.reader()),
-                }
+                push_value(
+                    out,
+                    cell.unwrap_or_else(|| page.value(at, row)),
+                    column,
+                    styles[at],
+                    report.reader(),
+                );
             }
             out.push(b'}');
         };
@@ -38,12 +41,18 @@ impl Writer for Json {
             (false, _) => [b"", b""],
         };
         write_pages(report, out, frame, |cursor, is_first, out| {
+            let print = |values: &Values, at: usize| {
+                printed(values, &columns[at], styles[at], report.reader())
+            };
+            let mut known = known_texts(report, cursor, print);
             cursor.read(&mut |page| {
                 let (start, ending) = (out.len(), if as_array { &b"},\n"[..] } else { b"}\n" });
                 if as_array {
                     out.extend_from_slice(if is_first { b"\n" } else { b",\n" });
                 }
-                if page.len() > 0 && push_columns(report, page, (&keys, ending, &styles), out) {
+                if page.len() > 0
+                    && push_columns(report, (page, &mut known), (&keys, ending, &styles), out)
+                {
                     return out.truncate(out.len() - if as_array { b",\n".len() } else { 0 });
                 }
                 out.truncate(start);
@@ -69,11 +78,39 @@ fn count_special(bytes: &[u8]) -> usize {
     )
 }
 
+/// What a column's values are written as.
+fn printed(
+    values: &Values,
+    column: &Column,
+    style: Style,
+    reader: &CellReader,
+) -> TextVector<'static> {
+    match values.vector().filter(|it| it.kind == Kind::Number && it.states.is_empty()) {
+        Some(numbers) => numbers.printed(style),
+        None => {
+            values.printed(|value, out| push_value(out, value.borrowed(), column, style, reader))
+        }
+    }
+}
+
+fn push_value(
+    out: &mut Vec<u8>,
+    value: Value<'_>,
+    column: &Column,
+    style: Style,
+    reader: &CellReader,
+) {
+    match value {
+        Value::Cell(_, text) if column.role() == Role::Input => push_string(out, &text),
+        value => push_typed(out, value, style, reader),
+    }
+}
+
 /// Writes a column at a time, each row with this `ending`. The input's texts are copied as they are, so it
 /// says whether none of them needed more. To write one cell at a time is the plain twin.
 fn push_columns(
     report: &dyn Report,
-    page: &mut dyn Page<'_>,
+    (page, known): (&mut dyn Page<'_>, &mut [Option<TextVector<'static>>]),
     (keys, ending, styles): (&[Vec<u8>], &[u8], &[Style]),
     out: &mut Vec<u8>,
 ) -> bool {
@@ -81,32 +118,20 @@ fn push_columns(
     // Each column's texts, after what comes before them in a row.
     let (mut parts, mut closing, mut special) = (Vec::new(), &b""[..], 0);
     for (at, column) in report.columns().iter().enumerate() {
-        let copied = column
-            .input
-            .filter(|&input| cells.has_only_text(input) && column.role() == Role::Input);
+        let copied = column.input.filter(|&input| cells.has_only_text(input));
         let texts = copied.map(|input| cells.texts(input)).unwrap_or_else(|| {
-            let values = column
-                .input
-                .and_then(|input| cells.values(input))
-                .filter(|it| !it.has_oversized() && it.states.is_empty());
-            let is_text = |value: &Value<'_>| {
-                matches!(value, Value::Cell(..)) && column.role() == Role::Input
-            };
-            let values = values.map_or_else(|| page.values(at), Values::of_vector);
-            match values.vector().filter(|it| it.kind == Kind::Number && it.states.is_empty()) {
-                Some(numbers) => numbers.printed(styles[at]),
-                None => {
-                    let texts = values.printed(|value, out| match is_text(value) {
-                        true => push_string(out, &value.borrowed().into_text()),
-                        false => push_typed(out, value.borrowed(), styles[at], report.reader()),
-                    });
-                    special += texts
-                        .iter()
-                        .map(|text| text.iter().filter(|it| b"\"\\".contains(it)).count())
-                        .sum::<usize>();
-                    texts
-                }
+            let texts = known[at].take().unwrap_or_else(|| {
+                let typed = column.input.and_then(|input| cells.values(input));
+                let typed = typed.filter(|it| it.kind == Kind::Number && it.states.is_empty());
+                let values = typed.map_or_else(|| page.values(at), Values::of_vector);
+                printed(&values, column, styles[at], report.reader())
+            });
+            if memchr::memchr(b'"', &texts.bytes).is_some() {
+                let count =
+                    |text: &[u8]| text.iter().filter(|byte| matches!(byte, b'"' | b'\\')).count();
+                special += texts.iter().map(count).sum::<usize>();
             }
+            texts
         });
         let quote = if copied.is_some() { &b"\""[..] } else { b"" };
         parts.push(([closing, &keys[at], quote].concat(), texts));

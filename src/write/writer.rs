@@ -8,7 +8,7 @@ use crate::base::output::write_pieces;
 use crate::base::parallel;
 use crate::table::Page;
 use crate::table::{Cursor, Report};
-use crate::value::Style;
+use crate::value::{Style, TextVector, Values};
 
 pub(crate) trait Writer {
     /// Returns the notes on the writing.
@@ -74,6 +74,35 @@ pub(super) fn each_page<R: Default + Send>(
         result
     };
     parallel::map_in_order(threads, pages, work_on, take)
+}
+
+/// By column: what `print` makes of its values on a page, if they are known without reading the page. The
+/// value of a tie is printed once.
+pub(super) fn known_texts(
+    report: &dyn Report,
+    cursor: &dyn Cursor,
+    print: impl Fn(&Values, usize) -> TextVector<'static>,
+) -> Vec<Option<TextVector<'static>>> {
+    let texts = |at: usize| {
+        let changes = cursor.changes(&mut [at].into_iter());
+        let (&rows, firsts) = changes.split_last()?;
+        let texts = print(&cursor.known(at, firsts)?, at);
+        if firsts.len() == rows as usize {
+            return Some(texts);
+        }
+        let (mut owners, mut next) = (Vec::with_capacity(rows as usize), 0);
+        owners.extend((0..rows).map(|row| {
+            next += usize::from(changes[next] == row);
+            next as u32 - 1
+        }));
+        Some(texts.picked(&owners))
+    };
+    report
+        .columns()
+        .iter()
+        .enumerate()
+        .map(|(at, column)| column.is_known.then(|| texts(at))?)
+        .collect()
 }
 
 /// How each column prints its numbers.

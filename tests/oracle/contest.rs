@@ -91,7 +91,8 @@ impl Contest {
     pub(crate) fn standings(&self) -> Option<Table> {
         let folder = tempfile::tempdir().unwrap();
         for sheet in self.sheets.all() {
-            std::fs::write(folder.path().join(sheet.file_name()), sheet.text()).unwrap();
+            std::fs::write(folder.path().join(sheet.file_name()), crate::typed::saved(sheet))
+                .unwrap();
         }
         let ran = Ran::from(tiebreak(self.arguments()).current_dir(&folder).output().unwrap());
         if ran.status != Some(0) && ran.stderr.contains("write once per") {

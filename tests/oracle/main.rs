@@ -14,6 +14,7 @@ mod sheets;
 mod standings;
 #[path = "../support/mod.rs"]
 mod support;
+mod typed;
 mod value;
 
 use proptest::prelude::*;
@@ -21,6 +22,7 @@ use proptest::prelude::*;
 use contest::{Contest, bytes, contests};
 use dice::Dice;
 use rules::RowOrder::{Ignored, MayMatter};
+use sheets::Form;
 use sheets::Kind::{Matches, Series, Sheet};
 
 /// A contest that is refused does not count towards the cases.
@@ -39,6 +41,12 @@ fn group_stages() -> impl Strategy<Value = Contest> {
         contest.rules.rank_as_a_group_stage(contest.shape, &mut Dice(&choices));
         contest
     })
+}
+
+fn contests_of_any_kind() -> impl Strategy<Value = Contest> {
+    let kinds =
+        [(Sheet, false), (Series, false), (Series, true), (Matches, false), (Matches, true)];
+    prop::strategy::Union::new(kinds.map(|(kind, across)| contests(kind, across, MayMatter)))
 }
 
 fn contests_that_ignore_row_order() -> impl Strategy<Value = Contest> {
@@ -81,6 +89,15 @@ proptest! {
 
     #[test]
     fn a_group_stage_agrees_with_the_oracle(contest in group_stages()) {
+        assert_agrees(&contest)?;
+    }
+
+    #[test]
+    fn parquet_and_json_agree_with_the_oracle(
+        mut contest in contests_of_any_kind(),
+        form in prop::sample::select(&[Form::Parquet, Form::JsonLines][..]),
+    ) {
+        contest.sheets.save_as(form);
         assert_agrees(&contest)?;
     }
 

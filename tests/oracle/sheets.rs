@@ -43,6 +43,13 @@ impl Shape {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    Csv,
+    JsonLines,
+    Parquet,
+}
+
 #[derive(Clone)]
 pub(crate) struct Sheet {
     pub(crate) stem: &'static str,
@@ -50,6 +57,7 @@ pub(crate) struct Sheet {
     pub(crate) rows: Vec<Cells>,
     /// Whether it is saved with semicolons, decimal commas and CRLF.
     pub(crate) continental: bool,
+    pub(crate) form: Form,
 }
 
 #[derive(Clone)]
@@ -61,7 +69,7 @@ pub(crate) struct Sheets {
 
 impl Sheet {
     pub(crate) fn file_name(&self) -> String {
-        format!("{}.csv", self.stem)
+        format!("{}.{}", self.stem, ["csv", "jsonl", "parquet"][self.form as usize])
     }
 
     pub(crate) fn text(&self) -> String {
@@ -76,6 +84,12 @@ impl Sheet {
 }
 
 impl Sheets {
+    pub(crate) fn save_as(&mut self, form: Form) {
+        let all = self.stacked.iter_mut().chain(self.joined.iter_mut().map(|it| &mut it.0));
+        // JSON Lines with no rows would have no columns.
+        all.filter(|sheet| !sheet.rows.is_empty()).for_each(|sheet| sheet.form = form);
+    }
+
     /// Makes a row from each item of `rows`, unless it would be a competitor's second in an event.
     pub(crate) fn invent(shape: Shape, dice: &mut Dice, rows: &[impl AsRef<[u8]>]) -> Self {
         let names = &NAMES[..3 + dice.below(NAMES.len() - 2)];
@@ -156,7 +170,7 @@ fn stacked(dice: &mut Dice, columns: &[Column], rows: Vec<Cells>) -> Vec<Sheet> 
             columns.retain(|it| *it != lacking);
             rows.iter_mut().for_each(|row| drop(row.0.remove(lacking)));
         }
-        Sheet { stem, columns, rows, continental: dice.one_in(4) }
+        Sheet { stem, columns, rows, continental: dice.one_in(4), form: Form::Csv }
     };
     ["first", "second", "third"].into_iter().zip(parts).map(sheet).collect()
 }
@@ -182,7 +196,7 @@ fn joined(
             Cells(columns.iter().copied().zip(row.into_iter().map(String::from)).collect())
         };
         let rows = rows.into_iter().map(cells).collect();
-        Sheet { stem, columns: columns.into(), rows, continental: dice.one_in(4) }
+        Sheet { stem, columns: columns.into(), rows, continental: dice.one_in(4), form: Form::Csv }
     };
     vec![
         (sheet("roster", &["name", "club", "bonus"], roster), &["name"]),

@@ -92,3 +92,26 @@ fn the_deepest_formula_needs_no_more_than_a_stack_of_one_mebibyte() {
     let ran = crate::support::pipe(&mut command, format!("s\n{rows}3\n"));
     assert_eq!((ran.status, &ran.stdout[..7]), (Some(0), "t2\n3\n2\n"), "{}", ran.stderr);
 }
+
+#[test]
+fn short_rows_that_lack_100_million_cells() {
+    let names: Vec<String> = (1..=16_384).map(|at| format!("c{at}")).collect();
+    let case = |rows: usize| {
+        (
+            "--by c2 --select c1 --top 1".into(),
+            format!("{}\n{}", names.join(","), "a,1\n".repeat(rows)),
+        )
+    };
+    assert_limit(case(300), case(500_000), 1, "lack over 100 million cells");
+}
+
+#[test]
+fn a_repeated_head_to_head_of_50_rounds_and_10_million_rows() {
+    let case = |teams: usize| {
+        let rules = "--sides 'team = h, a' --sides 'g = hg, ag' --each team \
+            --by 'head_to_head_repeated(sum(g - opponent.g))'";
+        let matches = (1..teams).map(|team| format!("T{},T{team},1,0\n", team - 1));
+        (rules.into(), format!("h,a,hg,ag\n{}", String::from_iter(matches)))
+    };
+    assert_limit(case(400), case(20_000), 1, "still splitting ties");
+}

@@ -10,7 +10,7 @@ use crate::formula::{
     kept_rows,
 };
 use crate::table::{Batch, CellReader, Chunk, Schema, Table, TableColumn, Texts, is_missing_word};
-use crate::value::{Absence, Style, Value};
+use crate::value::{Absence, Kind, RationalVector, Style, Value};
 use crate::{Error, Options};
 
 pub(in crate::engine) struct Sides {
@@ -174,6 +174,19 @@ impl Sides {
             column.is_some() || byes.binary_search(&row).is_err()
         });
         let found = values.values(formula, &rows)?;
+        // These print as they are read, as three places might not.
+        let is_plain = |vector: &&RationalVector| {
+            let is_whole = vector.kind == Kind::Number
+                && vector.states.is_empty()
+                && vector.len() == batch.len();
+            is_whole
+                && vector.common_denominator().is_some_and(|it| 100 % it == 0)
+                && !self.reader.has_word_values_in(None)
+        };
+        if let Some(vector) = found.vector().filter(is_plain).filter(|_| column.is_none()) {
+            cells.push_all(&vector.printed(self.style(None)));
+            return Ok(cells);
+        }
         for (at, row) in rows.into_iter().map(|row| row as usize).enumerate() {
             (cells.len()..row).for_each(|_| cells.push(""));
             let valued = column.and_then(|it| self.reader.own_word_value(it, &batch.text(row, it)));
@@ -193,6 +206,13 @@ impl Sides {
         Ok(cells)
     }
 
+    fn style(&self, places: Option<u32>) -> Style {
+        Style {
+            places,
+            decimal_mark: if self.reader.writes_decimal_commas() { b',' } else { b'.' },
+        }
+    }
+
     /// Writes the value as a cell that reads as just that, or else gives it as a fraction.
     fn spell(&self, value: &Value<'_>, text: &mut Vec<u8>) -> Result<(), String> {
         match value {
@@ -202,14 +222,13 @@ impl Sides {
             Value::Scalar(scalar) | Value::Typed(_, Some(scalar)) => {
                 let places =
                     scalar.amount.exact_places().ok_or_else(|| scalar.amount.as_fraction())?;
-                let decimal_mark = if self.reader.writes_decimal_commas() { b',' } else { b'.' };
-                scalar.push(text, Style { places: None, decimal_mark });
+                scalar.push(text, self.style(None));
                 // Three places could be taken for thousands, and `--value` must not count it again.
                 let is_revalued = self.reader.has_word_values_in(None)
                     && self.reader.has_word_value(&String::from_utf8_lossy(text));
                 if places == 3 || is_revalued {
                     text.clear();
-                    scalar.push(text, Style { places: Some(places.max(3) + 1), decimal_mark });
+                    scalar.push(text, self.style(Some(places.max(3) + 1)));
                 }
             }
             other => other.push(text, Style::PLAIN),

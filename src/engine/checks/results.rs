@@ -139,10 +139,10 @@ impl<'r> ResultColumn<'r> {
 
     pub(super) fn read<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize]) -> Amounts {
         let vector = values.columns.column(self.column);
-        let vector = vector.as_deref().filter(|vector| vector.kind.is_amount());
+        let vector = vector.as_deref();
         let mut has_durations = false;
         let mut size = |row: usize| match vector {
-            Some(vector) if vector.state(row) == PRESENT => {
+            Some(vector) if vector.state(row) == PRESENT && vector.kind.is_amount() => {
                 has_durations |= vector.kind == Kind::Duration;
                 let (top, bottom) = vector.terms(row);
                 top as f64 / bottom as f64
@@ -160,6 +160,7 @@ impl<'r> ResultColumn<'r> {
             .filter(|it| !it.states.contains(&DECLINED))
             .and_then(|it| Some((it, it.common_denominator()? as f64)));
         let sizes: Vec<f64> = match plain {
+            Some((vector, _)) if !vector.kind.is_amount() => vec![f64::NAN; rows.len()],
             Some((vector, bottom)) => {
                 let size = |row: usize| {
                     select_unpredictable(

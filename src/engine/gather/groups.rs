@@ -8,10 +8,11 @@ use super::taken::Taken;
 use crate::Error;
 use crate::base::output::push_digits;
 use crate::engine::row_keys::names_of;
+use crate::engine::runs::Runs;
 use crate::engine::stage::SoFar;
-use crate::formula::{Evaluator, Formula, Level, kept_rows};
+use crate::formula::{Evaluator, Formula, Level};
 use crate::table::Batch;
-use crate::value::{KeyTable, Keys, NO_GROUP, TextVector, Values, firsts};
+use crate::value::{KeyTable, Keys, NO_GROUP, TextVector, Values};
 
 impl World<'_> {
     /// Each member's group among those that agree in the `columns`, and the names of the groups.
@@ -96,14 +97,13 @@ fn groups_key<'f>(over: Level, columns: impl IntoIterator<Item = &'f Formula>) -
 pub(super) struct Distinct<'r> {
     formula: &'r Formula,
     groups: Groups,
-    /// Each value with its group, and by group how many it has.
-    seen: SoFar<(KeyTable, Vec<i64>)>,
+    /// The different values, and each member's group and the number of its value.
+    seen: SoFar<(KeyTable, Vec<u32>, Vec<u32>)>,
 }
 
 impl<'r> Distinct<'r> {
     pub(super) fn new(formula: &'r Formula, groups: Groups) -> Box<Self> {
-        let seen = SoFar((KeyTable::default(), vec![0; groups.count]).into());
-        Box::new(Self { formula, groups, seen })
+        Box::new(Self { formula, groups, seen: SoFar::default() })
     }
 }
 
@@ -114,29 +114,31 @@ impl Intake for Distinct<'_> {
         members: &Members<'_>,
     ) -> Result<Addition<'s>, Error> {
         let names = names_of(values, self.formula, members.rows)?;
-        let filled =
-            kept_rows(&Vec::from_iter(0..names.len() as u32), |at| !names.get(at).is_empty());
-        let owner = |&at: &u32| {
-            self.groups.of[members.numbers[members.rows[at as usize] as usize] as usize]
+        let owner = |(row, name): (usize, &[u8])| match name {
+            [] => NO_GROUP,
+            _ => self.groups.of[members.numbers[row] as usize],
         };
-        let owners = Vec::from_iter(filled.iter().map(owner));
-        let group_bytes = self.groups.count.max(1).ilog2() as usize / 8 + 1;
-        let keys = Keys::written(filled.len(), |at, key| {
-            key.extend_from_slice(&owners[at].to_le_bytes());
-            key.truncate(key.len() + group_bytes - size_of::<u32>());
-            names.push(filled[at] as usize, key);
-        });
+        let owners = Vec::from_iter(members.each_row().zip(names.iter()).map(owner));
+        let keys = Keys::of_parts(vec![names], owners.len());
         Ok(Box::new(move || {
-            let (seen, counts) = &mut *self.seen.get();
-            let known = seen.len() as u32;
-            firsts(&seen.number(&keys), known)
-                .iter()
-                .for_each(|&at| counts[owners[at as usize] as usize] += 1);
+            let (names, all_owners, numbers) = &mut *self.seen.get();
+            numbers.extend(names.number(&keys));
+            all_owners.extend(owners);
             Ok(())
         }))
     }
 
     fn finish(self: Box<Self>) -> Taken {
-        Taken::Reduced(Values::of_counts(self.seen.into_inner().1))
+        let (names, owners, numbers) = self.seen.into_inner();
+        let runs = Runs::new(&owners, self.groups.count, |at| numbers[at]);
+        // By value: the last group that had it.
+        let mut holders = vec![NO_GROUP; names.len()];
+        let count = |group: u32| {
+            let is_new = |&number: &u32| {
+                i64::from(std::mem::replace(&mut holders[number as usize], group) != group)
+            };
+            runs.get(group as usize).iter().map(is_new).sum()
+        };
+        Taken::Reduced(Values::of_counts((0..self.groups.count as u32).map(count).collect()))
     }
 }

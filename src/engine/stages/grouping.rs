@@ -74,9 +74,7 @@ impl RowStage for Grouping<'_> {
     fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
         let (groups, lines) =
             (self.names.into_inner().unwrap_or_else(PoisonError::into_inner), self.lines.get());
-        let name = |group| groups.name(group);
-        let (names, columns) =
-            (Names { count: groups.len(), name: &name }, Vec::from_iter(&self.rules.per_formulas));
+        let (names, columns) = (Names::of(&groups), Vec::from_iter(&self.rules.per_formulas));
         let merger = names.merge(
             self.rules,
             (&columns, false),

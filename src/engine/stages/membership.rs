@@ -106,7 +106,7 @@ impl<'r> Membership<'r> {
     /// Makes one competitor of those whose names differ only in their spelling.
     fn join_spellings(&self, found: &mut Found) -> Result<Option<(Merger, Note)>, Error> {
         let (rules, name) = (self.rules, |number| found.names.name(number));
-        let names = Names { count: found.names.len(), name: &name };
+        let names = Names::of(&found.names);
         let line_of = |number: u32| found.lines[number as usize];
         let meetings = || {
             Ok(Meetings {

@@ -21,6 +21,14 @@ impl<'a> ColumnEvaluator<'a> {
             _ if self.kernel.is_careful() => None,
             Expr::Column(column) if !reader.has_typed_zones() => Some(batch.texts(*column)),
             Expr::Text(text) | Expr::Parameter(text) => Some(TextVector::repeated(text, rows)),
+            Expr::Source
+                if rows > 0
+                    && let [first, last] = [0, rows - 1].map(|row| batch.origin(row).line)
+                    && program.files.number(first) == program.files.number(last)
+                    && batch.offsets.is_empty() =>
+            {
+                Some(TextVector::repeated(program.files.stem(first), rows))
+            }
             Expr::Derived(at) => self.texts(&program.derived[*at].expr),
             Expr::ChangeText(change, text) => {
                 let texts = self.texts(text)?;

@@ -11,6 +11,10 @@ use crate::read::open::Text;
 use crate::table::{Batch, LONGEST_ROW, Layout, OddRows, Origin, Splitter};
 use crate::{Error, Kernel, Options};
 
+/// Short rows are filled up with empty cells. Past this many cells, there may be so many for each byte.
+const FREE_CELLS: u64 = 100_000_000;
+const CELLS_A_BYTE: u64 = 50;
+
 /// A batch that was worked on ahead of its turn, and went well.
 struct Ahead<R> {
     result: R,
@@ -25,6 +29,8 @@ struct Turns<'a, Work, Commit> {
     work: &'a Work,
     commit: Commit,
     next: Origin,
+    /// How much of the input is committed.
+    bytes: u64,
     odd_rows: OddRows,
     splitter: Splitter,
     /// The start of a record that has not ended yet, and all that has come since.
@@ -50,6 +56,7 @@ impl Text<'_> {
             work: &work,
             commit,
             next: Origin { line: self.line, row: 1 },
+            bytes: 0,
             odd_rows: OddRows::default(),
             splitter: Splitter::default(),
             open: Vec::new(),
@@ -119,7 +126,14 @@ where
     fn commit(&mut self, batch: Ahead<R>) -> Result<(), Error> {
         (self.commit)(batch.result, self.next)?;
         self.odd_rows.absorb(batch.odd_rows, self.next.line);
-        self.next = self.next + batch.extent;
+        (self.next, self.bytes) = (self.next + batch.extent, self.bytes + batch.bytes as u64);
+        let width = self.layout.width;
+        if (self.next.row - 1) * width as u64 > FREE_CELLS.max(CELLS_A_BYTE * self.bytes) {
+            let cause = format!(
+                "the rows are far shorter than the header of {width} columns, and lack over 100 million cells: remove the columns that they do not use"
+            );
+            return Err(Error::data(None, cause));
+        }
         Ok(())
     }
 

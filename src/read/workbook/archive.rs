@@ -79,12 +79,33 @@ impl<'a> Archive<'a> {
         self.zip.by_index(self.index_of(name)?).map(BufReader::new).map_err(damaged)
     }
 
-    /// Verifies each part that is named as XML. `see` is given the part's index too.
+    /// The largest part, if it is a large sheet that starts with over so many `cells`. To read those before
+    /// it is verified takes little memory.
+    pub(super) fn large_sheet(&mut self, cells: usize) -> Option<usize> {
+        let count = self.zip.len();
+        let size = |index: &usize| self.zip.by_index_raw(*index).map_or(0, |part| part.size());
+        let index = (0..count).max_by_key(size)?;
+        self.name(index).starts_with("xl/worksheets/sheet").then_some(())?;
+        let mut start = Vec::new();
+        self.zip
+            .by_index(index)
+            .ok()
+            .filter(|part| part.size() > 16 * CHUNK)?
+            .take(8 * CHUNK)
+            .read_to_end(&mut start)
+            .ok()?;
+        let is_plain = memchr::memmem::find(&start, b"<!").is_none();
+        memchr::memmem::find_iter(&start, b"</c>").nth(cells).filter(|_| is_plain).map(|_| index)
+    }
+
+    /// Verifies each part that is named as XML, but for the one that is `put_off`. `see` is given the part's
+    /// index too.
     pub(super) fn verify(
         &mut self,
+        put_off: Option<usize>,
         mut see: impl FnMut(usize, &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        for index in 0..self.zip.len() {
+        for index in (0..self.zip.len()).filter(|&index| Some(index) != put_off) {
             let name = self.name(index).to_ascii_lowercase();
             if name.ends_with(".xml") || name.ends_with(".rels") {
                 self.verify_part(index, |xml| see(index, xml))?;
@@ -98,6 +119,16 @@ impl<'a> Archive<'a> {
     pub(super) fn verify_part(
         &mut self,
         index: usize,
+        see: impl FnMut(&[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.verify_part_with(index, |_| Ok(()), see)
+    }
+
+    /// The same, and shows each piece to `peek` first, on the thread that unpacks it.
+    pub(super) fn verify_part_with(
+        &mut self,
+        index: usize,
+        mut peek: impl FnMut(&[u8]) -> Result<(), Error> + Send,
         mut see: impl FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         // The zip reader fails as soon as a part outgrows its stated size, and on a wrong checksum.
@@ -115,7 +146,7 @@ impl<'a> Archive<'a> {
                 let read = part.by_ref().take(CHUNK).read_to_end(piece).map_err(damaged)?;
                 if read == 0 {
                     has_ended = true;
-                    return Ok(true);
+                    return peek(piece).map(|()| true);
                 }
                 let fresh = &piece[kept..];
                 since_tag = memchr::memrchr(b'<', fresh).map_or(since_tag + read, |at| read - at);
@@ -127,7 +158,7 @@ impl<'a> Archive<'a> {
                 let last = tags.peek().copied();
                 if let Some(end) = tags.find(|&at| fresh[at..].starts_with(b"<c ")).or(last) {
                     rest = piece.split_off(kept + end);
-                    return Ok(true);
+                    return peek(piece).map(|()| true);
                 }
             }
         };

@@ -83,8 +83,10 @@ impl Speller {
         if !number.is_finite() {
             return self.push("#NUM!");
         }
-        if number.fract() == 0.0 && number < 1e15 {
+        if number < 1e15 && number as i64 as f64 == number {
             self.text.push_str(itoa::Buffer::new().format(number as u64));
+        } else if (1e-4..1e15).contains(&number) {
+            self.text.push_str(zmij::Buffer::new().format_finite(number));
         } else {
             self.push(number);
         }
@@ -149,7 +151,7 @@ impl Speller {
 /// that short is the shortest spelling of its nearest double, so the result prints as that decimal.
 fn at_15_digits(number: f64, percent: bool) -> f64 {
     // Most marks have at most two places, and need no trip through text.
-    let hundredths = (number * 100.0).round();
+    let hundredths = (number * 100.0 + 0.5) as i64 as f64;
     if hundredths < 1e15 && hundredths / 100.0 == number {
         return if percent { hundredths } else { number };
     }

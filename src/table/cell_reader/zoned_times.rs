@@ -43,7 +43,11 @@ impl CellReader {
             return;
         }
         let all = typed;
-        let loose = columns.iter().filter_map(|&column| self.loose_cells().get(column));
+        let has_places = self.schema.locale.as_ref().is_some_and(|sample| sample.may_name_places());
+        let loose = columns
+            .iter()
+            .filter(|_| has_places)
+            .filter_map(|&column| self.loose_cells().get(column));
         let names = loose.flat_map(|cells| &cells.places);
         names.filter_map(|name| Zone::named(name)).for_each(|zone| all.add(&zone));
         if let Some(zone) = all.only() {

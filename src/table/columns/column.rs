@@ -157,6 +157,11 @@ impl TableColumn {
         }
     }
 
+    /// The rows at which its chunks start, if they are just those of one input.
+    pub(in crate::table) fn chunk_starts(&self) -> &[usize] {
+        if let Cells::Typed(chunks) = &self.cells { &chunks.starts } else { &[] }
+    }
+
     /// Whether a row may have no cell at all.
     pub(super) fn has_gaps(&self) -> bool {
         match &self.cells {

@@ -90,6 +90,15 @@ impl TableColumn {
             }
             _ => {}
         }
+        if width == 1 && rows.len() > 0 && matches!(self.place(rows.get(0)), Place::Typed(..)) {
+            let texts = self.texts(rows).into_owned();
+            let needs_quotes = |any, &byte: &u8| {
+                any | (byte == separator) | (byte == b'"') | (byte == b'\n') | (byte == b'\r')
+            };
+            if !texts.bytes.iter().fold(false, needs_quotes) {
+                return texts;
+            }
+        }
         let filler = vec![separator; width + 32];
         self.scattered(rows, |place, out| match place {
             Place::Sheet(segment, row, first) => {

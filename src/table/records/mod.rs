@@ -20,6 +20,8 @@ pub(crate) use careful::{
     valid_start,
 };
 pub(crate) use segment::Segment;
+#[cfg(test)]
+pub(crate) use splitter::SPLIT_BYTES;
 pub(crate) use splitter::{MOST_CELLS, OddRows, Splitter};
 
 /// The end before the first cell: one before 0.

@@ -15,6 +15,12 @@ use crate::table::origin::Origin;
 /// The usual [`Layout::most_cells`].
 pub(crate) const MOST_CELLS: usize = 1 << 18;
 
+#[cfg(test)]
+thread_local! {
+    /// How many bytes of its inputs this thread has split.
+    pub(crate) static SPLIT_BYTES: std::cell::Cell<usize> = const { std::cell::Cell::new(0) };
+}
+
 /// How many rows of some sort there are, and the line of the first.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Tally {
@@ -79,6 +85,8 @@ impl Splitter {
         is_last: bool,
         kernel: Kernel,
     ) -> Split<'a> {
+        #[cfg(test)]
+        SPLIT_BYTES.set(SPLIT_BYTES.get() + if layout.is_tidy { 0 } else { bytes.len() });
         let text = valid_start(bytes);
         let is_valid = text.len() == bytes.len();
         if let Some(shape) = self.shape(text, layout, kernel).filter(|_| is_valid) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::value::{Number, Scalar, TextVector, Value};
+use crate::value::{Number, Scalar, TextVector, Value, plain_places};
 
 #[derive(Clone, Default)]
 pub(crate) struct Texts {
@@ -32,21 +32,38 @@ impl Texts {
         !self.are_literals.is_empty()
     }
 
+    #[inline]
     pub(crate) fn push(&mut self, cell: &str) {
         self.has_numerals |= matches!(cell.as_bytes(), [b'0'..=b'9' | b'.' | b',', ..]);
         self.push_text(cell);
     }
 
+    /// Appends some numerals.
+    pub(crate) fn push_all(&mut self, numerals: &TextVector<'_>) {
+        let mut bytes = Vec::with_capacity(8 * numerals.len());
+        self.ends.extend((0..numerals.len()).map(|row| {
+            numerals.push(row, &mut bytes);
+            self.text.len() + bytes.len()
+        }));
+        self.text.push_str(&String::from_utf8_lossy(&bytes));
+        self.has_numerals = true;
+    }
+
+    #[inline]
     fn push_text(&mut self, cell: &str) {
         self.text.push_str(cell);
         self.ends.push(self.text.len());
     }
 
+    #[inline]
     pub(crate) fn push_literal(&mut self, literal: &str) {
-        self.are_literals.resize(self.len(), false);
+        if self.are_literals.len() < self.len() {
+            self.are_literals.resize(self.len(), false);
+        }
         self.are_literals.push(true);
         self.has_infinity |= matches!(literal, "inf" | "-inf");
-        self.has_odd_literals |= !literal.bytes().all(|byte| byte.is_ascii_digit());
+        self.has_odd_literals =
+            self.has_odd_literals || !literal.bytes().all(|byte| byte.is_ascii_digit());
         self.push_text(literal);
     }
 
@@ -57,9 +74,22 @@ impl Texts {
         TextVector { bytes: self.text.as_bytes().into(), spans: spans.collect() }
     }
 
-    /// The same, if all print so.
+    /// The cells as they print, if that is always a start of what is written.
     pub(super) fn texts(&self, rows: Range<usize>) -> Option<TextVector<'_>> {
-        (!self.has_odd_literals).then(|| self.written(rows))
+        let mut texts = self.written(rows.clone());
+        let are_literals =
+            self.are_literals.iter().skip(rows.start).filter(|_| self.has_odd_literals);
+        for ([start, end], _) in texts.spans.iter_mut().zip(are_literals).filter(|it| *it.1) {
+            let printed = match &self.text[*start..*end] {
+                "" | "null" => "",
+                truth @ ("true" | "false") => truth,
+                number if plain_places(number.as_bytes())? == 0 => number,
+                number => number.trim_end_matches('0').trim_end_matches('.'),
+            };
+            (printed != "-0").then_some(())?;
+            *end = *start + printed.len();
+        }
+        Some(texts)
     }
 
     #[inline]

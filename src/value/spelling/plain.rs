@@ -64,9 +64,9 @@ impl NumberShape {
 
 /// `-12`, `0.30000000000000004` or `1.5e-300`, if `mark` is its decimal mark. A `%` is left aside.
 #[inline(always)]
-fn plain_number(cell: &str, mark: u8) -> Option<(Number, NumberShape)> {
-    let text = cell.strip_suffix('%').unwrap_or(cell);
-    let unsigned = text.strip_prefix('-').unwrap_or(text).as_bytes();
+fn plain_number(cell: &[u8], mark: u8) -> Option<(Number, NumberShape)> {
+    let text = cell.strip_suffix(b"%").unwrap_or(cell);
+    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
     let (mut rest, mut digits, mut places, mut power) = (unsigned, 0, 0, None);
     let whole = take_digits(&mut rest, &mut digits)?;
     if let Some(fraction) = rest.strip_prefix(&[mark]) {
@@ -75,7 +75,7 @@ fn plain_number(cell: &str, mark: u8) -> Option<(Number, NumberShape)> {
     }
     if let [first, after @ ..] = rest {
         (first | 0x20 == b'e').then_some(())?;
-        power = Some(text[text.len() - after.len()..].parse::<i16>().ok()?);
+        power = Some(str::from_utf8(after).ok()?.parse::<i16>().ok()?);
     }
     let is_negative = unsigned.len() < text.len();
     let digits = if is_negative { -i128::from(digits) } else { digits.into() };
@@ -98,8 +98,8 @@ pub(crate) const SHAPES: usize = NumberShape::COUNT + 4;
 
 /// A plain number, time or date, with the number of its shape. Two of one shape are read in one way.
 #[inline(always)]
-pub(crate) fn plain_value(cell: &str, mark: u8) -> Option<(Scalar, usize)> {
-    let (kind, (amount, has_more)) = match cell.as_bytes() {
+pub(crate) fn plain_value(cell: &[u8], mark: u8) -> Option<(Scalar, usize)> {
+    let (kind, (amount, has_more)) = match cell {
         time @ ([_, b':', ..] | [_, _, b':', ..]) => (Kind::Duration, plain_time(time, mark)?),
         date @ [_, _, _, _, b'-', _, _, b'-', ..] => (Kind::Date, plain_date(date)?),
         _ => {
@@ -160,7 +160,7 @@ fn plain_date(date: &[u8]) -> Option<(Number, bool)> {
 #[inline]
 pub(super) fn number(text: &str) -> Option<Spelled> {
     let (amount, NumberShape { is_negative, has_point, may_be_thousands, is_percent }) =
-        plain_number(text, b'.')?;
+        plain_number(text.as_bytes(), b'.')?;
     let meaning = if may_be_thousands {
         let thousands = Number::whole(amount.floor_times(1000) as i64);
         Meaning::Either {
@@ -219,7 +219,7 @@ mod tests {
         fn a_time_or_a_date_is_what_the_full_reading_says(
             text in "[0-9]{1,2}(:[0-6][0-9]){1,3}(\\.[0-9]{0,10})?|[0-9]{4}-[01][0-9]-[0-3][0-9]([T ][0-2][0-9](:[0-6][0-9]){1,2}Z?)?"
         ) {
-            if let Some((quick, _)) = plain_value(&text, b'.') {
+            if let Some((quick, _)) = plain_value(text.as_bytes(), b'.') {
                 let full = super::super::spell(&text).unwrap().unwrap();
                 prop_assert_eq!((full.kind, full.meaning.readings()[0].clone()), (quick.kind, Some(quick.amount)));
             }
@@ -247,9 +247,11 @@ mod tests {
             assert!(number(text).is_some(), "{text}");
         }
         assert!(
-            ["2:05:09", "59:58.25", "2024-02-29 08:00"]
-                .iter()
-                .all(|it| plain_value(it, b'.').is_some())
+            ["2:05:09", "59:58.25", "2024-02-29 08:00"].iter().all(|it| plain_value(
+                it.as_bytes(),
+                b'.'
+            )
+            .is_some())
         );
         assert!(is_a_word("P0001") && is_a_word("Élodie 2") && !is_a_word("May 5, 2020"));
     }

@@ -10,7 +10,7 @@ use crate::base::text::{excerpt, folded, printable};
 use crate::engine::checks::table::DUPLICATE;
 use crate::engine::rules::BoundRules;
 use crate::engine::settings::RankOptions;
-use crate::table::{Batch, CellReader, NamedTable, stem};
+use crate::table::{Batch, CellReader, NamedTable, read_column, stem};
 use crate::{Error, Options};
 
 /// What each row of a file gives, in order.
@@ -135,7 +135,12 @@ fn holder_of_totals(
     let agree = |a: f64, b: f64| (a - b).abs() <= 1e-9 * a.abs();
     let scores = |file: usize| match own(file, score) {
         Some(column) => by_row(&inputs[file], options, |batch, reader| {
-            (0..batch.len()).map(|row| value(batch, reader, row, column)).collect()
+            let vector = read_column(batch, column, reader, options.kernel, &mut Vec::new());
+            let score = |row| match vector.as_ref().map(|vector| vector.lane(row)) {
+                Some(Ok((top, bottom))) => top as f64 / bottom as f64,
+                _ => value(batch, reader, row, column),
+            };
+            (0..batch.len()).map(score).collect()
         }),
         None => Ok(Vec::new()),
     };

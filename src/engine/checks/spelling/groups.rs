@@ -19,7 +19,7 @@ pub(in crate::engine) fn same_groups(
     if columns.iter().all(|column| matches!(column.gives, Type::Quantity | Type::Truth)) {
         return Ok(None);
     }
-    let (rules, name) = (world.rules, |number| names.name(number));
+    let rules = world.rules;
     let meetings = || {
         let competitors = world.tables.competitors;
         // Competitors that are still two have met, and so are two here.
@@ -56,7 +56,7 @@ pub(in crate::engine) fn same_groups(
     };
     let line_of =
         |group| world.line(over, of.iter().position(|&own| own == group).unwrap_or(0) as u32);
-    let names = Names { count: names.len(), name: &name };
+    let names = Names::of(names);
     let mut listed = Vec::from_iter(world.ties.as_ref().map(|_| &columns[0]));
     listed.extend(columns);
     let merger = names.merge(rules, (&listed, true), meetings, line_of)?;

@@ -27,10 +27,8 @@ pub(in crate::engine) fn partners(
     line_of: impl Fn(u32) -> u64,
 ) -> Result<Partners, Error> {
     let split = own.len() as u32;
-    let name = |number: u32| {
-        number.checked_sub(split).map_or_else(|| own.name(number), |at| missed.name(at))
-    };
-    let names = Names { count: own.len() + missed.len(), name: &name };
+    let names = Names::of_both([own, missed]);
+    let name = |number: u32| names.name(number);
     let (holds, mut taken) = (names.columns([false]), Vec::new());
     let mut partners = Partners { found: vec![NO_GROUP; missed.len()], ..Partners::default() };
     for set in names.lookalikes() {

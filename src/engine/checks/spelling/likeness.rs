@@ -1,5 +1,7 @@
 //! How alike two spellings are.
 
+use std::sync::LazyLock;
+
 use unicode_normalization::UnicodeNormalization;
 
 /// From the least alike to the most.
@@ -72,13 +74,27 @@ pub(super) fn push_loosest(text: &[u8], out: &mut Vec<u8>) {
     if text.is_ascii() {
         return push_bare(text, out);
     }
+    let (text, mut bare) = (String::from_utf8_lossy(text), String::with_capacity(text.len()));
+    for letter in text.chars() {
+        match LATIN.get((letter as usize).wrapping_sub(0xC0)) {
+            Some(known) => bare.push_str(known),
+            None if letter.is_ascii_graphic() && letter != '`' || letter == ' ' => {
+                bare.push(letter)
+            }
+            None => return push_bare(without_accents(&text).as_bytes(), out),
+        }
+    }
+    push_bare(bare.trim_matches(' ').as_bytes(), out);
+}
+
+/// What [`without_accents`], which is the plain twin, makes of each letter from À on.
+static LATIN: LazyLock<Vec<String>> =
+    LazyLock::new(|| ('À'..='ſ').map(|letter| without_accents(&letter.to_string())).collect());
+
+fn without_accents(text: &str) -> String {
     let is_accent = |letter: &char| ('\u{300}'..='\u{36F}').contains(letter);
     let mut bare = String::new();
-    for letter in tidied(&String::from_utf8_lossy(text))
-        .to_lowercase()
-        .nfd()
-        .filter(|letter| !is_accent(letter))
-    {
+    for letter in tidied(text).to_lowercase().nfd().filter(|letter| !is_accent(letter)) {
         match letter {
             'ß' => bare.push_str("ss"),
             'ø' => bare.push('o'),
@@ -89,7 +105,7 @@ pub(super) fn push_loosest(text: &[u8], out: &mut Vec<u8>) {
             other => bare.push(other),
         }
     }
-    push_bare(bare.as_bytes(), out);
+    bare
 }
 
 /// Without letter case, dots and apostrophes after letters, hyphens between words, or a number's padding.
@@ -145,5 +161,24 @@ pub(super) fn likeness(a: &str, b: &str, holds: Holds) -> Likeness {
         Likeness::Similar
     } else {
         Likeness::Different
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::{push_bare, push_loosest, without_accents};
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn latin_letters_lose_their_accents_one_by_one(text in "[ -~ ]{0,4}[À-ſ][À-ſa-zA-Z .0-]{0,6}") {
+            let (mut quick, mut plain) = (Vec::new(), Vec::new());
+            push_loosest(text.as_bytes(), &mut quick);
+            push_bare(without_accents(&text).as_bytes(), &mut plain);
+            prop_assert_eq!(quick, plain);
+        }
     }
 }

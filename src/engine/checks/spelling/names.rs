@@ -19,30 +19,58 @@ const SAMPLED_NAMES: u32 = 200;
 
 /// Distinct names, each of one part for each of some columns.
 pub(in crate::engine) struct Names<'a> {
-    pub(in crate::engine) count: usize,
-    pub(in crate::engine) name: &'a dyn Fn(u32) -> &'a [u8],
+    /// Those of the second are numbered on from the first's.
+    tables: [&'a KeyTable; 2],
+    count: usize,
 }
 
 impl<'a> Names<'a> {
+    pub(in crate::engine) fn of(table: &'a KeyTable) -> Self {
+        Self { tables: [table; 2], count: table.len() }
+    }
+
+    pub(super) fn of_both(tables: [&'a KeyTable; 2]) -> Self {
+        Self { tables, count: tables[0].len() + tables[1].len() }
+    }
+
+    pub(super) fn name(&self, number: u32) -> &'a [u8] {
+        let [first, second] = self.tables;
+        number
+            .checked_sub(first.len() as u32)
+            .map_or_else(|| first.name(number), |at| second.name(at))
+    }
+
+    /// Whether all are codes of one length in capitals, as in most large tables. Those can differ only truly.
+    fn are_plain_codes(&self) -> bool {
+        let model = self.name(0);
+        let is_plain = |byte: &u8| byte.is_ascii_digit() | byte.is_ascii_uppercase();
+        let ends = Vec::from_iter((0..model.len()).filter(|&at| model[at] == PART_END));
+        let are_plain = |table: &&KeyTable| {
+            table.joined_names(model.len()).is_some_and(|bytes| {
+                let others = bytes
+                    .chunks(128)
+                    .map(|some| some.iter().map(|it| u8::from(!is_plain(it))).sum::<u8>());
+                others.map(usize::from).sum::<usize>() == ends.len() * table.len()
+                    && ends
+                        .iter()
+                        .all(|&at| bytes.chunks_exact(model.len()).all(|name| name[at] == PART_END))
+            })
+        };
+        self.tables[..1 + usize::from(self.count > self.tables[0].len())].iter().all(are_plain)
+    }
+
     fn parts(&self, number: u32) -> impl Iterator<Item = &'a [u8]> + use<'a> {
-        (self.name)(number).split(|&byte| byte == PART_END)
+        self.name(number).split(|&byte| byte == PART_END)
     }
 
     pub(super) fn shown(&self, number: u32) -> String {
-        shown_key((self.name)(number))
+        shown_key(self.name(number))
     }
 
     /// The sets of two or more names that are at all alike, each in ascending order.
     pub(super) fn lookalikes(&self) -> Vec<Vec<u32>> {
         let numbers = 0..self.count as u32;
-        // Codes of one length in capitals, as most large tables have, can differ only truly.
-        let first = numbers.clone().next().map_or(&[][..], self.name);
-        let fits = |(&byte, &model): (&u8, &u8)| match model {
-            PART_END => byte == PART_END,
-            _ => byte.is_ascii_digit() | byte.is_ascii_uppercase(),
-        };
-        let is_plain = |name: &[u8]| name.len() == first.len() && name.iter().zip(first).all(fits);
-        if numbers.clone().all(|number| is_plain((self.name)(number))) {
+        if self.count == 0 || self.are_plain_codes() {
             return Vec::new();
         }
         let (mut forms, mut firsts) = (KeyTable::with_room(self.count), Vec::new());

@@ -61,6 +61,9 @@ impl Tally {
     fn of_lanes(vector: &RationalVector, rows: Range<usize>, step: usize) -> Option<Self> {
         let denominator =
             vector.common_denominator().filter(|_| !vector.states.contains(&DECLINED))?;
+        if !vector.kind.is_amount() {
+            return Some(Self::EMPTY);
+        }
         vector.bound.checked_mul(rows.len() as i64)?;
         let (count, sum, least, most) = vector.figures(rows, step);
         let [sum, least, most] =
@@ -136,7 +139,7 @@ impl Measures {
     /// The tallies of some of the sheet's rows.
     pub(super) fn tallies(&self, scanner: &mut BatchScanner<'_>, rows: Range<usize>) -> Vec<Tally> {
         let tally = |&Measure { column, side }: &Measure| {
-            let vector = scanner.values.columns.column(column).filter(|it| it.kind.is_amount());
+            let vector = scanner.values.columns.column(column);
             let end = self.sides * rows.end;
             let own = end.min(self.sides * rows.start + side)..end;
             if let Some(tally) = vector.and_then(|it| Tally::of_lanes(&it, own, self.sides)) {

@@ -57,7 +57,7 @@ impl OdsBook {
             return Err(no_workbook("an OpenDocument file"));
         }
         let mut is_locked = false;
-        archive.verify(|_, xml| {
+        archive.verify(None, |_, xml| {
             is_locked = is_locked || memchr::memmem::find(xml, b":encryption-data").is_some();
             Ok(())
         })?;

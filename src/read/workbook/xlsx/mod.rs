@@ -35,20 +35,23 @@ pub(super) struct XlsxBook<'a> {
     archive: Archive<'a>,
     parts: Parts,
     survey: Survey,
+    /// A large sheet, which is verified and surveyed as it is read, so that it is unpacked only once.
+    put_off: Option<usize>,
     book: Calamine<'a>,
 }
 
 impl<'a> XlsxBook<'a> {
     pub(super) fn open(mut archive: Archive<'a>) -> Result<Self, Error> {
         let mut survey = Survey::default();
-        archive.verify(|part, xml| survey.see(part, xml))?;
+        let put_off = archive.large_sheet(SAMPLE_CELLS);
+        archive.verify(put_off, |part, xml| survey.see(part, xml))?;
         let parts = Parts::of(&mut archive)?;
         if !parts.are_usual() {
             let renamed = parts.renamed(&mut archive)?;
             return Self::open(archive.reopened(renamed)?);
         }
         let book = Calamine::new(archive.whole()).map_err(damaged)?;
-        Ok(Self { archive, parts, survey, book })
+        Ok(Self { archive, parts, survey, put_off, book })
     }
 }
 
@@ -62,15 +65,30 @@ impl Book for XlsxBook<'_> {
         choice: &Choice,
         decimal: Option<Side>,
     ) -> Result<(Records, SheetState), Error> {
-        let (Self { archive, parts, survey, book }, name) = (self, choice.name.as_str());
+        let (Self { archive, parts, survey, put_off, book }, name) = (self, choice.name.as_str());
         let part_name = parts.of_sheet(name)?;
         let part = archive.index_of(part_name)?;
+        let mut early = None;
+        if let Some(large) = put_off.take() {
+            let (records, peek) =
+                (Records::new(Vec::new(), decimal), |xml: &[u8]| survey.see(part, xml));
+            early =
+                (large == part).then(|| read_plainly(book, archive, (name, part), records, peek));
+            if !matches!(early, Some(Some(_))) {
+                survey.forget(large);
+                archive.verify_part(large, |xml| survey.see(large, xml))?;
+            }
+        }
         let mut sheet = survey.take_sheet(part, archive)?;
         if sheet.is_misread {
             return Err(unreadable("an xlsx workbook with cells in an unusual form"));
         }
         let empty = || Records::new(sheet.merges.clone(), decimal);
-        let (mut records, has_blanks) = match read_plainly(book, archive, (name, part), empty()) {
+        // Merges are listed after the cells.
+        let early = early.filter(|_| sheet.merges.is_empty());
+        let (mut records, has_blanks) = match early
+            .unwrap_or_else(|| read_plainly(book, archive, (name, part), empty(), |_| Ok(())))
+        {
             Some(read) => read,
             None => read(book, name, &BTreeSet::new(), empty())?,
         };
@@ -123,6 +141,7 @@ fn read_plainly(
     archive: &mut Archive,
     (sheet, part): (&str, usize),
     records: Records,
+    peek: impl FnMut(&[u8]) -> Result<(), Error> + Send,
 ) -> Option<(Records, bool)> {
     let from_1904 = book.has_1904_epoch();
     let (mut cells, mut sample, mut bytes) =
@@ -136,7 +155,7 @@ fn read_plainly(
         sample.push((Place::from(cell.get_position()), value));
     }
     let mut sink = Sink::new(cells.styles(), from_1904, records);
-    plain::read(archive, part, (&sample, from_1904), &mut |(place, value, style)| {
+    plain::read(archive, part, (&sample, from_1904), peek, &mut |(place, value, style)| {
         sink.put(place, &value, style).ok()
     })?;
     Some((sink.records, sink.has_blanks))
@@ -227,9 +246,14 @@ mod tests {
             let text = |(records, has_blanks): (Records, bool)| {
                 (records.finish(&choice, SheetState::default(), false).unwrap().csv, has_blanks)
             };
-            let fast =
-                read_plainly(&mut book, &mut archive, (&choice.name, part), Records::default())
-                    .map(text);
+            let fast = read_plainly(
+                &mut book,
+                &mut archive,
+                (&choice.name, part),
+                Records::default(),
+                |_| Ok(()),
+            )
+            .map(text);
             let plain = read(&mut book, &choice.name, &BTreeSet::new(), Records::default())
                 .map(text)
                 .unwrap();

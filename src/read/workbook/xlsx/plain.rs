@@ -169,11 +169,12 @@ fn number(digits: &str) -> Option<usize> {
     digits.parse().ok().filter(|_| !digits.starts_with('+'))
 }
 
-/// Gives `put` every cell of the sheet in `part`, unless it gives up on the way.
+/// Gives `put` every cell of the sheet in `part`, unless it gives up on the way. `peek` is shown its XML.
 pub(super) fn read(
     archive: &mut Archive,
     part: usize,
     (sample, from_1904): (&[(Place, Data)], bool),
+    peek: impl FnMut(&[u8]) -> Result<(), Error> + Send,
     put: &mut dyn FnMut(Cell<'_>) -> Option<()>,
 ) -> Option<()> {
     // calamine looks for the shared strings beside this part.
@@ -193,6 +194,6 @@ pub(super) fn read(
         has_ended: false,
     };
     let give_up = || Error::data(None, "the sheet is not plain");
-    archive.verify_part(part, |xml| sheet.read(xml, put).ok_or_else(give_up)).ok()?;
+    archive.verify_part_with(part, peek, |xml| sheet.read(xml, put).ok_or_else(give_up)).ok()?;
     (sheet.has_ended && sheet.sample.len() == 0).then_some(())
 }

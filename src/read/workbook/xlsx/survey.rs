@@ -74,6 +74,11 @@ impl Survey {
         Ok(())
     }
 
+    /// For a part that is to be seen again from its start.
+    pub(super) fn forget(&mut self, part: usize) {
+        self.parts.remove(&part);
+    }
+
     pub(super) fn take_sheet(
         &mut self,
         part: usize,
