@@ -1,7 +1,7 @@
 //! Telling a fault in a row by what the user sees in the sheet.
 
+use super::binding::rules::BoundRules;
 use super::checks::summary_row::blame_summary;
-use super::rules::BoundRules;
 use crate::Error;
 use crate::table::Batch;
 

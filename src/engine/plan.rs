@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
+use super::binding::rules::{BoundRules, Requirement, Top};
 use super::checks;
-use super::collector::{Collector, Findings};
-use super::details::Details;
-use super::ranking::Ranking;
-use super::report::Ranked;
-use super::rules::{BoundRules, Requirement, Top};
-use super::scan::scan;
-use super::stage::{RankedStage, RowStage, Stage};
+use super::pass::scan;
+use super::scan::stage::{RankedStage, RowStage, Stage};
 use super::stages::{
     Byes, CountCondition, Derive, ExplainLeftOut, Filter, FindExplained, FinishTotals, Formats,
     Grouping, Keep, KeyKinds, Membership, ReadKeys, Require, RequireTopPlaces, Review, TopPlaces,
     Totals, Unranked, Window,
 };
+use super::standings::collector::{Collector, Findings};
+use super::standings::details::Details;
+use super::standings::ranking::Ranking;
+use super::standings::report::Ranked;
 use crate::formula::Needs;
 use crate::table::Source;
 use crate::{Error, Options};
@@ -153,7 +153,7 @@ fn plan(rules: &BoundRules, options: Options, keeps_all_rows: bool) -> Vec<Stage
 mod tests {
     use super::{BoundRules, Stage, plan};
     use crate::Options;
-    use crate::engine::settings::{RankOptions, Shape};
+    use crate::engine::binding::settings::{RankOptions, Shape};
     use crate::table::{Dialect, Schema};
 
     fn stages(rules: &RankOptions) -> String {

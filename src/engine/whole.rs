@@ -4,15 +4,15 @@
 
 use std::sync::Arc;
 
-use super::assemble::{Assembled, Joins, Layout, Sides, assemble};
+use super::binding::rules::BoundRules;
+use super::binding::settings::RankOptions;
 use super::checks::{self, InputFile};
-use super::competitors::{Competitors, FirstRows, require_few_enough};
+use super::combine::{Assembled, Joins, Layout, Sides, assemble};
 use super::gather::{Rows, Tables};
+use super::group::competitors::{Competitors, FirstRows, require_few_enough};
 use super::many_rows::{add_lacking_rows, gather, hold_copies, needs_one_pass};
 use super::plan::{Earlier, find_competitors, rank_rows};
-use super::report::Ranked;
-use super::rules::BoundRules;
-use super::settings::RankOptions;
+use super::standings::report::Ranked;
 use crate::table::{NamedTable, Schema, Source, Table};
 use crate::{Error, Options};
 

@@ -1,7 +1,7 @@
 //! What several checks ask of cells and of the rules, whatever way a batch is stored.
 
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::scan::scanner::BatchScanner;
 use crate::formula::{Expr, Formula, as_typed};
 use crate::table::{Batch, CellReader, Origin, names_events};
 use crate::value::{Scalar, Value};

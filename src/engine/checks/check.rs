@@ -6,11 +6,11 @@ use crate::Error;
 use crate::base::message::{Message, message};
 use crate::base::note::Note;
 use crate::base::remedy::Remedy;
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::binding::settings::RankOptions;
 use crate::engine::gather::World;
-use crate::engine::ranking::Ranking;
-use crate::engine::rules::BoundRules;
-use crate::engine::settings::RankOptions;
-use crate::engine::stage::RowStage;
+use crate::engine::scan::stage::RowStage;
+use crate::engine::standings::ranking::Ranking;
 use crate::table::{CellReader, FormatChecks, Schema};
 
 /// One input, before it is stacked or joined.

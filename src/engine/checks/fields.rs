@@ -1,8 +1,8 @@
 //! A figure for each field: the rows that are in one group and one event, and so can be compared.
 
 use super::survey::formula_of;
-use crate::engine::row_keys::names_of;
-use crate::engine::rules::BoundRules;
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::group::row_keys::names_of;
 use crate::formula::{Evaluator, Expr, Formula};
 use crate::value::{KeyTable, Keys, firsts};
 

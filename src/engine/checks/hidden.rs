@@ -7,11 +7,11 @@ use super::{InputFile, Look};
 use crate::Error;
 use crate::base::message::{Message, message, option};
 use crate::base::note::Note;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::HIDDEN;
-use crate::engine::classifier::RowStatus;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage};
 
 pub(super) const LOOKS: &[Look] = &[Look::Input(in_joined_file), Look::Rows(HiddenRows::stage)];
 

@@ -13,12 +13,12 @@ use crate::Error;
 use crate::base::message::message;
 use crate::base::note::Note;
 use crate::base::text::{excerpt, folded, one_line};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::MERGED;
-use crate::engine::classifier::RowStatus;
-use crate::engine::collector::Collector;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::formula::{Expr, Formula, Gathering, How, Level, Program, Reducer, as_typed};
 use crate::value::{Combine, Number, Operator, Style};
 

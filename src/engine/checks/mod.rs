@@ -33,10 +33,10 @@ pub(super) mod unranked;
 pub use check::Check;
 pub(super) use check::{InputFile, Look};
 
+use super::binding::rules::BoundRules;
 use super::gather::World;
-use super::ranking::Ranking;
-use super::rules::BoundRules;
-use super::stage::RowStage;
+use super::scan::stage::RowStage;
+use super::standings::ranking::Ranking;
 use crate::Error;
 use crate::base::note::Note;
 use crate::table::{CellReader, FormatChecks};

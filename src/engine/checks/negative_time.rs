@@ -8,8 +8,8 @@ use super::suspects::{
     Operation, Suspect, TrySuspects, name_of, operations, passed_on, reached, terms, try_gathered,
 };
 use crate::base::message::{message, quote};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::NEGATIVE_TIME;
-use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, is_named_like_a_finish, is_named_like_a_start, is_named_like_a_time};
 use crate::value::{Kind, Number, Operator, Scalar, Style};
 

@@ -8,10 +8,10 @@ use super::survey::{Survey, as_stage, over_table};
 use super::{Look, absence};
 use crate::Error;
 use crate::base::message::{message, option, quote};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::NO_RESULT;
-use crate::engine::rules::BoundRules;
-use crate::engine::stage::SoFar;
-use crate::engine::store::Store;
+use crate::engine::order::store::Store;
+use crate::engine::scan::stage::SoFar;
 use crate::formula::Evaluator;
 use crate::table::{Batch, name_words};
 

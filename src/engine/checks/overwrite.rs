@@ -5,10 +5,10 @@
 use crate::Error;
 use crate::base::message::{Message, message};
 use crate::base::text::{excerpt, folded, printable};
+use crate::engine::binding::output::Content;
+use crate::engine::binding::settings::RankOptions;
 use crate::engine::checks::table::OVERWRITE;
-use crate::engine::output::Content;
-use crate::engine::report::Ranked;
-use crate::engine::settings::RankOptions;
+use crate::engine::standings::report::Ranked;
 use crate::formula::is_named_like_a_place;
 use crate::table::Report;
 

@@ -6,9 +6,9 @@ use foldhash::HashMap;
 
 use super::survey::{Guards, formula_of};
 use crate::base::message::{Message, line, message, quote};
-use crate::engine::keys::KeyValue;
-use crate::engine::rules::BoundRules;
-use crate::engine::store::Store;
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::order::keys::KeyValue;
+use crate::engine::order::store::Store;
 use crate::formula::{
     Better, Decides, Evaluator, Expr, Formula, Influence, is_named_like_a_place,
     is_named_like_a_time,

@@ -6,12 +6,12 @@ use crate::base::message::{Message, message};
 use crate::base::note::Note;
 use crate::base::remedy::Remedy;
 use crate::base::text::excerpt;
+use crate::engine::binding::output::Content;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::STALE;
-use crate::engine::classifier::RowStatus;
-use crate::engine::output::Content;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::RowStage;
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::RowStage;
 use crate::formula::{Formula, Target};
 use crate::table::Schema;
 

@@ -4,12 +4,12 @@
 //! its competitor's values are, and the table is then gone through afterwards.
 
 use crate::Error;
-use crate::engine::collector::Collector;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::gather::{Listed, Through, World};
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, in_turn};
-use crate::engine::store::Store;
+use crate::engine::order::store::Store;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::formula::{Evaluator, Expr, Formula, Influence, Level, kept_rows};
 use crate::value::{DECLINED, PRESENT};
 

@@ -3,11 +3,11 @@
 use crate::Error;
 use crate::base::message::Message;
 use crate::base::text::one_line;
-use crate::engine::classifier::RowStatus;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::gather::{Rows, Through, World};
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage};
 use crate::formula::{Evaluator, Expr, Formula, Guard, How, Level, Needs, Reducer, Reduction};
 use crate::value::{Combine, DECLINED, Kind, Operator, Scalar};
 

@@ -1,8 +1,8 @@
 //! The name of each check, and what it looks for. `--allow`, the help and the manual come from here.
 
 use super::check::Check;
-use crate::engine::output::hidden_columns;
-use crate::engine::word_values;
+use crate::engine::binding::output::hidden_columns;
+use crate::engine::binding::word_values;
 
 pub(crate) static SUMMARY_ROW: Check = Check {
     name: "summary-row",

@@ -8,8 +8,8 @@ use foldhash::HashSet;
 use crate::base::message::{message, quote};
 use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::UNMATCHED;
-use crate::engine::rules::BoundRules;
 use crate::table::{
     Batch, CellReader, Certainty, Table, names_competitors, names_ids, summary_label,
 };

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use crate::base::message::message;
 use crate::base::note::Note;
 use crate::base::text::{counted, one_line};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::UNRANKED;
-use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, Formula, Gathering, Held, How, Level, Needs, Program, Type};
 use crate::value::{RationalVector, Scalar, Values};
 

@@ -3,8 +3,8 @@
 use super::passes::{Groups, Members, Through, World};
 use super::taken::{Listing, Taken};
 use crate::Error;
-use crate::engine::accumulator::{Accumulator, Update};
-use crate::engine::stage::SoFar;
+use crate::engine::aggregate::accumulator::{Accumulator, Update};
+use crate::engine::scan::stage::SoFar;
 use crate::formula::{Evaluator, Formula, Level, Reduction, kept_rows};
 use crate::table::Batch;
 use crate::value::Values;

@@ -3,9 +3,9 @@
 use super::passes::{Groups, NOTHING, World};
 use super::taken::Listing;
 use crate::Error;
-use crate::engine::codes::Codes;
-use crate::engine::details::Working;
-use crate::engine::runs::Runs;
+use crate::engine::group::runs::Runs;
+use crate::engine::order::codes::Codes;
+use crate::engine::standings::details::Working;
 use crate::formula::{Formula, Gathering, Level, Reduction};
 use crate::value::{Absence, PRESENT, RationalVector, Value, Values};
 

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::base::message::{line, message, quote};
 use crate::base::remedy::Remedy;
 use crate::base::text::one_line;
-use crate::engine::codes::Codes;
+use crate::engine::order::codes::Codes;
 use crate::formula::{Formula, Key, Level};
 use crate::value::{Kind, Scalar, Style, Values};
 

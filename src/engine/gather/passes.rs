@@ -8,11 +8,11 @@ use foldhash::HashMap;
 
 use super::taken::Taken;
 use crate::base::note::Note;
-use crate::engine::competitors::Competitors;
-use crate::engine::details::Working;
-use crate::engine::numbering::Merger;
-use crate::engine::rules::BoundRules;
-use crate::engine::stage::SoFar;
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::group::competitors::Competitors;
+use crate::engine::group::numbering::Merger;
+use crate::engine::scan::stage::SoFar;
+use crate::engine::standings::details::Working;
 use crate::formula::{Evaluator, Formula, Frame, Gathered, Held, Level, kept_rows};
 use crate::table::{Batch, Origins, Table};
 use crate::value::{Absence, KeyTable, NO_GROUP, Value, Values};

@@ -9,9 +9,9 @@ use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::parallel;
 use crate::base::text::one_line;
-use crate::engine::accumulator::{Accumulator, Other};
-use crate::engine::details::Working;
-use crate::engine::runs::Runs;
+use crate::engine::aggregate::accumulator::{Accumulator, Other};
+use crate::engine::group::runs::Runs;
+use crate::engine::standings::details::Working;
 use crate::formula::{Expr, Formula, Gathering, Reducer, Reduction};
 use crate::value::{
     Absence, Combine, Kind, Number, Operator, RationalVector, Reading, Scalar, Style, Summary,

@@ -2,7 +2,7 @@
 
 use super::passes::{Through, World};
 use crate::Error;
-use crate::engine::rules::{BoundRules, Requirement};
+use crate::engine::binding::rules::{BoundRules, Requirement};
 
 pub(in crate::engine) fn of_rows(rules: &BoundRules) -> impl Iterator<Item = &Requirement> {
     rules.requirements.iter().filter(|Requirement { condition, .. }| {

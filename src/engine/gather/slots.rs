@@ -9,8 +9,8 @@ use super::passes::{Through, World};
 use super::steady::Steady;
 use super::taken::Taken;
 use crate::Error;
-use crate::engine::accumulator::accumulated;
-use crate::engine::details::Working;
+use crate::engine::aggregate::accumulator::accumulated;
+use crate::engine::standings::details::Working;
 use crate::formula::{Expr, Gathering, Held, How, Level, Reducer};
 use crate::value::Values;
 

@@ -6,7 +6,7 @@ use super::taken::Taken;
 use crate::Error;
 use crate::base::message::{line, message, quote};
 use crate::base::text::one_line;
-use crate::engine::stage::SoFar;
+use crate::engine::scan::stage::SoFar;
 use crate::formula::{Evaluator, Expr, Formula, Level, Type};
 use crate::value::{Style, Value};
 

@@ -1,7 +1,7 @@
 //! What a pass has taken from the members for one gathered value.
 
-use crate::engine::accumulator::Accumulator;
-use crate::engine::numbering::by_row;
+use crate::engine::aggregate::accumulator::Accumulator;
+use crate::engine::group::numbering::by_row;
 use crate::value::Values;
 
 pub(in crate::engine) enum Taken {

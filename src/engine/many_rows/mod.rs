@@ -7,13 +7,13 @@ pub(super) use across::add_lacking_rows;
 
 use foldhash::HashMap;
 
-use super::accumulator::rides_along;
+use super::aggregate::accumulator::rides_along;
+use super::binding::rules::BoundRules;
 use super::checks::{self, unranked};
-use super::collector::Findings;
-use super::competitors::Competitors;
-use super::details::Working;
 use super::gather::{Listed, Rows, Tables, Taken, Through, World, requirements, spread};
-use super::rules::BoundRules;
+use super::group::competitors::Competitors;
+use super::standings::collector::Findings;
+use super::standings::details::Working;
 use crate::formula::How;
 use crate::formula::{Expr, Formula, Gathered, Gathering, Level, Program};
 use crate::table::Table;

@@ -1,9 +1,9 @@
 //! `count(condition)`: counts each group's ranked rows that meet it.
 
 use crate::Error;
-use crate::engine::ranking::{RankedPage, Ranking};
-use crate::engine::sorted_rows::Selection;
-use crate::engine::stage::RankedStage;
+use crate::engine::order::sorted_rows::Selection;
+use crate::engine::scan::stage::RankedStage;
+use crate::engine::standings::ranking::{RankedPage, Ranking};
 
 /// The condition's place in the program. It may use the counts of earlier ones.
 pub(crate) struct CountCondition(pub(crate) usize);

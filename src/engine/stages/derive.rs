@@ -2,9 +2,9 @@
 //! writing. The values are not kept.
 
 use crate::Error;
-use crate::engine::classifier::RowStatus;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::RowStage;
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::RowStage;
 use crate::formula::Needs;
 use crate::value::DECLINED;
 

@@ -3,12 +3,12 @@
 use crate::Error;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
-use crate::engine::classifier::RowStatus;
-use crate::engine::explanation::{explained_rows, why_left_out};
-use crate::engine::ranking::{RankedPage, Ranking};
-use crate::engine::scanner::BatchScanner;
-use crate::engine::sorted_rows::Selection;
-use crate::engine::stage::{Commit, RankedStage, RowStage, in_turn};
+use crate::engine::explain::{explained_rows, why_left_out};
+use crate::engine::order::sorted_rows::Selection;
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RankedStage, RowStage, in_turn};
+use crate::engine::standings::ranking::{RankedPage, Ranking};
 
 /// Tells of the rows that `--where` leaves out, as they are not kept.
 pub(crate) struct ExplainLeftOut;

@@ -1,9 +1,9 @@
 //! `--where`: leaves rows out before anything else is worked out for them.
 
 use crate::Error;
-use crate::engine::classifier::RowStatus;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::RowStage;
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::RowStage;
 use crate::formula::Formula;
 
 pub(crate) struct Filter<'r>(pub(crate) &'r Formula);

@@ -1,11 +1,11 @@
 //! Reads every column that the rules use as numbers, and checks that its cells are spelled alike.
 
 use crate::Error;
-use crate::engine::checked_rows::CheckedRows;
-use crate::engine::collector::Collector;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::scan::checked_rows::CheckedRows;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::table::{CellReader, FormatChecks, FormatExample};
 
 pub(crate) struct Formats<'r> {

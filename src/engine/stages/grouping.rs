@@ -3,14 +3,14 @@
 use std::sync::{PoisonError, RwLock};
 
 use crate::Error;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::spelling::{Meetings, Names};
-use crate::engine::collector::Collector;
-use crate::engine::keys::KeyColumn;
-use crate::engine::numbering::{Merger, by_row};
-use crate::engine::row_keys::keys_of;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::group::numbering::{Merger, by_row};
+use crate::engine::group::row_keys::keys_of;
+use crate::engine::order::keys::KeyColumn;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::value::{KeyTable, firsts};
 
 /// The groups so far. The commits add to them, and the threads that scan look them up for their cutoffs.

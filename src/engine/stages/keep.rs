@@ -2,15 +2,15 @@
 
 use std::sync::{PoisonError, RwLock};
 
-use crate::engine::classifier::RowStatus;
-use crate::engine::collector::Collector;
-use crate::engine::cutoff::{Cutoff, find_cutoffs, within_cutoffs};
-use crate::engine::keys::{KeyColumn, KeyDraft, KeyValue};
-use crate::engine::output::Content;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
-use crate::engine::store::{Chunk, offsets};
+use crate::engine::binding::output::Content;
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::order::keys::{KeyColumn, KeyDraft, KeyValue};
+use crate::engine::order::store::{Chunk, offsets};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::cutoff::{Cutoff, find_cutoffs, within_cutoffs};
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::formula::{Expr, Needs, Target};
 use crate::table::{Block, Origin, is_plain_text};
 use crate::value::{Absence, DECLINED, PRESENT, Value, Values};

@@ -3,10 +3,10 @@
 use crate::Error;
 use crate::base::message::{line, message, quote};
 use crate::base::remedy::Remedy;
-use crate::engine::classifier::RowStatus;
-use crate::engine::collector::Collector;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::formula::Key;
 use crate::value::{Kind, Style, Value};
 

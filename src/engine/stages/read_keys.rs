@@ -1,9 +1,9 @@
 //! `--by` and `--then`: works out each row's keys. A row whose first key is missing gets no rank.
 
 use crate::Error;
-use crate::engine::classifier::RowStatus;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::RowStage;
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::RowStage;
 use crate::formula::{Expr, Type};
 use crate::value::{DECLINED, Forms, Kind};
 

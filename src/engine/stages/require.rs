@@ -3,10 +3,10 @@
 use crate::Error;
 use crate::base::message::{Message, message, option};
 use crate::base::text::{excerpt, one_line};
-use crate::engine::classifier::RowStatus;
-use crate::engine::rules::{BoundRules, Requirement};
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::RowStage;
+use crate::engine::binding::rules::{BoundRules, Requirement};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::RowStage;
 use crate::formula::{Evaluator, Expr, Target, as_typed};
 use crate::value::Style;
 

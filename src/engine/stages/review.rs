@@ -5,10 +5,10 @@ use crate::base::message::{message, option};
 use crate::base::note::Note;
 use crate::base::remedy::Remedy;
 use crate::base::text::{counted, one_line};
-use crate::engine::collector::Findings;
-use crate::engine::explanation::naming_cells;
-use crate::engine::ranking::Ranking;
-use crate::engine::stage::RankedStage;
+use crate::engine::explain::naming_cells;
+use crate::engine::scan::stage::RankedStage;
+use crate::engine::standings::collector::Findings;
+use crate::engine::standings::ranking::Ranking;
 use crate::value::Absence;
 
 /// No more than this many ties are counted.

@@ -4,12 +4,12 @@ use foldhash::HashMap;
 
 use crate::Error;
 use crate::base::message::{self, message, option, quote};
-use crate::engine::classifier::RowStatus;
-use crate::engine::collector::{Collector, Findings};
-use crate::engine::ranking::Ranking;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::sorted_rows::GroupRange;
-use crate::engine::stage::{Commit, RankedStage, RowStage, SoFar, in_turn};
+use crate::engine::order::sorted_rows::GroupRange;
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RankedStage, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::{Collector, Findings};
+use crate::engine::standings::ranking::Ranking;
 use crate::formula::Formula;
 use crate::value::NO_GROUP;
 use crate::value::{DECLINED, Style, Value};

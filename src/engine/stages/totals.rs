@@ -1,11 +1,11 @@
 //! `--total`: sums the columns that need no ranks, and in the end finishes all sums.
 
 use crate::Error;
-use crate::engine::classifier::RowStatus;
-use crate::engine::ranking::Ranking;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RankedStage, RowStage, in_turn};
-use crate::engine::sums::Sums;
+use crate::engine::aggregate::sums::Sums;
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RankedStage, RowStage, in_turn};
+use crate::engine::standings::ranking::Ranking;
 use crate::formula::{Formula, Needs};
 
 pub(crate) struct Totals<'r>(pub(crate) &'r [Formula]);

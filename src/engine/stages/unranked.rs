@@ -1,9 +1,9 @@
 //! `--unranked`: rows that are listed, and get no place.
 
 use crate::Error;
-use crate::engine::classifier::RowStatus;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::RowStage;
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::RowStage;
 use crate::formula::Formula;
 use crate::value::DECLINED;
 

@@ -2,11 +2,11 @@
 //! and sums those that `--total` names.
 
 use crate::Error;
-use crate::engine::counters::Counters;
-use crate::engine::ranking::{RankedPage, Ranking};
-use crate::engine::sorted_rows::Selection;
-use crate::engine::stage::RankedStage;
-use crate::engine::sums::Sums;
+use crate::engine::aggregate::counters::Counters;
+use crate::engine::aggregate::sums::Sums;
+use crate::engine::order::sorted_rows::Selection;
+use crate::engine::scan::stage::RankedStage;
+use crate::engine::standings::ranking::{RankedPage, Ranking};
 use crate::formula::{Needs, declines};
 
 pub(crate) struct Window;

@@ -7,8 +7,8 @@ mod sums;
 
 use super::Look;
 use super::survey::{Survey, as_stage, over_table};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::ABSENCE;
-use crate::engine::rules::BoundRules;
 use one_row::SkippedMarks;
 pub(super) use sums::sums_rows;
 

@@ -7,13 +7,13 @@ use crate::Error;
 use crate::base::message::{Message, line, message, quote};
 use crate::base::remedy::Remedy;
 use crate::base::text::{counted as plural, one_line};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::fields::{BatchFields, Fields, event_columns};
 use crate::engine::checks::results::{Role, columns_in};
 use crate::engine::checks::survey::{Guards, Survey, formula_of};
 use crate::engine::checks::table::ABSENCE;
-use crate::engine::rules::BoundRules;
-use crate::engine::stage::SoFar;
-use crate::engine::store::Store;
+use crate::engine::order::store::Store;
+use crate::engine::scan::stage::SoFar;
 use crate::formula::{Evaluator, Expr, Formula, Influence, RowFunction};
 use crate::value::{Absence, Reading, Summary, Value};
 

@@ -1,8 +1,8 @@
 //! The sums and trimmed means in the first key that are the better for having fewer values.
 
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::results::{Role, columns_in, is_relative};
 use crate::engine::checks::table::ABSENCE;
-use crate::engine::rules::BoundRules;
 use crate::formula::{Better, Decides, Expr, Gathering, How, Influence, Reducer, Reduction};
 use crate::table::status_in;
 use crate::value::{Absence, Combine, Summary};

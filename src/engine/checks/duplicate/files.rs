@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use crate::base::message::message;
 use crate::base::note::Note;
 use crate::base::text::{excerpt, folded, printable};
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::binding::settings::RankOptions;
 use crate::engine::checks::table::DUPLICATE;
-use crate::engine::rules::BoundRules;
-use crate::engine::settings::RankOptions;
 use crate::table::{Batch, CellReader, NamedTable, read_column, stem};
 use crate::{Error, Options};
 

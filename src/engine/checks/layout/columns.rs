@@ -4,9 +4,9 @@ use crate::Error;
 use crate::base::message::message;
 use crate::base::note::Note;
 use crate::base::text::excerpt;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::InputFile;
 use crate::engine::checks::table::LAYOUT;
-use crate::engine::rules::BoundRules;
 use crate::formula::as_typed;
 
 /// A note names up to this many columns.

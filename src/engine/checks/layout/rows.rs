@@ -6,14 +6,14 @@ use std::ops::ControlFlow;
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::note::Sighting;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::is_dealt_with;
 use crate::engine::checks::table::LAYOUT;
-use crate::engine::classifier::RowStatus;
-use crate::engine::collector::Collector;
-use crate::engine::ranking::Ranking;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
+use crate::engine::standings::ranking::Ranking;
 
 struct OddRows<'r> {
     rules: &'r BoundRules,

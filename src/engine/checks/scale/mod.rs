@@ -5,8 +5,8 @@ mod times;
 
 use super::Look;
 use super::survey::{Survey, as_stage, over_table};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::SCALE;
-use crate::engine::rules::BoundRules;
 use times::clusters::Clusters;
 use times::gaps::Gaps;
 

@@ -4,12 +4,12 @@ use super::likeness::{Holds, Likeness, likeness};
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::text::excerpt;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::{deciding_parts, is_dealt_with};
 use crate::engine::checks::table::SPELLING;
-use crate::engine::classifier::RowStatus;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage};
 use crate::formula::{Expr, Program, as_typed};
 use crate::value::{Dictionary, Value};
 

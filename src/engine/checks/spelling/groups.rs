@@ -4,7 +4,7 @@ use super::meetings::{Meetings, event_marks, meeting_columns};
 use super::names::Names;
 use crate::Error;
 use crate::engine::gather::{Rows, World};
-use crate::engine::numbering::Merger;
+use crate::engine::group::numbering::Merger;
 use crate::formula::{Formula, Level, Type};
 use crate::value::{KeyTable, NO_GROUP};
 

@@ -5,8 +5,8 @@ use std::hash::BuildHasher;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::event_columns;
-use crate::engine::rules::BoundRules;
 use crate::table::{Batch, names_competitors, names_teams};
 use crate::value::NO_GROUP;
 

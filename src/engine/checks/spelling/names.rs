@@ -8,9 +8,9 @@ use crate::Error;
 use crate::base::message::{Message, line, message, quote};
 use crate::base::note::Note;
 use crate::base::text::{counted, excerpt};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::SPELLING;
-use crate::engine::numbering::Merger;
-use crate::engine::rules::BoundRules;
+use crate::engine::group::numbering::Merger;
 use crate::formula::{Expr, Formula};
 use crate::value::{KeyTable, Keys, PART_END, shown_key};
 

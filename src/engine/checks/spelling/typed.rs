@@ -7,8 +7,8 @@ use foldhash::HashSet;
 
 use crate::Error;
 use crate::base::message::{message, quote};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::SPELLING;
-use crate::engine::rules::BoundRules;
 use crate::table::{CellReader, Table, is_plain_text};
 use crate::value::{Style, Value};
 

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use crate::Error;
 use crate::base::message::{message, option, quote};
 use crate::base::text::excerpt;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::Sighted;
 use crate::engine::checks::table::SPELLING;
-use crate::engine::classifier::RowStatus;
-use crate::engine::collector::Collector;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::table::{is_missing_word, status_in};
 use crate::value::PRESENT;
 

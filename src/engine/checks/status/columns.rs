@@ -3,8 +3,8 @@
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::texts_that_rank;
-use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, is_named_like_a_place};
 use crate::table::{
     Batch, Status, mentions_a_status, name_words, names_competitors, names_remarks, status_in,

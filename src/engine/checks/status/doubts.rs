@@ -7,13 +7,13 @@ use super::scores::Score;
 use crate::Error;
 use crate::base::message::{Message, message, option, quote};
 use crate::base::remedy::Remedy;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::{Sighted, comparison};
 use crate::engine::checks::table::STATUS;
-use crate::engine::classifier::RowStatus;
-use crate::engine::collector::Collector;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::formula::{
     is_named_like_a_finish, is_named_like_a_place, is_named_like_a_time, kept_rows,
 };

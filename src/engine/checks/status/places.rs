@@ -4,13 +4,13 @@ use super::columns::{Meaning, Role, StatusColumns};
 use crate::Error;
 use crate::base::message::{line, message, quote};
 use crate::base::text::counted;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::Sighted;
 use crate::engine::checks::table::STATUS;
-use crate::engine::classifier::RowStatus;
-use crate::engine::collector::Collector;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::scan::classifier::RowStatus;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 
 struct NoPlaces<'r> {
     rules: &'r BoundRules,

@@ -1,7 +1,7 @@
 //! With `--each`: whether a row still earns its competitor something.
 
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::scan::scanner::BatchScanner;
 use crate::formula::{Expr, Formula, Gathering, How, Level, Reducer, Reduction};
 use crate::value::Kind;
 

@@ -3,7 +3,7 @@
 use super::ledger::sums_up;
 use super::suspects::Suspect;
 use super::tally::{Measures, Tally, add};
-use crate::engine::scanner::BatchScanner;
+use crate::engine::scan::scanner::BatchScanner;
 use crate::table::{Certainty, SummaryKind, SummaryLabel};
 
 /// A batch with more suspects than this is not searched.

@@ -6,8 +6,8 @@ use super::suspects::Suspect;
 use super::tally::{Figure, Tally, add};
 use crate::Error;
 use crate::base::message::message;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::SUMMARY_ROW;
-use crate::engine::rules::BoundRules;
 use crate::table::{Certainty, SummaryKind, SummaryLabel};
 
 /// A subtotal may sum up this many blocks of rows. A total sums up any number.

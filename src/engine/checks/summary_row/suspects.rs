@@ -7,9 +7,9 @@ use super::tally::{Figure, Measures};
 use crate::Error;
 use crate::base::message::{Message, message, quote};
 use crate::base::remedy::Remedy;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::{Sighted, comparison};
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
+use crate::engine::scan::scanner::BatchScanner;
 use crate::table::{
     Batch, Certainty, SummaryKind, SummaryLabel, names_competitors, names_ids, summary_label,
 };

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::value_at;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
+use crate::engine::scan::scanner::BatchScanner;
 use crate::value::{DECLINED, RationalVector};
 
 /// A column of marks. In a table of matches, each side's is one.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::clock::{Clock, Time};
-use crate::engine::rules::BoundRules;
+use crate::engine::binding::rules::BoundRules;
 use crate::formula::{Expr, How, Reducer};
 use crate::value::{Scalar, Style};
 

@@ -3,13 +3,13 @@
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::text::one_line;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::suspects::{is_checked, level_of, operand, operations};
 use crate::engine::checks::table::UNIT;
-use crate::engine::collector::Collector;
 use crate::engine::gather::{Through, World};
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::formula::{Evaluator, Expr, Formula};
 use crate::value::{Kind, Number, Style};
 

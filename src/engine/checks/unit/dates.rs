@@ -2,11 +2,11 @@
 
 use crate::Error;
 use crate::base::message::{line, message, quote};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::suspects::{is_checked, operations};
 use crate::engine::checks::table::UNIT;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::formula::Expr;
 use crate::value::spell;
 

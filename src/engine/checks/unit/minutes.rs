@@ -1,8 +1,8 @@
 //! A number whose name says minutes, added to a time, beside which it counts as seconds.
 
 use crate::base::message::{message, quote};
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::suspects::{Suspect, name_of, operations, passed_on, reached, terms};
-use crate::engine::rules::BoundRules;
 use crate::formula::{Expr, is_named_like_a_time, is_named_like_minutes};
 use crate::value::{Kind, Number, Operator, Scalar, Style};
 

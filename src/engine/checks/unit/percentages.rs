@@ -3,15 +3,15 @@
 use crate::Error;
 use crate::base::message::{Message, message, quote};
 use crate::base::text::one_line;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::value_at;
 use crate::engine::checks::suspects::{
     Operation, is_checked, operations, passed_on, reached, terms,
 };
 use crate::engine::checks::table::UNIT;
-use crate::engine::collector::Collector;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::formula::{Expr, How, Reducer, Reduction, as_typed};
 use crate::value::{Combine, Kind, Number, Operator, Value};
 

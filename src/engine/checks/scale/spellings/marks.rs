@@ -7,13 +7,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::maxima::{self, Maximum};
 use crate::Error;
 use crate::base::message::{Message, line, message, quote};
-use crate::engine::checked_rows::CheckedRows;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::{event_columns, value_at};
 use crate::engine::checks::table::SCALE;
-use crate::engine::collector::Collector;
-use crate::engine::rules::BoundRules;
-use crate::engine::scanner::BatchScanner;
-use crate::engine::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::scan::checked_rows::CheckedRows;
+use crate::engine::scan::scanner::BatchScanner;
+use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
+use crate::engine::standings::collector::Collector;
 use crate::table::CellReader;
 use crate::value::{Forms, Kind, Number, PRESENT, RationalVector};
 

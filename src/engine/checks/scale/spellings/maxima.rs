@@ -1,7 +1,7 @@
 //! Choosing among marks by their size, as in dropping the lowest, where their maxima differ.
 
 use crate::base::message::{Message, message};
-use crate::engine::rules::BoundRules;
+use crate::engine::binding::rules::BoundRules;
 use crate::formula::{Expr, Program};
 use crate::table::CellReader;
 use crate::value::Number;

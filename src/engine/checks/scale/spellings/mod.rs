@@ -5,8 +5,8 @@ mod marks;
 mod maxima;
 
 use crate::Error;
-use crate::engine::rules::BoundRules;
-use crate::engine::stage::RowStage;
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::scan::stage::RowStage;
 use crate::table::{CellReader, FormatChecks};
 
 pub(super) fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {

@@ -1,7 +1,7 @@
 //! Which columns may hold times.
 
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::results::{ResultColumn, Role};
-use crate::engine::rules::BoundRules;
 use crate::formula::Evaluator;
 
 /// The columns that go into the ranks and may hold times.

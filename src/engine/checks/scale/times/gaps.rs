@@ -4,12 +4,12 @@ use super::columns::{may_have_times, time_columns};
 use crate::Error;
 use crate::base::message::{message, quote};
 use crate::base::remedy::Remedy;
+use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::results::{ResultColumn, Role, ShownCell};
 use crate::engine::checks::survey::Survey;
 use crate::engine::checks::table::SCALE;
-use crate::engine::rules::BoundRules;
-use crate::engine::stage::SoFar;
-use crate::engine::store::Store;
+use crate::engine::order::store::Store;
+use crate::engine::scan::stage::SoFar;
 use crate::formula::Evaluator;
 
 /// A cell that is this many times a gap is no gap that lost its `+`.

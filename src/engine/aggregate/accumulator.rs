@@ -1,0 +1,294 @@
+//! What a function takes from many rows, as it comes in batch by batch. It is the one route to a sum.
+//!
+//! The definition lists each group's values. Small numbers with one denominator go into running figures
+//! instead, or into a list of numerators if the function needs their order.
+
+use std::hint::select_unpredictable;
+
+use crate::Error;
+use crate::formula::{Evaluator, Gathering, How, Level, Reducer, Reduction, kept_rows};
+use crate::value::{Absence, Combine, Kind, Number, PRESENT, Scalar, Value, checked_lcm};
+
+/// What becomes of small numbers.
+#[derive(Clone, Copy, PartialEq)]
+enum Method {
+    Counted,
+    /// They are combined so, as they come.
+    Running(Combine),
+    Listed,
+}
+
+impl Method {
+    fn of(reduction: &Reduction) -> Self {
+        let Reducer::Summary(summary) = reduction.function else { return Self::Counted };
+        let takes_all = summary.counts == 0 && summary.stretch_of(3, [0; 2]) == Some(0..3);
+        match summary.combine {
+            _ if !reduction.picks.is_empty() => Self::Listed,
+            Combine::Sum | Combine::Mean | Combine::Deviation(_) if takes_all => {
+                Self::Running(summary.combine)
+            }
+            Combine::Lowest | Combine::Highest => Self::Running(summary.combine),
+            _ => Self::Listed,
+        }
+    }
+}
+
+/// The gathering's function, if an accumulator takes its values.
+pub(crate) fn accumulated(gathering: &Gathering) -> Option<&Reduction> {
+    let How::Reduce(reduction) = &gathering.how else { return None };
+    matches!(reduction.function, Reducer::Summary(_) | Reducer::CountIf | Reducer::CountPresent)
+        .then_some(reduction)
+}
+
+/// The same, if it needs nothing but the own cells of each competitor's rows, and so can take them as the
+/// competitors are found.
+pub(crate) fn rides_along(gathering: &Gathering) -> Option<&Reduction> {
+    let mut formulas = gathering.filters.iter().map(|filter| &filter.0).chain(gathering.values());
+    let is_alone =
+        gathering.over == Level::Row && gathering.per.is_none() && !formulas.any(|it| it.gathers);
+    accumulated(gathering).filter(|reduction| is_alone && reduction.once_per.is_none())
+}
+
+/// Whether it is a sum or the like with no condition, whose fault is told as soon as it is met.
+pub(crate) fn is_a_bare_summary(gathering: &Gathering) -> bool {
+    gathering.filters.is_empty()
+        && matches!(gathering.how, How::Reduce(Reduction { function: Reducer::Summary(_), .. }))
+}
+
+/// The values of one batch's members.
+#[derive(Default)]
+pub(crate) struct Update {
+    /// Those that have a small number, or that are counted.
+    members: Vec<u32>,
+    numerators: Vec<i64>,
+    /// Their kind, their denominator, and a bound on the numerators.
+    scale: Option<(Kind, i64, i64)>,
+    missing: Vec<(u32, Absence)>,
+    others: Vec<(u32, Scalar)>,
+}
+
+impl Update {
+    /// What the function takes from some rows of a batch. Each member goes by its row.
+    pub(crate) fn read<'a>(
+        values: &mut Evaluator<'a>,
+        reduction: &'a Reduction,
+        rows: &[u32],
+    ) -> Result<Self, Error> {
+        let (formula, mut update) = (&reduction.value, Self::default());
+        let summary = match reduction.function {
+            Reducer::Summary(summary) => summary,
+            Reducer::CountIf => {
+                return Ok(Self { members: values.passing((formula, true), rows)?, ..update });
+            }
+            _ => return Ok(Self { members: values.having(formula, rows)?, ..update }),
+        };
+        let found = values.scalars(formula, rows)?.shared();
+        let vector = found.vector().filter(|it| summary.accepts(it.kind) && !values.is_careful());
+        let Some((vector, denominator)) =
+            vector.and_then(|it| Some((it, it.common_denominator()?)))
+        else {
+            for (at, &row) in rows.iter().enumerate() {
+                match found.get(at) {
+                    Value::Scalar(value) => update.others.push((row, value)),
+                    Value::Missing(absence) => update.missing.push((row, absence)),
+                    _ => unreachable!("a formula that is read as a scalar gives no text"),
+                }
+            }
+            return Ok(update);
+        };
+        update.scale = Some((vector.kind, denominator, vector.bound));
+        if vector.states.is_empty() {
+            let numerators = found.into_vector().map(|it| it.numerators).unwrap_or_default();
+            return Ok(Self { members: rows.into(), numerators, ..update });
+        }
+        let places = Vec::from_iter(0..rows.len() as u32);
+        let [present, missing] = [true, false].map(|wanted| {
+            kept_rows(&places, |at| (vector.states[at] == PRESENT) == wanted)
+                .into_iter()
+                .map(|at| at as usize)
+        });
+        update.numerators = present.clone().map(|at| vector.numerators[at]).collect();
+        update.members = present.map(|at| rows[at]).collect();
+        update.missing = missing.map(|at| (rows[at], Absence(vector.states[at]))).collect();
+        Ok(update)
+    }
+
+    /// Gives each member the number that `numbers` has for its row.
+    pub(crate) fn renumber(&mut self, numbers: &[u32]) {
+        let missing = self.missing.iter_mut().map(|it| &mut it.0);
+        let members = missing.chain(self.others.iter_mut().map(|it| &mut it.0));
+        members.for_each(|member| *member = numbers[*member as usize]);
+        self.members.iter_mut().for_each(|member| *member = numbers[*member as usize]);
+    }
+}
+
+/// What is known of the values of all groups.
+pub(crate) struct Accumulator {
+    method: Method,
+    /// Those of the small numbers.
+    pub(crate) kind: Option<Kind>,
+    pub(crate) denominator: i64,
+    /// Times their count it fits a word, and so does any sum of them.
+    bound: i64,
+    count: i64,
+    /// By group: the sum or the extreme so far, and how many small numbers it has.
+    pub(crate) figures: Vec<(i64, u32)>,
+    /// By group, for a deviation: the sum of the squares.
+    pub(crate) squares: Vec<i128>,
+    /// Each small number's group and its numerator, if they are listed.
+    pub(crate) listed: (Vec<u32>, Vec<i64>),
+    /// Each with its group.
+    pub(crate) missing: Vec<(u32, Absence)>,
+    pub(crate) others: Vec<Other>,
+}
+
+/// A value that is no small number.
+pub(crate) struct Other {
+    pub(crate) member: u32,
+    pub(crate) group: u32,
+    pub(crate) value: Scalar,
+}
+
+impl Accumulator {
+    pub(crate) fn new(reduction: &Reduction, groups: usize) -> Self {
+        Self {
+            method: Method::of(reduction),
+            kind: None,
+            denominator: 1,
+            bound: 0,
+            count: 0,
+            figures: vec![(0, 0); groups],
+            squares: Vec::new(),
+            listed: Default::default(),
+            missing: Vec::new(),
+            others: Vec::new(),
+        }
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        matches!(self.method, Method::Running(_))
+    }
+
+    /// `groups` has each member's, of which there are `count` so far. These members were numbered as if
+    /// the `first` were 0.
+    pub(crate) fn update(
+        &mut self,
+        mut update: Update,
+        (groups, first): (&[u32], u32),
+        count: usize,
+    ) {
+        self.figures.resize(count, (0, 0));
+        let other = |(member, value)| Other {
+            member: first + member,
+            group: groups[member as usize],
+            value,
+        };
+        match update.scale {
+            _ if update.members.is_empty() => {}
+            None => update
+                .members
+                .iter()
+                .for_each(|&it| self.figures[groups[it as usize] as usize].1 += 1),
+            Some(scale) if self.rescale(&mut update.numerators, scale) => self.add(&update, groups),
+            Some((kind, denominator, _)) => {
+                let value = |top| Scalar::new(kind, Number::ratio(top, denominator));
+                let values = update.numerators.into_iter().map(value);
+                self.others.extend(update.members.into_iter().zip(values).map(other));
+            }
+        }
+        self.missing.extend(update.missing.into_iter().map(|(it, why)| (groups[it as usize], why)));
+        self.others.extend(update.others.into_iter().map(other));
+    }
+
+    /// Brings more numerators and its own to one denominator, and says whether that could be done.
+    fn rescale(
+        &mut self,
+        numerators: &mut [i64],
+        (kind, denominator, bound): (Kind, i64, i64),
+    ) -> bool {
+        let count = self.count + numerators.len() as i64;
+        let widened = checked_lcm(self.denominator, denominator).and_then(|common| {
+            let [old, new] = [common / self.denominator, common / denominator];
+            let bound = self.bound.checked_mul(old)?.max(bound.checked_mul(new)?);
+            bound.checked_mul(count)?;
+            (*self.kind.get_or_insert(kind) == kind).then_some((common, old, new, bound))
+        });
+        let Some((common, old, new, bound)) = widened else { return false };
+        if old > 1 {
+            self.figures.iter_mut().for_each(|it| it.0 *= old);
+            self.squares.iter_mut().for_each(|it| *it *= i128::from(old).pow(2));
+            self.listed.1.iter_mut().for_each(|it| *it *= old);
+        }
+        if new > 1 {
+            numerators.iter_mut().for_each(|it| *it *= new);
+        }
+        (self.denominator, self.bound, self.count) = (common, bound, count);
+        true
+    }
+
+    fn add(&mut self, update: &Update, groups: &[u32]) {
+        let own = update.members.iter().map(|&member| groups[member as usize]);
+        let values =
+            || own.clone().map(|group| group as usize).zip(update.numerators.iter().copied());
+        let figures = &mut self.figures[..];
+        let mut take = |combine: fn(i64, i64) -> i64| {
+            for (group, numerator) in values() {
+                let (figure, count) = &mut figures[group];
+                *figure = select_unpredictable(*count == 0, numerator, combine(*figure, numerator));
+                *count += 1;
+            }
+        };
+        match self.method {
+            Method::Running(Combine::Lowest) => take(i64::min),
+            Method::Running(Combine::Highest) => take(i64::max),
+            _ => values().for_each(|(group, numerator)| {
+                figures[group] = (figures[group].0 + numerator, figures[group].1 + 1);
+            }),
+        }
+        if let Method::Running(Combine::Deviation(_)) = self.method {
+            self.squares.resize(self.figures.len(), 0);
+            values()
+                .for_each(|(group, top)| self.squares[group] += i128::from(top) * i128::from(top));
+        }
+        if self.method == Method::Listed {
+            self.listed.0.extend(own);
+            self.listed.1.extend_from_slice(&update.numerators);
+        }
+    }
+
+    /// Joins groups: each gets the number that `numbers` has for it, of `count` in all.
+    pub(crate) fn merge(&mut self, numbers: &[u32], count: usize) {
+        let figures = std::mem::replace(&mut self.figures, vec![(0, 0); count]);
+        for ((figure, ran), &number) in figures.into_iter().zip(numbers).filter(|it| it.0.1 > 0) {
+            let (own, own_ran) = &mut self.figures[number as usize];
+            *own = match self.method {
+                Method::Running(Combine::Lowest) if *own_ran > 0 => figure.min(*own),
+                Method::Running(Combine::Highest) if *own_ran > 0 => figure.max(*own),
+                _ => *own + figure,
+            };
+            *own_ran += ran;
+        }
+        let length = if self.squares.is_empty() { 0 } else { count };
+        for (square, &number) in
+            std::mem::replace(&mut self.squares, vec![0; length]).into_iter().zip(numbers)
+        {
+            self.squares[number as usize] += square;
+        }
+        let groups = self.missing.iter_mut().map(|it| &mut it.0).chain(&mut self.listed.0);
+        let groups = groups.chain(self.others.iter_mut().map(|it| &mut it.group));
+        groups.for_each(|group| *group = numbers[*group as usize]);
+    }
+
+    /// Counts each missing value as 0, in the groups that have any other.
+    pub(crate) fn fill_with_zeros(&mut self) {
+        let mut has_marks = Vec::from_iter(self.figures.iter().map(|figure| figure.1 > 0));
+        self.others.iter().for_each(|other| has_marks[other.group as usize] = true);
+        let zero = Scalar::number(Number::whole(0));
+        let filled = self.missing.extract_if(.., |(group, _)| has_marks[*group as usize]);
+        self.others.extend(filled.map(|(group, _)| Other {
+            member: 0,
+            group,
+            value: zero.clone(),
+        }));
+    }
+}

@@ -1,0 +1,5 @@
+//! Running figures: the accumulators of functions, totals, and counts of rows.
+
+pub(super) mod accumulator;
+pub(super) mod counters;
+pub(super) mod sums;

@@ -1,0 +1,8 @@
+//! Rules as they are given, and bound to a table's columns.
+
+mod applied;
+pub(super) mod disclosure;
+pub(super) mod output;
+pub(super) mod rules;
+pub(super) mod settings;
+pub(super) mod word_values;

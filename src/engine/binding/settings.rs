@@ -1,0 +1,121 @@
+//! The rules that decide the standings, as they were given. They are checked when they meet a table.
+
+use std::ops::Range;
+use std::str::FromStr;
+
+use strum::{Display, VariantArray};
+
+use crate::Error;
+use crate::base::choice::choice;
+use crate::table::Files;
+
+/// How tied rows are numbered.
+#[derive(Clone, Copy, Debug, Default, Display, PartialEq, Eq, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum TieStyle {
+    /// 1 2 2 4
+    #[default]
+    Competition,
+    /// 1 2 2 3
+    Dense,
+    /// 1 2 3 4
+    Ordinal,
+    /// 1 3 3 4
+    Modified,
+    /// 1 2.5 2.5 4
+    Average,
+}
+
+/// What becomes of a tie across the last place that is kept.
+#[derive(Clone, Copy, Debug, Default, Display, PartialEq, Eq, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum AtCutoff {
+    /// It is kept whole.
+    #[default]
+    Keep,
+    /// It is left out whole.
+    Drop,
+    /// It is cut, with a warning.
+    Split,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RankOptions {
+    pub(crate) by: Option<String>,
+    pub(crate) then: Option<String>,
+    pub(crate) derived: Vec<(String, String)>,
+    pub(crate) parameters: Vec<(String, String)>,
+    /// The names of those that only a rule file gave, which no formula need read.
+    pub(crate) filed_parameters: Vec<String>,
+    pub(crate) filters: Vec<String>,
+    pub(crate) sides: Vec<(String, String)>,
+    pub(crate) each: Option<String>,
+    pub(crate) across: Option<String>,
+    pub(crate) unranked: Option<String>,
+    pub(crate) per: Option<String>,
+    pub(crate) ties: TieStyle,
+    pub(crate) top: Option<String>,
+    pub(crate) at_cutoff: AtCutoff,
+    pub(crate) word_values: Vec<(String, String)>,
+    pub(crate) totals: Vec<String>,
+    pub(crate) select: Option<String>,
+    pub(crate) rank_name: Option<String>,
+    pub(crate) explain: Option<String>,
+    /// The conditions of `--require`, each with its message if it has one.
+    pub(crate) requirements: Vec<(Option<String>, String)>,
+    /// The names of the checks that are turned off.
+    pub(crate) allowed: Vec<&'static str>,
+}
+
+impl RankOptions {
+    /// All text in which the rules may name a column.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &String> {
+        let single = [
+            &self.by,
+            &self.then,
+            &self.unranked,
+            &self.per,
+            &self.each,
+            &self.across,
+            &self.top,
+            &self.select,
+        ];
+        let formulas = self.derived.iter().chain(&self.sides).map(|it| &it.1);
+        let formulas = formulas.chain(self.requirements.iter().map(|it| &it.1));
+        single.into_iter().flatten().chain(formulas).chain(&self.filters).chain(&self.totals)
+    }
+}
+
+/// How a table's rows were put together, as far as formulas have to know.
+#[derive(Default)]
+pub(crate) struct Shape {
+    pub(crate) files: Files,
+    /// The columns that `--sides` made.
+    pub(crate) sides: Range<usize>,
+    /// Those that its formulas read.
+    pub(crate) side_parameters: Vec<String>,
+    /// By column of the matches: whether they do.
+    pub(crate) side_inputs: Vec<bool>,
+    /// For each join, the columns of its keys and those that it added.
+    pub(crate) joins: Vec<(Vec<usize>, Range<usize>)>,
+    /// Each as `exam on id`, with no folder, as it may be published.
+    pub(crate) joins_told: Vec<String>,
+}
+
+impl FromStr for TieStyle {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self, Error> {
+        Ok(Self::VARIANTS[choice("ties", word, Self::VARIANTS)?])
+    }
+}
+
+impl FromStr for AtCutoff {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self, Error> {
+        Ok(Self::VARIANTS[choice("at-cutoff", word, Self::VARIANTS)?])
+    }
+}

@@ -1,0 +1,238 @@
+//! `--sides`: each match becomes two rows, which stay next to each other from then on.
+
+use super::layout::Layout;
+use crate::base::message::{message, option};
+use crate::engine::binding::rules::BoundRules;
+use crate::engine::binding::settings::{RankOptions, Shape};
+use crate::engine::binding::word_values::reader_before_sides;
+use crate::formula::{
+    Binder, Evaluator, Expr, Formula, FormulaText, Frame, Gathered, Names, Needs, Program, items,
+    kept_rows,
+};
+use crate::table::{Batch, CellReader, Chunk, Schema, Table, TableColumn, Texts, is_missing_word};
+use crate::value::{Absence, Kind, RationalVector, Style, Value};
+use crate::{Error, Options};
+
+pub(in crate::engine) struct Sides {
+    program: Program,
+    reader: CellReader,
+    /// For each name, the formulas of the first side and of the second.
+    formulas: Vec<[Formula; 2]>,
+    /// Those that these formulas read.
+    pub(in crate::engine) parameters: Vec<String>,
+}
+
+impl Sides {
+    pub(in crate::engine) fn bind(
+        rules: &RankOptions,
+        stacked: &Schema,
+        shape: &Shape,
+    ) -> Result<Self, Error> {
+        let names = Names::new(&stacked.names, stacked.header_line);
+        let reader = reader_before_sides(rules, stacked, &names);
+        let (mut binder, mut formulas) = (Binder::new(names, &reader), Vec::new());
+        binder.program.files = shape.files.clone();
+        (rules.parameters.iter()).try_for_each(|(name, value)| binder.set(name, value))?;
+        for source in rules.sides.iter().map(|(_, text)| FormulaText::new("sides", text)) {
+            let mut both = Vec::new();
+            for item in items(source, &binder.names)? {
+                let span = item.undirected(source)?;
+                let formula = binder.item(source, span.clone())?;
+                if formula.gathers || formula.needs == Needs::Order {
+                    return Err(source.fault(
+                        span,
+                        message![
+                            "a side can use only the cells of its match: do the rest in ",
+                            option("let")
+                        ],
+                    ));
+                }
+                both.push(formula);
+            }
+            let miscounted = |_| {
+                source.fault(source.whole(), "expected two formulas, one for each side: home, away")
+            };
+            formulas.push(both.try_into().map_err(miscounted)?);
+        }
+        Ok(Self { parameters: binder.parameters_read(), program: binder.program, reader, formulas })
+    }
+
+    /// The columns that a name's value comes from, each with whether it is read as a number there.
+    pub(super) fn sources(&self, side: usize) -> Vec<(usize, bool)> {
+        let all = self.program.sources(self.formulas[side].iter().map(|it| &it.expr));
+        all.into_iter()
+            .filter_map(|it| {
+                if let Expr::Column(at) = *it {
+                    Some((at, self.program.read_columns[at]))
+                } else {
+                    None
+                }
+            })
+            .collect()
+    }
+
+    pub(in crate::engine) fn used_columns(&self) -> &[bool] {
+        &self.program.used_columns
+    }
+
+    /// For each name: the column that each side's value is just a cell of, if it is.
+    pub(in crate::engine) fn copied_columns(&self) -> Vec<[Option<usize>; 2]> {
+        let column =
+            |formula: &Formula| if let Expr::Column(at) = formula.expr { Some(at) } else { None };
+        self.formulas.iter().map(|both| both.each_ref().map(column)).collect()
+    }
+
+    pub(super) fn first_sources(&self) -> Vec<Option<usize>> {
+        (0..self.formulas.len()).map(|side| Some(self.sources(side).last()?.0)).collect()
+    }
+
+    /// The rows of the sides, and for each whether it is a bye.
+    pub(super) fn split(
+        &self,
+        matches: &Table,
+        layout: &Layout,
+        bound: &BoundRules,
+        options: &Options,
+    ) -> Result<(Table, Vec<bool>), Error> {
+        let (sides, formulas) = (&layout.shape.sides, self.formulas.as_flattened());
+        let naming =
+            bound.inputs_of(&bound.each_formulas).into_iter().filter(|it| sides.contains(it));
+        let (naming, nothing) =
+            (Vec::from_iter(naming.map(|it| it - sides.start)), Gathered::default());
+        let work = |batch: &Batch<'_>| {
+            let (program, reader) = (&self.program, &self.reader);
+            let frame = Frame { program, reader, gathered: &nothing, batch, places: &[] };
+            let mut values = Evaluator::new(frame, options.kernel);
+            let byes = [self.byes(&mut values, &naming, 0)?, self.byes(&mut values, &naming, 1)?];
+            let cells = |(at, formula): (usize, _)| match self.copied_column(formula) {
+                Some(_) => Ok(Texts::of_a_sheet()),
+                None => self.worked_out(&mut values, formula, &byes[at % 2]),
+            };
+            let cells: Vec<Texts> =
+                formulas.iter().enumerate().map(cells).collect::<Result<_, _>>()?;
+            let ids = |side: usize| byes[side].iter().map(move |&row| 2 * batch.id(row) + side);
+            Ok((Vec::from_iter(ids(0).chain(ids(1))), cells))
+        };
+        let (mut are_byes, rows) = (Vec::new(), 2 * matches.len());
+        let mut chunks = Vec::from_iter(formulas.iter().map(|_| Vec::new()));
+        matches.each_batch(options, work, |(byes, cells)| {
+            for id in byes {
+                are_byes.resize(rows, false);
+                are_byes[id] = true;
+            }
+            chunks.iter_mut().zip(cells).for_each(|(all, cells)| all.push(Chunk::Texts(cells)));
+            Ok(())
+        })?;
+        let source = |(formula, chunks)| match self.copied_column(formula) {
+            Some(column) => matches.columns()[column].clone(),
+            None => TableColumn::new(chunks),
+        };
+        let sources = Vec::from_iter(formulas.iter().zip(chunks).map(source));
+        let twice = matches.columns().iter().map(|column| [column.clone(), column.clone()]);
+        let columns = twice.chain(sources.as_chunks().0.iter().cloned()).map(TableColumn::in_turn);
+        Ok((matches.doubled(layout.schema_of(sides.end).with_columns(columns.collect())), are_byes))
+    }
+
+    /// The rows in which nobody plays this side. `naming` are the names that say who a side is.
+    fn byes<'a>(
+        &'a self,
+        values: &mut Evaluator<'a>,
+        naming: &[usize],
+        side: usize,
+    ) -> Result<Vec<usize>, Error> {
+        let (batch, mut byes) = (values.frame.batch, Vec::new());
+        for formula in naming.iter().map(|&at| &self.formulas[at][side]) {
+            if let Expr::Column(column) = formula.expr {
+                byes.extend(batch.empty_rows(column));
+                continue;
+            }
+            let names = values.printed(formula, &batch.all_rows())?;
+            byes.extend((0..names.len()).filter(|&row| names[row].is_empty()));
+        }
+        byes.sort_unstable();
+        Ok(byes)
+    }
+
+    /// The column that a side's cell is a mere copy of.
+    fn copied_column(&self, formula: &Formula) -> Option<usize> {
+        match formula.expr {
+            Expr::Column(at) if !self.reader.has_own_word_values(at) => Some(at),
+            _ => None,
+        }
+    }
+
+    /// A side's cells that are no mere copies. `byes` are in ascending order.
+    fn worked_out<'a>(
+        &'a self,
+        values: &mut Evaluator<'a>,
+        formula: &'a Formula,
+        byes: &[usize],
+    ) -> Result<Texts, Error> {
+        let (batch, mut cells, mut text) = (values.frame.batch, Texts::of_a_sheet(), Vec::new());
+        let column = if let Expr::Column(column) = formula.expr { Some(column) } else { None };
+        let rows = kept_rows(&batch.all_rows(), |row| {
+            column.is_some() || byes.binary_search(&row).is_err()
+        });
+        let found = values.values(formula, &rows)?;
+        // These print as they are read, as three places might not.
+        let is_plain = |vector: &&RationalVector| {
+            let is_whole = vector.kind == Kind::Number
+                && vector.states.is_empty()
+                && vector.len() == batch.len();
+            is_whole
+                && vector.common_denominator().is_some_and(|it| 100 % it == 0)
+                && !self.reader.has_word_values_in(None)
+        };
+        if let Some(vector) = found.vector().filter(is_plain).filter(|_| column.is_none()) {
+            cells.push_all(&vector.printed(self.style(None)));
+            return Ok(cells);
+        }
+        for (at, row) in rows.into_iter().map(|row| row as usize).enumerate() {
+            (cells.len()..row).for_each(|_| cells.push(""));
+            let valued = column.and_then(|it| self.reader.own_word_value(it, &batch.text(row, it)));
+            let value =
+                valued.map_or_else(|| found.get(at), |it| it.or(Err(Absence::EMPTY)).into());
+            text.clear();
+            self.spell(&value, &mut text).map_err(|endless| {
+                let what = format!(
+                    " {} is {endless}, whose decimals never end: round it, or divide in ",
+                    formula.text
+                );
+                Error::data(batch.origin(row).line, message![option("sides"), what, option("let")])
+            })?;
+            cells.push(str::from_utf8(&text).unwrap_or_default());
+        }
+        (cells.len()..batch.len()).for_each(|_| cells.push(""));
+        Ok(cells)
+    }
+
+    fn style(&self, places: Option<u32>) -> Style {
+        Style {
+            places,
+            decimal_mark: if self.reader.writes_decimal_commas() { b',' } else { b'.' },
+        }
+    }
+
+    /// Writes the value as a cell that reads as just that, or else gives it as a fraction.
+    fn spell(&self, value: &Value<'_>, text: &mut Vec<u8>) -> Result<(), String> {
+        match value {
+            Value::Missing(absence) if is_missing_word(self.reader.spelling(*absence)) => {
+                text.extend_from_slice(self.reader.spelling(*absence).as_bytes())
+            }
+            Value::Scalar(scalar) | Value::Typed(_, Some(scalar)) => {
+                let places =
+                    scalar.amount.exact_places().ok_or_else(|| scalar.amount.as_fraction())?;
+                scalar.push(text, self.style(None));
+                // Three places could be taken for thousands, and `--value` must not count it again.
+                let is_revalued = self.reader.has_word_values_in(None)
+                    && self.reader.has_word_value(&String::from_utf8_lossy(text));
+                if places == 3 || is_revalued {
+                    text.clear();
+                    scalar.push(text, self.style(Some(places.max(3) + 1)));
+                }
+            }
+            other => other.push(text, Style::PLAIN),
+        }
+        Ok(())
+    }
+}

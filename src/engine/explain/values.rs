@@ -1,0 +1,148 @@
+//! A row's name and values, as an explanation shows them.
+
+use crate::Kernel;
+use crate::base::text::{one_line, printable};
+use crate::engine::binding::output::hidden_columns::CHECK_NAME as HIDDEN;
+use crate::engine::binding::rules::BoundRules;
+use crate::formula::{Evaluator, Formula, Target};
+use crate::value::{Absence, Scalar, Style, Value};
+
+/// How many of a row's cells name it, and how many names of tied rows are given.
+const NAMING_CELLS: usize = 2;
+pub(super) const NAMED_TIES: usize = 3;
+
+/// How many of the input's values are shown.
+const MOST_INPUTS: usize = 24;
+
+pub(super) fn clipped(text: &str) -> String {
+    let text = printable(text.trim());
+    match text.char_indices().nth(40) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// The first cells of the columns that are no scores, as `Ann, 10B`.
+pub(in crate::engine) fn naming_cells(
+    rules: &BoundRules,
+    values: &Evaluator<'_>,
+    row: usize,
+) -> String {
+    let batch = values.frame.batch;
+    if !rules.each.is_empty() {
+        let mut row_values = Evaluator::new(values.frame, Kernel::best());
+        let name = |it: &(String, Target)| {
+            Some(clipped(&row_values.value(it.1, row).ok()?.shown(Style::PLAIN)))
+        };
+        return rules.each.iter().filter_map(name).collect::<Vec<_>>().join(", ");
+    }
+    let is_group = |column| rules.per.iter().any(|it| it.1 == Target::Input(column));
+    let hidden_columns = &rules.reader.schema.workbook.hidden_columns;
+    let is_hidden = |column| hidden_columns.contains(&column) && !rules.allowed.contains(&HIDDEN);
+    let is_name =
+        |&column: &usize| !rules.scored_columns[column] && !is_group(column) && !is_hidden(column);
+    let cells = (0..batch.width()).filter(is_name).take(NAMING_CELLS);
+    let cells: Vec<String> =
+        cells.map(|it| clipped(&batch.text(row, it))).filter(|it| !it.is_empty()).collect();
+    cells.join(", ")
+}
+
+pub(super) fn name(rules: &BoundRules, values: &Evaluator<'_>, row: usize) -> String {
+    let cells = naming_cells(rules, values, row);
+    if cells.is_empty() { cells } else { format!(" ({cells})") }
+}
+
+/// The cells that the rules read, and the derived values. One that fails is passed over, as a row
+/// that is left out raises no error.
+pub(super) fn values_of<'a>(
+    rules: &'a BoundRules,
+    values: &mut Evaluator<'a>,
+    row: usize,
+) -> String {
+    let lines = lines_of(rules, values, row, false);
+    lines.iter().map(|line| format!("  {line}\n")).collect()
+}
+
+/// With `--each`, a competitor's values, or those of one `of_its_rows`.
+pub(super) fn lines_of<'a>(
+    rules: &'a BoundRules,
+    values: &mut Evaluator<'a>,
+    row: usize,
+    of_its_rows: bool,
+) -> Vec<String> {
+    let (program, mut lines, mut drops) = (&rules.program, Vec::new(), Vec::new());
+    let is_event = |column: usize| of_its_rows && rules.inputs_of(&rules.event).contains(&column);
+    let is_key = |column: &Target| rules.each.iter().chain(&rules.per).any(|it| it.1 == *column);
+    for is_input in [true, false] {
+        let mut shown = Vec::new();
+        for (name, column) in &rules.named {
+            let is_wanted = match *column {
+                _ if program.has_competitors && is_key(column) => false,
+                Target::Input(at) => {
+                    is_input
+                        && (rules.scored_columns[at] || is_event(at))
+                        && (!program.has_competitors || rules.competitor_columns[at] != of_its_rows)
+                }
+                Target::Derived(at) => {
+                    !is_input && program.is_of_the_ranked(&program.derived[at]) != of_its_rows
+                }
+            };
+            if is_wanted && let Ok(value) = values.value(*column, row) {
+                if let Target::Derived(at) = *column {
+                    drops.extend(
+                        values
+                            .row
+                            .at(row)
+                            .dropped(&program.derived[at].expr)
+                            .iter()
+                            .map(|it| left_out(name, it)),
+                    );
+                }
+                let text = match value {
+                    Value::Missing(_) => "missing".into(),
+                    value => clipped(
+                        &value.shown(Style { places: rules.places(*column), ..Style::PLAIN }),
+                    ),
+                };
+                shown.push(format!(
+                    "{} = {}",
+                    clipped(name),
+                    if text.is_empty() { "empty" } else { &text }
+                ));
+            }
+        }
+        if is_input && shown.len() > MOST_INPUTS {
+            shown.splice(MOST_INPUTS.., ["...".into()]);
+        }
+        if !shown.is_empty() {
+            lines.push(shown.join(", "));
+        }
+    }
+    for key in rules.by.iter().filter(|_| !of_its_rows) {
+        drops.extend(
+            values
+                .row
+                .at(row)
+                .dropped(&key.formula.expr)
+                .iter()
+                .map(|it| left_out(&key.formula.text, it)),
+        );
+    }
+    lines.append(&mut drops);
+    lines
+}
+
+pub(super) fn left_out(name: &str, values: &[Scalar]) -> String {
+    let mut shown: Vec<String> =
+        values.iter().take(MOST_INPUTS).map(|it| it.shown(Style::PLAIN)).collect();
+    shown.extend((values.len() > MOST_INPUTS).then(|| "...".into()));
+    format!("{} leaves out {}", clipped(name), shown.join(", "))
+}
+
+pub(super) fn written(formula: &Formula) -> String {
+    printable(&one_line(&formula.text)).into()
+}
+
+pub(super) fn missing(rules: &BoundRules, absence: Absence) -> String {
+    format!("missing ({})", rules.reader.spelling(absence))
+}

@@ -1,0 +1,6 @@
+//! Who a row is about: names, their numbers, and the rows of each.
+
+pub(super) mod competitors;
+pub(super) mod numbering;
+pub(super) mod row_keys;
+pub(super) mod runs;

@@ -1,0 +1,8 @@
+//! What the stages find, and reading it back in order as a report.
+
+pub(super) mod collector;
+pub(super) mod details;
+mod known_values;
+pub(super) mod neighbours;
+pub(super) mod ranking;
+pub(super) mod report;

@@ -1,0 +1,248 @@
+//! The finished ranking, as a [`Report`].
+
+use super::ranking::{Pages, RankedPage, Ranking, Scratch};
+use crate::base::note::Note;
+use crate::base::vector::Kernel;
+use crate::engine::binding::disclosure::is_published;
+use crate::engine::binding::output::Content;
+use crate::engine::binding::settings::TieStyle;
+use crate::engine::order::sorted_rows::Selection;
+use crate::formula::{Target, Type, kept_rows};
+use crate::table::{
+    AppliedRule, Batch, CellReader, Column, Cursor, Group, Line, Page, Picks, Report, Role, Scores,
+    Total, each_line, gathered_picks,
+};
+use crate::value::{Number, Style, Value, Values};
+
+pub(crate) struct Ranked {
+    pub(crate) ranking: Ranking,
+    columns: Vec<Column>,
+    pages: Pages,
+    totals: Vec<Total>,
+    pub(crate) notes: Vec<Note>,
+}
+
+impl Ranked {
+    pub(crate) fn new(mut ranking: Ranking) -> Self {
+        let rules = &ranking.rules;
+        let column = |(at, (name, content)): (usize, &(String, Content))| {
+            let (role, input, places) = match *content {
+                Content::Rank => (Role::Rank, None, None),
+                _ if ranking.respelled_part(*content).is_some() => (Role::Derived, None, None),
+                Content::Column(Target::Input(at)) => (Role::Input, Some(at), None),
+                Content::Column(column) => (Role::Derived, None, rules.places(column)),
+            };
+            // A competitor's value that is just a cell of its rows is still the input's.
+            let cell = input.or_else(|| rules.steady_input(*content));
+            let (role, is_read) = (
+                if cell.is_some() { Role::Input } else { role },
+                cell.is_some_and(|at| rules.program.read_columns[at]),
+            );
+            Column {
+                name: name.clone(),
+                role,
+                input,
+                source: cell,
+                may_have_fractions: match *content {
+                    Content::Rank => rules.ties == TieStyle::Average,
+                    Content::Column(Target::Derived(at)) => {
+                        rules.program.derived[at].gives == Type::Quantity
+                    }
+                    Content::Column(Target::Input(_)) => false,
+                },
+                is_read,
+                is_counted: is_read && cell.is_some_and(|at| rules.scored_columns[at]),
+                places,
+                is_known: ranking.is_known(*content),
+                has_discards: rules.discards.get(at).is_some_and(Option::is_some),
+            }
+        };
+        Self {
+            columns: rules.output.iter().enumerate().map(column).collect(),
+            pages: ranking.pages(Selection::Listed),
+            totals: std::mem::take(&mut ranking.findings.totals),
+            notes: std::mem::take(&mut ranking.findings.notes),
+            ranking,
+        }
+    }
+}
+
+impl Report for Ranked {
+    fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    fn len(&self) -> usize {
+        self.ranking.sorted.len(Selection::Listed)
+    }
+
+    fn pages(&self) -> (usize, usize) {
+        (self.pages.len(), self.pages.threads)
+    }
+
+    fn cursor(&self) -> Box<dyn Cursor + '_> {
+        Box::new(PageCursor {
+            ranking: &self.ranking,
+            pages: &self.pages,
+            scratch: Scratch::for_printing(),
+        })
+    }
+
+    fn reader(&self) -> &CellReader {
+        &self.ranking.rules.reader
+    }
+
+    fn decimal_mark(&self) -> u8 {
+        if self.ranking.findings.has_decimal_comma { b',' } else { b'.' }
+    }
+
+    fn group_count(&self) -> usize {
+        self.ranking.sorted.groups.len()
+    }
+
+    fn group(&self, number: usize) -> Group {
+        let Ranking { rules, sorted, findings, .. } = &self.ranking;
+        let range = &sorted.groups[number];
+        Group {
+            name: if rules.per.is_empty() {
+                Vec::new()
+            } else {
+                findings.group_parts(number as u32)
+            },
+            listed: range.listed as usize,
+            ranked: (!findings.is_pruned).then_some(range.ranked as usize),
+        }
+    }
+
+    fn scores(&self, group: usize) -> Option<Scores> {
+        let Ranking { rules, sorted, findings, .. } = &self.ranking;
+        let (range, key) = (&sorted.groups[group], &rules.by[0].formula);
+        let last = range.ranked.checked_sub(1).filter(|_| {
+            !findings.is_pruned && rules.program.is_one_value(key) && is_published(key, rules)
+        })?;
+        let score = |position: u32| self.ranking.key(0, sorted.id(position));
+        let last_in = range.listed.checked_sub(1).filter(|_| range.listed < range.ranked);
+        Some(Scores {
+            key: key.text.clone(),
+            style: Style { places: key.places, ..Style::PLAIN },
+            ties: sorted
+                .ties_of(range)
+                .filter_map(|tie| Some((score(tie.start)?.amount.approximate(), tie.len())))
+                .collect(),
+            best: score(range.start)?,
+            last: score(range.start + last)?,
+            cutoff: last_in.and_then(|it| score(range.start + it)),
+        })
+    }
+
+    fn key_text(&self, key: usize) -> &str {
+        &self.ranking.rules.by[key].formula.text
+    }
+
+    fn kernel(&self) -> Kernel {
+        self.ranking.options.kernel
+    }
+
+    fn totals(&self) -> &[Total] {
+        &self.totals
+    }
+
+    fn rules(&self) -> &[AppliedRule] {
+        &self.ranking.rules.applied
+    }
+}
+
+struct PageCursor<'a> {
+    ranking: &'a Ranking,
+    pages: &'a Pages,
+    scratch: Scratch,
+}
+
+impl Cursor for PageCursor<'_> {
+    fn turn_to(&mut self, page: usize) {
+        self.ranking.select(Selection::Listed, self.pages.range(page), &mut self.scratch);
+    }
+
+    fn read(&mut self, work: &mut dyn FnMut(&mut dyn Page<'_>)) {
+        self.ranking.page(&mut self.scratch, |page| work(page));
+    }
+
+    fn lines(&self, take: &mut dyn FnMut(&[Line<'_>])) -> bool {
+        let Ranking { options, store, .. } = self.ranking;
+        !options.kernel.is_careful()
+            && !store.has_cut_lines
+            && each_line(&self.scratch.rows, |row| store.cells(row.id), |_, lines| take(lines))
+    }
+
+    fn picks(&self) -> Option<Picks> {
+        gathered_picks(&self.scratch.rows, |row| self.ranking.store.cells(row.id))
+    }
+
+    fn changes(&self, columns: &mut dyn Iterator<Item = usize>) -> Vec<u32> {
+        let (rules, rows) = (&self.ranking.rules, &self.scratch.rows);
+        let is_by_tie = |column: usize| match rules.output[column].1 {
+            Content::Rank => rules.ties != TieStyle::Ordinal,
+            Content::Column(column) => self.ranking.key_for(column).is_some(),
+        };
+        let all = Vec::from_iter(0..=rows.len() as u32);
+        let tie = |row: usize| rows.get(row).map(|it| it.tie);
+        match columns.map(is_by_tie).all(|it| it) {
+            true => kept_rows(&all, |row| tie(row) != tie(row.wrapping_sub(1))),
+            false => all,
+        }
+    }
+
+    fn known(&self, column: usize, rows: &[u32]) -> Option<Values> {
+        let rows = rows.iter().map(|&row| &self.scratch.rows[row as usize]);
+        self.ranking.known(self.ranking.rules.output[column].1, rows)
+    }
+}
+
+impl<'a> Page<'a> for RankedPage<'a> {
+    fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    fn value(&mut self, column: usize, row: usize) -> Value<'a> {
+        self.value(self.ranking.rules.output[column].1, row)
+    }
+
+    fn values(&mut self, column: usize) -> Values {
+        self.values(self.ranking.rules.output[column].1)
+    }
+
+    fn is_discarded(&mut self, column: usize, row: usize) -> bool {
+        self.is_discard(column, row)
+    }
+
+    fn rank(&self, row: usize) -> Option<Number> {
+        self.values.frame.places[row].map(|place| place.rank())
+    }
+
+    fn is_tied(&self, row: usize) -> bool {
+        self.ranking.is_tied(&self.rows[row])
+    }
+
+    fn group(&self, row: usize) -> usize {
+        self.rows[row].group as usize
+    }
+
+    fn tie_break(&self, row: usize) -> Option<usize> {
+        let (Ranking { rules, sorted, .. }, ranked) = (self.ranking, &self.rows[row]);
+        let (range, next) = (&sorted.groups[ranked.group as usize], ranked.position + 1);
+        if rules.by.len() == 1
+            || next >= range.start + range.ranked
+            || next < sorted.tie_range(ranked.tie?).end
+        {
+            return None;
+        }
+        let differs = |&key: &usize| {
+            self.ranking.key(key, ranked.id) != self.ranking.key(key, sorted.id(next))
+        };
+        (0..rules.by.len()).find(differs).filter(|&key| key > 0)
+    }
+
+    fn cells(&self) -> Option<&'a Batch<'a>> {
+        Some(self.values.frame.batch).filter(|_| !self.ranking.options.kernel.is_careful())
+    }
+}
