@@ -39,11 +39,23 @@ def marks(rows: int) -> Iterable[str]:
     yield from (f"n{row},{mark(row)},{mark(row + 1)}.5" for row in range(rows))
 
 
+def events(count: int) -> Iterable[str]:
+    yield "event,name,s"
+    for event in range(count):
+        yield from (f"{event},n{name},{mark(event + name % 2)}" for name in range(100))
+
+
 WORKBOOK = "rows of an xlsx workbook"
 SHEETS: dict[str, tuple[Callable[[int], Iterable[str]], int, list[str]]] = {
     "groups of two rows": (groups, 100_000, ["--by=s", "--per=class"]),
     "rows in one tie, listed by name": (one_tie, 100_000, ["--by=s", "--then=name"]),
     "columns, summed in 1,000 rows": (wide, 500, ["--by=sum(s..last)"]),
+    "columns, counted back in 1,000 rows": (wide, 500, ["--by=countback(s..last) desc"]),
+    "events, counted back for 100 names": (
+        events,
+        1000,
+        ["--each=name", "--across=event", "--by=countback(s) desc, backwards(s) desc"],
+    ),
     WORKBOOK: (marks, 10_000, ["--by=s"]),
 }
 

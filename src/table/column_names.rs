@@ -14,7 +14,7 @@ const NUMBERING: &str = "id no nr num number name code";
 
 /// Whether the word is one of those in a list, which has blanks between them.
 pub(crate) fn has(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|known| known == word)
+    list.contains(word) && list.split_ascii_whitespace().any(|known| known == word)
 }
 
 pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {

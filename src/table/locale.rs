@@ -177,14 +177,23 @@ impl LocaleSample {
         &self,
         mut visit: impl FnMut(&[Cow<'_, str>]) -> ControlFlow<()>,
     ) -> bool {
-        self.rows.each_piece(self.separator, |bytes, ends_with_a_row| {
-            let text = valid_start(bytes);
-            let mut splitter = CarefulSplitter::new(text, self.separator, ends_with_a_row);
-            let mut cells = Vec::new();
+        let mut visit_after = |seen: usize, bytes: &[u8], ends_with_a_row| {
+            let mut splitter =
+                CarefulSplitter::new(valid_start(bytes), self.separator, ends_with_a_row);
+            let (mut cells, mut rows) = (Vec::new(), 0);
             while let Ok(true) = splitter.next(&mut cells) {
-                visit(&cells)?;
+                rows += 1;
+                if rows > seen {
+                    visit(&cells)?;
+                }
             }
-            ControlFlow::Continue(())
+            ControlFlow::Continue(rows)
+        };
+        let ControlFlow::Continue(seen) = visit_after(0, &self.rows.opening(), false) else {
+            return false;
+        };
+        self.rows.each_piece(self.separator, |bytes, ends_with_a_row| {
+            visit_after(seen, bytes, ends_with_a_row).map_continue(drop)
         })
     }
 

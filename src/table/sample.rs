@@ -1,5 +1,6 @@
 //! The first mebibyte of a table, as text.
 
+use std::borrow::Cow;
 use std::io;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
@@ -10,6 +11,7 @@ use crate::base::input::Head;
 use crate::value::TextVector;
 
 pub(crate) const SAMPLE_BYTES: usize = 1 << 20;
+const OPENING_BYTES: usize = 4 << 10;
 
 /// A table's first rows are printed in this many pieces, each twice as long as the one before.
 const PIECES: usize = 21;
@@ -39,7 +41,7 @@ impl Sample {
     ) -> bool {
         let (columns, pieces) = match self {
             Self::Text(head) => {
-                let bytes = head.bytes().unwrap_or_default();
+                let bytes = head.bytes(SAMPLE_BYTES).unwrap_or_default();
                 let is_whole = bytes.len() < SAMPLE_BYTES;
                 return visit(&bytes, is_whole).is_continue() && is_whole;
             }
@@ -55,6 +57,15 @@ impl Sample {
             }
         }
         true
+    }
+
+    /// The very start of a sheet, which is all that most questions need, and is quicker to read.
+    pub(super) fn opening(&self) -> Cow<'_, [u8]> {
+        if let Self::Text(head) = self {
+            head.bytes(OPENING_BYTES).unwrap_or_default()
+        } else {
+            Cow::default()
+        }
     }
 
     /// Whether the column's cells are values that were only printed here, and so prove nothing.

@@ -29,15 +29,16 @@ impl Input<'_> {
 impl Head {
     /// The same bytes, whatever becomes of the file.
     pub(crate) fn copied(&self) -> io::Result<Self> {
-        Ok(Self::Copied(self.bytes()?.into_owned()))
+        Ok(Self::Copied(self.bytes(usize::MAX)?.into_owned()))
     }
 
-    pub(crate) fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
+    /// Its first bytes, up to so many.
+    pub(crate) fn bytes(&self, most: usize) -> io::Result<Cow<'_, [u8]>> {
         match self {
-            Self::Copied(bytes) => Ok(bytes.into()),
+            Self::Copied(bytes) => Ok(bytes[..most.min(bytes.len())].into()),
             #[cfg(unix)]
             Self::InFile(file, span) => {
-                let mut bytes = vec![0; (span.end - span.start) as usize];
+                let mut bytes = vec![0; most.min((span.end - span.start) as usize)];
                 std::os::unix::fs::FileExt::read_exact_at(file, &mut bytes, span.start)?;
                 Ok(bytes.into())
             }

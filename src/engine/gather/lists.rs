@@ -7,23 +7,36 @@ use crate::engine::group::runs::Runs;
 use crate::engine::order::codes::Codes;
 use crate::engine::standings::details::Working;
 use crate::formula::{Formula, Gathering, Level, Reduction};
-use crate::value::{Absence, PRESENT, RationalVector, Value, Values};
+use crate::value::{Absence, NO_GROUP, PRESENT, RationalVector, Value, Values};
 
-/// A value's code, its member's turn, and its place in the listing.
-type Entry = (u64, u32, u32);
+/// A value's code, or else its member's turn, over its place in the listing.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Entry(u64);
+
+impl Entry {
+    fn new(order: u64, at: usize) -> Self {
+        Self(order << 32 | at as u64)
+    }
+
+    fn at(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
 
 impl World<'_> {
     pub(super) fn turn(&self, over: Level, member: u32) -> u32 {
         if over == Level::Row { self.tables.competitors.turn(member) } else { member }
     }
 
-    /// Each group's entries in order: by their `codes` if there are any, and then by their turns.
-    fn runs(&self, over: Level, members: &[u32], groups: &Groups, codes: &[u64]) -> Runs<Entry> {
+    /// Each group's entries, in the order of what `order` gives for their places. That has 32 bits.
+    fn runs(&self, members: &[u32], groups: &Groups, order: impl Fn(usize) -> u64) -> Runs<Entry> {
         let own = Vec::from_iter(members.iter().map(|&member| groups.of[member as usize]));
-        let entry = |at: usize| {
-            (codes.get(at).copied().unwrap_or(0), self.turn(over, members[at]), at as u32)
-        };
-        Runs::new(&own, groups.count, entry).sorted(self.threads_for(members.len()))
+        let runs = Runs::new(&own, groups.count, |at| Entry::new(order(at), at));
+        runs.sorted(self.threads_for(members.len()))
+    }
+
+    fn runs_in_turn(&self, over: Level, members: &[u32], groups: &Groups) -> Runs<Entry> {
+        self.runs(members, groups, |at| self.turn(over, members[at]).into())
     }
 
     /// The place of each group's list among all.
@@ -43,11 +56,14 @@ impl World<'_> {
             &members,
             &values,
         )?;
-        let codes = Codes::of_values(&values, is_descending, threads);
-        let runs = self.runs(over, &members, groups, if backwards { &[] } else { &codes.all });
+        let codes = Codes::of_values(&values, is_descending, threads).narrowed(threads);
+        let runs = match backwards {
+            true => self.runs_in_turn(over, &members, groups),
+            false => self.runs(&members, groups, |at| codes.all[at]),
+        };
         let item = |group: usize, at: usize| {
             let run = runs.get(group);
-            Some(run.get(if backwards { run.len().checked_sub(at + 1)? } else { at })?.2 as usize)
+            Some(run.get(if backwards { run.len().checked_sub(at + 1)? } else { at })?.at())
         };
         // A missing value loses just as the end of a list does.
         let code =
@@ -88,14 +104,22 @@ impl World<'_> {
         let (over, members) = (gathering.over, &listing.members);
         let counts = self.counts(gathering, count, groups)?;
         self.comparable(over, value, members, &listing.values[0])?;
-        let codes =
-            Codes::of_values(&listing.values[0], is_highest, self.threads_for(members.len()));
+        let (values, threads) = (&listing.values[0], self.threads_for(members.len()));
+        let mut codes = Codes::of_values(values, is_highest, threads);
+        // Of equal values the earlier event's is taken, and else the earlier row's.
+        if let Some(last) = self.tables.competitors.turns.iter().filter(|&&it| it != NO_GROUP).max()
+        {
+            let turns = members.iter().map(|&member| self.turn(over, member));
+            let count = if over == Level::Row { *last as usize + 1 } else { self.count(over) };
+            codes = codes.then(Codes::of_numbers(turns, count), threads);
+        }
+        let codes = codes.narrowed(threads);
         let (runs, mut truths) =
-            (self.runs(over, members, groups, &codes.all), vec![0; groups.of.len()]);
+            (self.runs(members, groups, |at| codes.all[at]), vec![0; groups.of.len()]);
         for group in 0..groups.count {
             let best = runs.get(group).iter().take(counts.get(group).unwrap_or(0));
-            for entry in best.filter(|entry| entry.0 != codes.greatest) {
-                truths[members[entry.2 as usize] as usize] = 1;
+            for entry in best.filter(|entry| values.absence(entry.at()).is_none()) {
+                truths[members[entry.at()] as usize] = 1;
             }
         }
         let state = |&group: &u32| match (group as usize) < groups.count {
@@ -114,12 +138,12 @@ impl World<'_> {
         (listing, reduction): (&Listing, &Reduction),
         groups: &Groups,
     ) -> Result<Values, Error> {
-        let runs = self.runs(gathering.over, &listing.members, groups, &[]);
+        let runs = self.runs_in_turn(gathering.over, &listing.members, groups);
         let counts = self.counts(gathering, &reduction.counts[0], groups)?;
         let pick = |group: usize| match counts.get(group) {
             Ok(count) => {
                 let entry = runs.get(group).get(count.wrapping_sub(1));
-                entry.map_or(NOTHING, |entry| listing.values[0].get(entry.2 as usize))
+                entry.map_or(NOTHING, |entry| listing.values[0].get(entry.at()))
             }
             Err(absence) => Value::Missing(absence),
         };

@@ -78,6 +78,19 @@ impl Codes {
         63 - self.serial_bits()
     }
 
+    /// The same in 32 bits. Those that were the greatest still are.
+    pub(crate) fn narrowed(self, threads: usize) -> Self {
+        if self.bits() <= 32 {
+            return self;
+        }
+        let mut narrow = self.refined(threads, |_, _| Ordering::Equal);
+        narrow.greatest += 1;
+        for (code, _) in narrow.all.iter_mut().zip(&self.all).filter(|it| *it.1 == self.greatest) {
+            *code = narrow.greatest;
+        }
+        narrow
+    }
+
     /// The order by these codes, and then by the `next`.
     pub(crate) fn then(mut self, next: Self, threads: usize) -> Self {
         if self.greatest == 0 {
@@ -122,6 +135,14 @@ impl Codes {
         mut take: impl FnMut(usize, usize),
     ) {
         let (count, serial_bits) = (self.all.len(), self.serial_bits());
+        // Results are often listed in their order.
+        if order.is_none() && self.all.is_sorted() {
+            let mut better = 0;
+            return (0..count).for_each(|item| {
+                better = if self.all[item] == self.all[better] { better } else { item };
+                take(item, better);
+            });
+        }
         let dropped = self.bits().saturating_sub(self.room());
         let make = |part: usize, words: &mut Vec<u64>| {
             let own = self.all[part * ITEMS_A_PART..].iter().take(ITEMS_A_PART);

@@ -1,5 +1,5 @@
 //! `--let`: tries every derived column of every row once, so that no fault is left for the time of
-//! writing. The values are not kept.
+//! writing.
 
 use crate::Error;
 use crate::engine::scan::classifier::RowStatus;

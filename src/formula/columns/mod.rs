@@ -333,8 +333,8 @@ impl<'a> ColumnEvaluator<'a> {
             let Operand::Value(expr, skip_slot) = operand else { return None };
             let mut vector = self.vector(expr)?;
             match skip_slot.filter(|_| !vector.states.is_empty()) {
-                // Only the row evaluator can tell whether the skip is reached, and so counts.
-                Some(_) if self.in_branch => {
+                // Only the row evaluator can tell whether the skip is reached, unless it counts already.
+                Some(slot) if self.in_branch && self.skipped[slot].is_none() => {
                     let states = Rc::make_mut(&mut vector).states.iter_mut();
                     states.filter(|state| **state != PRESENT).for_each(|state| *state = DECLINED);
                 }

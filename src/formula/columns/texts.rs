@@ -201,7 +201,9 @@ impl<'a> ColumnEvaluator<'a> {
         (!self.keeps_strings(std::slice::from_ref(expr))).then_some(())?;
         let mut states = self.vector(expr)?.known_states().into_owned();
         // A missing mark is never declined as its column is read.
-        if let Expr::Column(_) = self.frame.program.unnamed(expr) {
+        let program = self.frame.program;
+        let cell = if let Expr::Opponent(cell) = program.unnamed(expr) { cell } else { expr };
+        if let Expr::Column(_) = program.unnamed(cell) {
             states
                 .iter_mut()
                 .for_each(|state| *state = if *state == DECLINED { PRESENT } else { *state });
@@ -254,7 +256,16 @@ impl<'a> ColumnEvaluator<'a> {
                 .then(|| i64::from(is_same(texts[0].get(row), texts[1].get(row))))
         };
         for (row, state) in same.states.iter_mut().enumerate().filter(|it| *it.1 != PRESENT) {
-            (same.numerators[row], *state) = lane(row).map_or((0, DECLINED), |it| (it, PRESENT));
+            let states =
+                vectors.each_ref().map(|it| it.as_ref().map_or(DECLINED, |it| it.state(row)));
+            (same.numerators[row], *state) = match states.map(Absence) {
+                // A bye, or a match that is still to come.
+                [Absence::NO_VALUE, _] | [_, Absence::NO_VALUE] if has_opponent => {
+                    (0, Absence::NO_VALUE.0)
+                }
+                [Absence::EMPTY, Absence::EMPTY] if has_opponent => (0, Absence::EMPTY.0),
+                _ => lane(row).map_or((0, DECLINED), |it| (it, PRESENT)),
+            };
         }
         Some(same)
     }
