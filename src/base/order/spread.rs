@@ -115,14 +115,14 @@ impl Room {
 ///
 /// A word is a key of `key_bits` over a serial number of `serial_bits`, which rises from each word
 /// to the next. Each stretch of equal keys is then given to `finish`, on any thread, as
-/// serial numbers alone. Those of a stretch of several are first shown to `announce`, a bucket at a
-/// time, so that what will be needed of them can be sent for.
+/// serial numbers alone. Those of a stretch of several are first shown to `announce`, some at a
+/// time, so that what will be needed of them can be sent for, and then again, for what that points to.
 pub(crate) fn sort_words(
     threads: usize,
     (count, parts): (usize, usize),
     (key_bits, serial_bits): (u32, u32),
     (make, is_dear): (impl Fn(usize, &mut Vec<u64>) + Sync, impl Fn(usize) -> bool + Sync),
-    (announce, finish): (Option<impl Fn(u64) + Sync>, impl Fn(&mut [u64], &mut Room) + Sync),
+    (announce, finish): (Option<impl Fn(u64, bool) + Sync>, impl Fn(&mut [u64], &mut Room) + Sync),
 ) -> Vec<u64> {
     let bucket_bits = (count / BUCKET_WORDS).max(1).ilog2().min(MOST_BUCKET_BITS).min(key_bits);
     let shift = key_bits + serial_bits - bucket_bits;
@@ -176,12 +176,22 @@ pub(crate) fn sort_words(
     let mut room = Room { spare: Vec::new(), threads, shared_from: count.div_ceil(16).max(2) };
     room.share_out(buckets, &|bucket, room| {
         sort_by_key(bucket, (key_bits - bucket_bits, serial_bits), &mut room.spare);
-        if let Some(announce) = announce.as_ref().filter(|_| bucket.len() <= 16 * BUCKET_WORDS) {
-            let runs =
-                bucket.chunk_by(|a, b| (a ^ b) >> serial_bits == 0).filter(|run| run.len() > 1);
-            runs.flatten().for_each(|word| announce(word & ((1 << serial_bits) - 1)));
+        let Some(announce) = &announce else {
+            return room.finish_runs(bucket, serial_bits, &finish);
+        };
+        let mut rest = bucket;
+        while let Some(last) =
+            rest.get(BUCKET_WORDS).or(rest.last()).map(|word| word >> serial_bits)
+        {
+            let end = rest.partition_point(|word| word >> serial_bits <= last);
+            let piece = rest.split_off_mut(..end).unwrap_or_default();
+            for is_again in [false, true].into_iter().filter(|_| end <= 16 * BUCKET_WORDS) {
+                let runs =
+                    piece.chunk_by(|a, b| (a ^ b) >> serial_bits == 0).filter(|run| run.len() > 1);
+                runs.flatten().for_each(|word| announce(word & ((1 << serial_bits) - 1), is_again));
+            }
+            room.finish_runs(piece, serial_bits, &finish);
         }
-        room.finish_runs(bucket, serial_bits, &finish);
     });
     sorted
 }
@@ -222,7 +232,7 @@ mod tests {
             let parts: Vec<&[u64]> = words.chunks(777).collect();
             let make = |part: usize, out: &mut Vec<u64>| out.extend(parts[part]);
             let reverse = |equals: &mut [u64], _: &mut super::Room| equals.reverse();
-            let found = super::sort_words(threads, (words.len(), parts.len()), (key_bits, 15), (make, |part| part % 2 == 0), (None::<fn(u64)>, reverse));
+            let found = super::sort_words(threads, (words.len(), parts.len()), (key_bits, 15), (make, |part| part % 2 == 0), (None::<fn(u64, bool)>, reverse));
             words.sort_by_key(|word| (word >> 15, !word));
             prop_assert!(found.into_iter().eq(words.iter().map(|word| word & 0x7FFF)));
         }

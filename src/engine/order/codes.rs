@@ -168,7 +168,7 @@ impl Codes {
             (count, count.div_ceil(ITEMS_A_PART)),
             (self.bits() - dropped, serial_bits),
             (make, |_| false),
-            (None::<fn(u64)>, finish),
+            (None::<fn(u64, bool)>, finish),
         );
         let mut better = 0;
         for (position, word) in sorted.into_iter().enumerate() {

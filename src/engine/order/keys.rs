@@ -199,12 +199,24 @@ impl KeyColumn {
         self.numerators.prefetch(row);
         self.denominators.prefetch(row);
         match &self.rest {
+            Some(rest) if self.extent.has_text => {
+                prefetch(rest.text_ends.as_ptr().wrapping_add(row))
+            }
             Some(rest) if is_exact => {
                 prefetch(rest.wides.as_ptr().wrapping_add(row));
                 prefetch(rest.wides.as_ptr().wrapping_add(row + 1).wrapping_byte_sub(1));
             }
             Some(rest) => prefetch(rest.floats.as_ptr().wrapping_add(row)),
             None => {}
+        }
+    }
+
+    /// The same for its text, once the rest has come.
+    #[inline]
+    pub(crate) fn prefetch_text(&self, row: usize) {
+        if let Some(rest) = self.rest.as_ref().filter(|_| self.extent.has_text) {
+            let before = rest.text_ends.get((self.numerators.get(row) as usize).wrapping_sub(1));
+            prefetch(rest.text.as_ptr().wrapping_add(before.map_or(0, |&end| end as usize)));
         }
     }
 

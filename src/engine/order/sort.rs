@@ -105,8 +105,11 @@ impl<'a> Sorter<'a> {
             });
         };
         let next_key = first.undecided;
-        let announce = (next_key < self.encoders.len())
-            .then_some(|id| self.store.prefetch_keys(next_key, std::iter::once(id), true));
+        let announce = (next_key < self.encoders.len()).then_some(|id, is_again| {
+            let (chunk, row) = self.store.find(id);
+            let key = &chunk.keys[next_key];
+            if is_again { key.prefetch_text(row) } else { key.prefetch(row, true) }
+        });
         let key_bits = first.fields.iter().map(|field| field.1).sum();
         let size = (self.store.rows, self.store.chunks.len());
         sort_words(threads, size, (key_bits, self.id_bits), (make, is_dear), (announce, finish))

@@ -1,12 +1,18 @@
 //! A column of the input whose chunks are all of one Arrow type, and so can come back with it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use arrow_array::{ArrayRef, UInt32Array, UInt64Array, new_null_array};
+use arrow_array::cast::AsArray;
+use arrow_array::{
+    ArrayRef, GenericStringArray, OffsetSizeTrait, UInt32Array, UInt64Array, new_null_array,
+};
+use arrow_buffer::OffsetBuffer;
 use arrow_schema::{ArrowError, DataType, Field};
 use arrow_select::{concat::concat, interleave::interleave, take::take};
 use foldhash::HashMap;
 
+use crate::base::output::push_part;
+use crate::base::vector::prefetch;
 use crate::table::{CellReader, Chunk, Column, NO_ROW, TableColumn};
 use crate::value::{Style, Value};
 
@@ -79,7 +85,8 @@ impl<'r> Picked<'r> {
     }
 
     pub(super) fn pick(&self, rows: &[usize]) -> Result<ArrayRef, ArrowError> {
-        if let ([all], true) = (&self.arrays[..], self.column.is_in_order())
+        let has_strings = matches!(self.field.data_type(), DataType::Utf8 | DataType::LargeUtf8);
+        if let ([all], true) = (&self.arrays[..], self.column.is_in_order() && !has_strings)
             && !rows.contains(&(NO_ROW as usize))
         {
             return take(
@@ -92,6 +99,13 @@ impl<'r> Picked<'r> {
         let find = |&row: &usize| (row != NO_ROW as usize).then(|| self.column.find(row)).flatten();
         let places = Vec::from_iter(rows.iter().map(|row| find(row).unwrap_or((null, 0))));
         let has_nulls = places.iter().any(|place| place.0 == null);
+        let arrays = &self.arrays[..null.min(self.arrays.len())];
+        if has_strings && !has_nulls && arrays.iter().all(|array| array.null_count() == 0) {
+            return match self.field.data_type() {
+                DataType::Utf8 => strings::<i32>(arrays, &places),
+                _ => strings::<i64>(arrays, &places),
+            };
+        }
         if let [all] = &self.arrays[..] {
             let cell = |&(chunk, row): &(usize, usize)| (self.starts[chunk] + row) as u64;
             let cells = match has_nulls {
@@ -104,4 +118,33 @@ impl<'r> Picked<'r> {
         let used = null + usize::from(has_nulls);
         interleave(&Vec::from_iter(self.arrays[..used].iter().map(|it| &**it)), &places)
     }
+}
+
+/// What [`interleave`] gives for strings that have no nulls. It sends for many at a time, where that waits for each.
+fn strings<O: OffsetSizeTrait>(
+    arrays: &[ArrayRef],
+    places: &[(usize, usize)],
+) -> Result<ArrayRef, ArrowError> {
+    let arrays = arrays.iter().map(|array| array.as_string::<O>());
+    let arrays = Vec::from_iter(arrays.map(|array| (array.value_offsets(), array.value_data())));
+    let (mut text, mut ends, mut parts) =
+        (Vec::new(), Vec::with_capacity(places.len() + 1), Vec::new());
+    ends.push(O::zero());
+    for (done, some) in places.chunks(256).enumerate() {
+        parts.extend(some.iter().map(|&(array, row)| {
+            let (offsets, bytes) = arrays[array];
+            (bytes, offsets[row].as_usize()..offsets[row + 1].as_usize())
+        }));
+        parts.iter().for_each(|(bytes, part)| prefetch(bytes.as_ptr().wrapping_add(part.start)));
+        for (bytes, part) in parts.drain(..) {
+            push_part(&mut text, bytes, part);
+            ends.push(
+                O::from_usize(text.len()).ok_or(ArrowError::OffsetOverflowError(text.len()))?,
+            );
+        }
+        if done == 0 {
+            text.reserve(text.len().min(1 << 13) * (places.len() / 240));
+        }
+    }
+    Ok(Arc::new(GenericStringArray::try_new(OffsetBuffer::new(ends.into()), text.into(), None)?))
 }

@@ -14,6 +14,7 @@ use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
 use crate::engine::standings::ranking::Ranking;
+use crate::formula::kept_rows;
 
 struct OddRows<'r> {
     rules: &'r BoundRules,
@@ -66,12 +67,17 @@ impl RowStage for OddRows<'_> {
         if scanner.classifier.all_plain {
             return Ok(None);
         }
+        let unranked = kept_rows(&batch.all_rows(), |row| !scanner.status(row).is_ranked());
         let mut is_set_aside = |&row: &usize| match scanner.status(row) {
             RowStatus::Unranked => is_dealt_with(scanner, row),
             status => status == RowStatus::LeftOut,
         };
-        let lines: Vec<u64> =
-            (0..batch.len()).filter(&mut is_set_aside).map(|row| batch.offset(row).line).collect();
+        let lines: Vec<u64> = unranked
+            .into_iter()
+            .map(|row| row as usize)
+            .filter(&mut is_set_aside)
+            .map(|row| batch.offset(row).line)
+            .collect();
         in_turn(move |_, start| {
             let mut bits = self.set_aside.get();
             for line in lines.into_iter().map(|line| (start.line + line) as usize) {
