@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::columns::{Columns, Holding, Picks};
+use super::columns::{Columns, Holding, Picks, TableColumn};
 use super::decoded::Decoded;
 use super::origin::{Origin, RowLines};
 use super::records::Records;
@@ -44,6 +44,11 @@ impl<'a> Batch<'a> {
             is_paired: false,
             decoded: None,
         }
+    }
+
+    /// So many rows, for formulas that read no cell.
+    pub(crate) const fn without_cells(rows: usize) -> Self {
+        Self { rows, ..Self::EMPTY }
     }
 
     pub(super) fn of_columns(columns: &'a Columns, picks: &'a Picks) -> Self {
@@ -150,6 +155,15 @@ impl<'a> Batch<'a> {
         match self.cells {
             Cells::Passing(_) => true,
             Cells::Kept(columns, _) => !columns.is_typed || columns.holding(column).is_all_text,
+        }
+    }
+
+    /// If each two rows are the sides of a match: the column of each side, and the matches.
+    pub(super) fn sides_of(&self, column: usize) -> Option<(&'a [TableColumn; 2], Picks)> {
+        if let Cells::Kept(columns, picks) = self.cells {
+            columns.all()[column].sides(picks)
+        } else {
+            None
         }
     }
 

@@ -4,6 +4,7 @@
 use std::sync::LazyLock;
 
 use super::batch::Batch;
+use super::columns::TableColumn;
 use super::labels::{first_words, last_words};
 use crate::Kernel;
 use crate::base::vector::{Job, Simd};
@@ -149,6 +150,7 @@ pub(crate) fn cells_with_labels(
     mut may_hold_text: impl FnMut(usize) -> bool,
 ) -> Vec<(usize, usize)> {
     let (mut found, mut wordless, mut wordy) = (Vec::new(), None, None);
+    let mut sieved = Vec::<(&TableColumn, Vec<usize>)>::new();
     for column in (0..batch.width()).filter(|&column| batch.holding(column).has_text) {
         if kernel.is_careful() {
             let has_text = |&row: &usize| matches!(batch.cell(row, column), Value::Cell(_, it) if !it.is_empty());
@@ -166,8 +168,26 @@ pub(crate) fn cells_with_labels(
                 continue;
             }
         }
-        if may_hold_text(column) {
+        if !may_hold_text(column) {
+            continue;
+        }
+        let Some((sides, matches)) = batch.sides_of(column) else {
             found.extend(SIEVE.passing(&batch.texts(column)).into_iter().map(|row| (row, column)));
+            continue;
+        };
+        // A column of the matches stands for both sides, and may stand for one side again.
+        for (side, own) in sides.iter().enumerate() {
+            let at = sieved
+                .iter()
+                .rev()
+                .take(16)
+                .position(|(other, _)| own.is_same_as(other))
+                .unwrap_or_else(|| {
+                    sieved.push((own, SIEVE.passing(&own.texts(&matches))));
+                    0
+                });
+            found
+                .extend(sieved[sieved.len() - 1 - at].1.iter().map(|row| (2 * row + side, column)));
         }
     }
     found.sort_unstable();

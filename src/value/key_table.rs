@@ -64,7 +64,7 @@ impl KeyTable {
         let (tag, mut place) = (keys.tags[at], keys.hashes[at] as usize & mask);
         loop {
             let (slot, number) = (self.slots[place], (self.slots[place] >> 96) as u32);
-            if slot & TAG == tag && (tag < LONG || self.name(number) == keys.long(at)) {
+            if slot & TAG == tag && (tag < LONG || is_same(self.name(number), keys.long(at))) {
                 return Ok(number);
             }
             if slot == 0 {
@@ -138,6 +138,17 @@ impl KeyTable {
     }
 }
 
+/// Whether two long keys are the same. Most need no call.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    let ends = |key: &[u8]| {
+        let word = |at: usize| key[at..].first_chunk().map(|bytes| u64::from_ne_bytes(*bytes));
+        let last = key.len().checked_sub(8)?;
+        Some([word(0)?, word(last.min(8))?, word(last.min(16))?, word(last)?])
+    };
+    a.len() == b.len() && if (8..=32).contains(&a.len()) { ends(a) == ends(b) } else { a == b }
+}
+
 /// The different texts of some rows, so that work on a text is done once.
 pub(crate) struct Dictionary {
     /// By text: the first row that has it.
@@ -185,7 +196,7 @@ mod tests {
 
         #[test]
         fn keys_are_numbered_as_a_list_of_the_different_ones_would_have_it(
-            names in prop::collection::vec("[a\u{0}]{0,4}|x{9}[ab]{0,5}|[a-z]{3}", 0..400),
+            names in prop::collection::vec("[a\u{0}]{0,4}|x{9}[ab]{0,5}|[ab]x{0,20}[ab]x{10}|[a-z]{3}", 0..400),
         ) {
             let (mut table, mut known) = (KeyTable::default(), Vec::new());
             for names in names.chunks(37) {

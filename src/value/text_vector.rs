@@ -74,6 +74,14 @@ impl<'a> TextVector<'a> {
         Self { spans: pairs.collect::<Vec<_>>().into_flattened(), bytes: first.bytes }
     }
 
+    /// Each row twice.
+    pub(crate) fn doubled(self) -> Self {
+        Self {
+            spans: Vec::from_iter(self.spans.iter().map(|&span| [span; 2])).into_flattened(),
+            ..self
+        }
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.spans.len()
     }

@@ -1,10 +1,11 @@
-//! The values of the standings that are known with no look at the rows' cells: the ranks, the keys, and
-//! the derived columns that were kept.
+//! The values of the standings that are known with no look at the rows' cells: the ranks and what
+//! comes of them, the keys, and the derived columns that were kept.
 
 use super::ranking::Ranking;
 use crate::engine::binding::output::Content;
 use crate::engine::order::sorted_rows::RankedRow;
-use crate::formula::Target;
+use crate::formula::{Evaluator, Expr, Frame, Needs, Target};
+use crate::table::Batch;
 use crate::value::{Absence, Number, RationalVector, Scalar, Value, Values};
 
 impl Ranking {
@@ -16,7 +17,9 @@ impl Ranking {
             }
             Content::Rank => true,
             Content::Column(column) => {
-                self.key_for(column).is_some() || self.kept(column).is_some()
+                self.key_for(column).is_some()
+                    || self.kept(column).is_some()
+                    || self.is_by_place(column)
             }
         }
     }
@@ -28,6 +31,14 @@ impl Ranking {
     ) -> Option<Values> {
         self.is_known(content).then_some(())?;
         let Content::Column(column) = content else { return Some(self.ranks(rows)) };
+        if let (Target::Derived(at), true) = (column, self.is_by_place(column)) {
+            let places = Vec::from_iter(rows.map(|row| self.place(row)));
+            let batch = Batch::without_cells(places.len());
+            let frame = Frame { places: &places, ..self.rules.frame(&batch) };
+            return Evaluator::new(frame, self.options.kernel)
+                .derived_values(at, &batch.all_rows())
+                .ok();
+        }
         let ids = Vec::from_iter(rows.clone().map(|row| row.id));
         match (self.kept(column), self.key_for(column)) {
             (Some(values), _) => {
@@ -65,6 +76,23 @@ impl Ranking {
         vector
             .filter(|_| are_small)
             .map_or_else(|| ids.iter().map(by_value).collect(), Values::of_vector)
+    }
+
+    /// Whether the column depends on nothing but a row's place.
+    pub(crate) fn is_by_place(&self, column: Target) -> bool {
+        let (Target::Derived(at), program) = (column, &self.rules.program) else { return false };
+        let is_of_the_row = |part: &&Expr| {
+            matches!(
+                part,
+                Expr::Column(_)
+                    | Expr::Held(_)
+                    | Expr::RowNumber
+                    | Expr::Source
+                    | Expr::Opponent(_)
+            )
+        };
+        program.derived[at].needs == Needs::Order
+            && !program.sources([&program.derived[at].expr]).iter().any(is_of_the_row)
     }
 
     /// The key of `--by` that is just this column, if it holds all that the column prints.

@@ -182,6 +182,9 @@ impl Cursor for PageCursor<'_> {
         let (rules, rows) = (&self.ranking.rules, &self.scratch.rows);
         let is_by_tie = |column: usize| match rules.output[column].1 {
             Content::Rank => rules.ties != TieStyle::Ordinal,
+            Content::Column(column) if self.ranking.is_by_place(column) => {
+                rules.ties != TieStyle::Ordinal
+            }
             Content::Column(column) => self.ranking.key_for(column).is_some(),
         };
         let all = Vec::from_iter(0..=rows.len() as u32);

@@ -162,6 +162,15 @@ impl TableColumn {
         if let Cells::Typed(chunks) = &self.cells { &chunks.starts } else { &[] }
     }
 
+    /// Whether the two are one column of a sheet, or of a stack.
+    pub(in crate::table) fn is_same_as(&self, other: &Self) -> bool {
+        match (&self.cells, &other.cells) {
+            (Cells::Sheet(a, own), Cells::Sheet(b, at)) => Arc::ptr_eq(a, b) && own == at,
+            (Cells::Stacked(a), Cells::Stacked(b)) => Arc::ptr_eq(a, b),
+            _ => false,
+        }
+    }
+
     /// Whether a row may have no cell at all.
     pub(super) fn has_gaps(&self) -> bool {
         match &self.cells {

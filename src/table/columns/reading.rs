@@ -47,11 +47,23 @@ impl TableColumn {
         )
     }
 
+    /// If these rows are taken from two columns in turn: those, and the rows there.
+    pub(in crate::table) fn sides(&self, rows: &Picks) -> Option<(&[Self; 2], Picks)> {
+        if let Reach::InTurn(both, rows) = self.reach_of(rows) {
+            Some((both, Picks::Range(rows)))
+        } else {
+            None
+        }
+    }
+
     /// Each cell's text, or how its value prints.
-    pub(super) fn texts(&self, rows: &Picks) -> TextVector<'_> {
+    pub(in crate::table) fn texts(&self, rows: &Picks) -> TextVector<'_> {
         let at_once = match self.reach_of(rows) {
             Reach::Sheet(records, column) => Some(records.texts(column)),
             Reach::Typed(chunk, rows) => chunk.texts(rows),
+            Reach::InTurn([first, second], rows) if first.is_same_as(second) => {
+                Some(first.texts(&Picks::Range(rows)).doubled())
+            }
             Reach::InTurn(both, rows) => {
                 let rows = Picks::Range(rows);
                 Some(TextVector::in_turn(both.each_ref().map(|side| side.texts(&rows))))
