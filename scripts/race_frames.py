@@ -45,7 +45,9 @@ def main() -> None:
     header = ["rows", "tiebreak", "Polars", "tiebreak is"]
     table = figures.table(header, map(race, sizes), "rrrr")
     print(table)
-    figures.rewrite_region(PERFORMANCE, "frames", f"{table}\n\nPolars {pl.__version__}.")
+    figures.rewrite_region(
+        PERFORMANCE, "frames", f"{table}\n\nPolars {pl.__version__}."
+    )
 
 
 if __name__ == "__main__":

@@ -131,7 +131,15 @@ def measure(tiebreak: Path, options: argparse.Namespace) -> str:
         for rows, results in found.items()
         for name, result in results.items()
     ]
-    header = ["rows", "job", "tiebreak", "Polars", "tiebreak is", "its peak", "Polars's"]
+    header = [
+        "rows",
+        "job",
+        "tiebreak",
+        "Polars",
+        "tiebreak is",
+        "its peak",
+        "Polars's",
+    ]
     claim = "A whole `rank` process, with all its checks, races warm Polars on everyday jobs. "
     claim += " ".join(summary(results, rows) for rows, results in found.items())
     if not options.binary:

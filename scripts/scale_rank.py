@@ -50,7 +50,11 @@ SHEETS: dict[str, tuple[Callable[[int], Iterable[str]], int, list[str]]] = {
     "groups of two rows": (groups, 100_000, ["--by=s", "--per=class"]),
     "rows in one tie, listed by name": (one_tie, 100_000, ["--by=s", "--then=name"]),
     "columns, summed in 1,000 rows": (wide, 500, ["--by=sum(s..last)"]),
-    "columns, counted back in 1,000 rows": (wide, 500, ["--by=countback(s..last) desc"]),
+    "columns, counted back in 1,000 rows": (
+        wide,
+        500,
+        ["--by=countback(s..last) desc"],
+    ),
     "events, counted back for 100 names": (
         events,
         1000,

@@ -114,8 +114,8 @@ impl Values {
         !self.numbers.states.is_empty()
     }
 
-    pub(crate) fn into_vector(self) -> Result<RationalVector, Self> {
-        if self.others.is_empty() { Ok(self.numbers) } else { Err(self) }
+    pub(crate) fn into_vector(self) -> Option<RationalVector> {
+        self.others.is_empty().then_some(self.numbers)
     }
 
     /// A row past the end has no value.
@@ -196,8 +196,7 @@ impl Values {
         }
         if !self.others.is_empty() || !more.others.is_empty() {
             self.codes.resize(self.len(), 0);
-            let is_same =
-                |pair| matches!(pair, (&Value::Text(ref a), &Value::Text(ref b)) if a == b);
+            let is_same = |pair: (&Value<'_>, &Value<'_>)| matches!(pair, (Value::Text(a), Value::Text(b)) if a == b);
             let are_known = self.others.len() == more.others.len()
                 && self.others.iter().zip(&more.others).all(is_same);
             let before = if are_known { 0 } else { self.others.len() as u32 };

@@ -57,7 +57,7 @@ impl World<'_> {
             refill(&mut tied, &slots).map_err(within)?;
             let formulas = Vec::from_iter(keys.iter().map(|key| &key.formula));
             let listing =
-                tied.list(Through::all(over), &formulas, Listed::AsScalars).map_err(within)?;
+                tied.list(Through::all(over), &formulas, Listed::Scalars).map_err(within)?;
             let places =
                 tied.places(over, (&listing, keys), (&ties, ties.len())).map_err(within)?;
             listing
@@ -87,7 +87,7 @@ impl World<'_> {
             (gathering.over, Vec::from_iter(keys.iter().map(|key| &key.formula)));
         let groups = self.groups(over, gathering.per.as_deref())?;
         let through = Through { filters: &gathering.filters, ..Through::all(over) };
-        let listing = self.list(through, &formulas, Listed::AsKeys)?;
+        let listing = self.list(through, &formulas, Listed::Keys)?;
         let codes = Codes::of_numbers(listing.groups(&groups.of).into_iter(), groups.count);
         let mut classes = vec![NO_GROUP; groups.of.len()];
         self.codes(over, (&listing, keys), codes)?.each_in_order(

@@ -28,10 +28,10 @@ pub(super) type Request<'r> = (Through<'r>, Box<dyn Intake + 'r>);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::engine) enum Listed {
-    AsPrinted,
-    AsScalars,
+    Printed,
+    Scalars,
     /// As scalars, and a member whose first value is missing is passed over.
-    AsKeys,
+    Keys,
 }
 
 pub(super) struct Lister<'r> {
@@ -57,10 +57,10 @@ impl Intake for Lister<'_> {
         let (mut rows, mut found) = (members.rows.to_vec(), Vec::new());
         for formula in &self.formulas {
             let mut own = match self.how {
-                Listed::AsPrinted => values.values(formula, &rows)?,
+                Listed::Printed => values.values(formula, &rows)?,
                 _ => values.scalars(formula, &rows)?,
             };
-            if self.how == Listed::AsKeys && found.is_empty() && own.may_lack_values() {
+            if self.how == Listed::Keys && found.is_empty() && own.may_lack_values() {
                 let has_key = |at| own.absence(at).is_none();
                 let places = kept_rows(&Vec::from_iter(0..rows.len() as u32), has_key);
                 (rows, own) =

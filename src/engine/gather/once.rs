@@ -41,7 +41,7 @@ impl World<'_> {
         let (over, units) = (gathering.over, self.groups(gathering.over, Some(&all))?);
         let (through, formulas) =
             (Through { over, filters: &gathering.filters, only: &[] }, gathering.values());
-        let listing = self.list(through, &formulas, Listed::AsPrinted)?;
+        let listing = self.list(through, &formulas, Listed::Printed)?;
         let mut order = Vec::from_iter(0..listing.members.len());
         order.sort_by_key(|&at| self.turn(over, listing.members[at]));
         let (mut leaders, mut firsts) = (vec![NO_GROUP; units.of.len()], vec![None; units.count]);

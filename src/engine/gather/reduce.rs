@@ -68,7 +68,7 @@ impl World<'_> {
             };
             return constant.as_count().map(Counts::Same).ok_or_else(fault);
         }
-        let listing = self.list(Through::all(gathering.over), &[count], Listed::AsScalars)?;
+        let listing = self.list(Through::all(gathering.over), &[count], Listed::Scalars)?;
         let mut counts = vec![None; groups.count];
         for (at, &member) in listing.members.iter().enumerate() {
             let fault = |cause| Error::data(self.line(gathering.over, member), cause);

@@ -76,17 +76,15 @@ impl<'a> World<'a> {
             (_, Some(reduction)) => Accumulating::new(reduction, groups()),
             (How::Reduce(reduction), _) => match reduction.function {
                 Reducer::CountDistinct => Distinct::new(&reduction.value, groups()),
-                _ if reduction.skips_missing => Lister::new(vec![&reduction.value], Listed::AsKeys),
-                _ => Lister::new(vec![&reduction.value], Listed::AsScalars),
+                _ if reduction.skips_missing => Lister::new(vec![&reduction.value], Listed::Keys),
+                _ => Lister::new(vec![&reduction.value], Listed::Scalars),
             },
-            (How::Among { value, .. }, _) => Lister::new(vec![value], Listed::AsScalars),
+            (How::Among { value, .. }, _) => Lister::new(vec![value], Listed::Scalars),
             (How::Rank(keys), _) => {
-                Lister::new(keys.iter().map(|key| &key.formula).collect(), Listed::AsKeys)
+                Lister::new(keys.iter().map(|key| &key.formula).collect(), Listed::Keys)
             }
-            (How::List { values, .. }, _) => {
-                Lister::new(values.iter().collect(), Listed::AsScalars)
-            }
-            (How::Copy(value), _) => Lister::new(vec![value], Listed::AsPrinted),
+            (How::List { values, .. }, _) => Lister::new(values.iter().collect(), Listed::Scalars),
+            (How::Copy(value), _) => Lister::new(vec![value], Listed::Printed),
             (How::Steady(value), _) => Steady::new(self, value),
             (How::HeadToHead { .. }, _) => unreachable!("it makes passes of its own"),
         };

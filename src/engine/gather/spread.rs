@@ -51,7 +51,7 @@ impl World<'_> {
 
     fn by_event(&self, formula: &Formula, events: usize) -> Result<Vec<(Formula, Held)>, Error> {
         let competitors = self.tables.competitors;
-        let listing = self.list(Through::all(Level::Row), &[formula], Listed::AsPrinted)?;
+        let listing = self.list(Through::all(Level::Row), &[formula], Listed::Printed)?;
         let mut places = vec![vec![NO_GROUP; competitors.len()]; events];
         for (at, &row) in (0..).zip(&listing.members) {
             let (event, owner) =

@@ -118,7 +118,7 @@ fn who_is_unranked(world: &World<'_>) -> Result<Vec<bool>, Error> {
     let mut is_unranked = vec![false; world.count(over)];
     if let Some(condition) = &world.rules.unranked {
         let through = Through { filters: &[(condition.clone(), true)], ..Through::all(over) };
-        let picked = world.list(through, &[], Listed::AsScalars)?.members;
+        let picked = world.list(through, &[], Listed::Scalars)?.members;
         picked.into_iter().for_each(|member| is_unranked[member as usize] = true);
     }
     world.tables.competitors.unplaced.iter().for_each(|&row| is_unranked[row as usize] = true);

@@ -189,7 +189,7 @@ impl Cursor for PageCursor<'_> {
         };
         let all = Vec::from_iter(0..=rows.len() as u32);
         let tie = |row: usize| rows.get(row).map(|it| it.tie);
-        match columns.map(is_by_tie).all(|it| it) {
+        match columns.fold(true, |all, column| all & is_by_tie(column)) {
             true => kept_rows(&all, |row| tie(row) != tie(row.wrapping_sub(1))),
             false => all,
         }

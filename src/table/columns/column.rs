@@ -132,7 +132,7 @@ impl TableColumn {
             }
             Cells::Typed(chunks) => chunks.having(rows).map(|(it, rows)| Reach::Typed(it, rows)),
             Cells::Stacked(stack) => stack.having(rows).map(|(part, rows)| part.0.reach(rows)),
-            Cells::InTurn(both) if (rows.start | rows.end) % 2 == 0 => {
+            Cells::InTurn(both) if (rows.start | rows.end).is_multiple_of(2) => {
                 Some(Reach::InTurn(both, rows.start / 2..rows.end / 2))
             }
             Cells::InTurn(_) | Cells::Picked(..) => None,

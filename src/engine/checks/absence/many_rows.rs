@@ -40,7 +40,7 @@ pub(super) fn look(world: &mut World<'_>) -> Result<(), Error> {
 fn look_at(sum: &RowSum<'_>, world: &mut World<'_>) -> Result<(), Error> {
     let (rules, RowSum { gathering, reduction, .. }) = (world.rules, sum);
     let through = Through { filters: &gathering.filters, ..Through::all(Level::Row) };
-    let listing = world.list(through, &[&reduction.value], Listed::AsScalars)?;
+    let listing = world.list(through, &[&reduction.value], Listed::Scalars)?;
     let owners = world.groups(Level::Row, gathering.per.as_deref())?;
     let shares = shares(sum, &listing, &owners, world)?;
     let values = &listing.values[0];

@@ -32,7 +32,7 @@ fn may_decide(world: &mut World<'_>, slot: usize) -> Result<bool, Error> {
     let mut standings: Vec<String> = groups.of.iter().map(u32::to_string).collect();
     for key in &rules.by[..key] {
         let values =
-            world.values(Through::all(Level::Competitor), &key.formula, Listed::AsScalars)?;
+            world.values(Through::all(Level::Competitor), &key.formula, Listed::Scalars)?;
         for (competitor, standing) in standings.iter_mut().enumerate() {
             *standing += &format!(" {:?}", values.get(competitor).shown(Style::PLAIN));
         }
