@@ -110,21 +110,18 @@ impl ColumnReader<'_> {
         Some(vector)
     }
 
-    /// The kind of a column that starts with times or dates. One that starts with words counts as numbers.
+    /// The kind of a column that starts with times or dates, and no number. Words count as numbers.
     fn kind_of_spelled(&self) -> Option<Kind> {
         let kind = |row: usize| {
             let text = self.batch.text(row, self.column);
             let value = plain_value(text.as_bytes(), self.mark).map(|(value, _)| value.kind);
             value.map_or_else(|| is_plain_text(&text).then_some(None), |kind| Some(Some(kind)))
         };
-        let mut kinds = (0..self.batch.len().min(8)).filter_map(kind).peekable();
-        (kinds.peek().is_some() && self.glances[1] && !self.batch.holding(self.column).has_values)
-            .then_some(())?;
-        match kinds.flatten().next() {
-            Some(Kind::Date) => self.reader.local_zone(self.column).is_none().then_some(Kind::Date),
-            Some(Kind::Number) => None,
-            other => Some(other.unwrap_or(Kind::Number)),
-        }
+        let kinds = Vec::from_iter((0..self.batch.len().min(8)).filter_map(kind));
+        let has_text = self.glances[1] && !self.batch.holding(self.column).has_values;
+        (has_text && !kinds.is_empty() && !kinds.contains(&Some(Kind::Number))).then_some(())?;
+        let kind = kinds.into_iter().flatten().next().unwrap_or(Kind::Number);
+        (kind != Kind::Date || self.reader.local_zone(self.column).is_none()).then_some(kind)
     }
 
     /// Reads a column in which few cells could be packed. A cell of another kind is declined.

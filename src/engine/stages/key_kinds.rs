@@ -92,7 +92,7 @@ impl RowStage for KeyKinds<'_> {
 }
 
 fn examples(scanner: &BatchScanner<'_>) -> Vec<KindExample> {
-    let mut examples: Vec<KindExample> = Vec::new();
+    let mut examples = Vec::new();
     for key in 0..scanner.rules.by.len() {
         let vector = scanner.key_vectors[key].as_deref();
         let mut plain =
@@ -107,9 +107,10 @@ fn examples(scanner: &BatchScanner<'_>) -> Vec<KindExample> {
             judged.filter(|(_, value)| !std::mem::replace(&mut seen[value.kind as usize], true));
         for (row, value) in firsts.chain(first_plain.as_ref().map(|(row, value)| (*row, value))) {
             let (line, text) = (scanner.batch.offset(row).line, value.shown(Style::PLAIN));
-            examples.push(KindExample { key, kind: value.kind, line, text });
+            examples.push((row, KindExample { key, kind: value.kind, line, text }));
         }
     }
-    examples.sort_by_key(|example| example.line);
-    examples
+    // The sides of a match share a line.
+    examples.sort_by_key(|&(row, _)| row);
+    examples.into_iter().map(|(_, example)| example).collect()
 }
