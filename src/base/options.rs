@@ -54,7 +54,7 @@ impl Options {
     pub(crate) fn for_sheets(self, scale: usize) -> Self {
         Self {
             block_bytes: self.block_bytes.div_ceil(2) * scale,
-            parallel_from_blocks: SHEETS_PARALLEL_FROM_BLOCKS,
+            parallel_from_blocks: SHEETS_PARALLEL_FROM_BLOCKS / scale.min(2) as u64,
             ..self
         }
     }

@@ -107,6 +107,6 @@ impl Schema {
     /// A wide sheet's blocks still hold enough rows to pay for setting up each column.
     pub(crate) fn with_its_blocks(&self, options: Options) -> Options {
         let width = self.names.len();
-        options.for_sheets(width.div_ceil(8).min(8).max(width.div_ceil(128)))
+        options.for_sheets(width.div_ceil(8).clamp(2, 8).max(width.div_ceil(128)))
     }
 }

@@ -141,12 +141,13 @@ impl KeyTable {
 /// Whether two long keys are the same. Most need no call.
 #[inline(always)]
 fn is_same(a: &[u8], b: &[u8]) -> bool {
-    let ends = |key: &[u8]| {
-        let word = |at: usize| key[at..].first_chunk().map(|bytes| u64::from_ne_bytes(*bytes));
-        let last = key.len().checked_sub(8)?;
-        Some([word(0)?, word(last.min(8))?, word(last.min(16))?, word(last)?])
-    };
-    a.len() == b.len() && if (8..=32).contains(&a.len()) { ends(a) == ends(b) } else { a == b }
+    if a.len() != b.len() || !(8..=32).contains(&a.len()) {
+        return a == b;
+    }
+    let word =
+        |key: &[u8], at: usize| key[at..].first_chunk().map_or(0, |it| u64::from_ne_bytes(*it));
+    let (last, differs) = (a.len() - 8, |at: usize| word(a, at) ^ word(b, at));
+    differs(0) | differs(last.min(8)) | differs(last.min(16)) | differs(last) == 0
 }
 
 /// The different texts of some rows, so that work on a text is done once.

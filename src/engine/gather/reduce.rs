@@ -159,7 +159,19 @@ impl Summing<'_> {
     /// The kind that covers a group's values, if it has any.
     fn kind(&self, group: usize) -> Result<Option<Kind>, Error> {
         let small = self.accumulator.kind.filter(|_| self.accumulator.figures[group].1 > 0);
-        self.others(group).try_fold(small, |kind, Other { member, value, .. }| {
+        // The value to blame is one of a rarer kind, as a score that became a date is.
+        let usual = || {
+            let kinds = Vec::from_iter(self.others(group).take(64).map(|other| other.value.kind));
+            let accepted = kinds.iter().rev().filter(|&&kind| self.summary.accepts(kind));
+            accepted
+                .max_by_key(|&kind| kinds.iter().filter(|&other| other == kind).count())
+                .copied()
+        };
+        self.kind_from(small, group).or_else(|_| self.kind_from(small.or_else(usual), group))
+    }
+
+    fn kind_from(&self, first: Option<Kind>, group: usize) -> Result<Option<Kind>, Error> {
+        self.others(group).try_fold(first, |kind, Other { member, value, .. }| {
             let unfit = || {
                 let text = one_line(&self.gathering.text);
                 let cause =
