@@ -17,17 +17,14 @@ impl<'a> ColumnEvaluator<'a> {
     /// The expression's texts, if every row has one.
     pub(crate) fn texts(&mut self, expr: &'a Expr) -> Option<TextVector<'a>> {
         let (Frame { batch, reader, program, .. }, rows) = (self.frame, self.rows());
+        let file = |row: usize| program.files.number(batch.origin(row).line);
         match expr {
             _ if self.kernel.is_careful() => None,
             Expr::Column(column) if !reader.has_typed_zones() => Some(batch.texts(*column)),
             Expr::Text(text) | Expr::Parameter(text) => Some(TextVector::repeated(text, rows)),
-            Expr::Source
-                if rows > 0
-                    && let [first, last] = [0, rows - 1].map(|row| batch.origin(row).line)
-                    && program.files.number(first) == program.files.number(last)
-                    && batch.offsets.is_empty() =>
-            {
-                Some(TextVector::repeated(program.files.stem(first), rows))
+            // With no offsets, the rows follow each other: two ends in one file hold all between.
+            Expr::Source if rows > 0 && batch.offsets.is_empty() && file(0) == file(rows - 1) => {
+                Some(TextVector::repeated(program.files.stem(batch.origin(0).line), rows))
             }
             Expr::Derived(at) => self.texts(&program.derived[*at].expr),
             Expr::ChangeText(change, text) => {
