@@ -3,6 +3,7 @@
 use super::column::{Place, Reach, TableColumn};
 use super::picks::Picks;
 use crate::base::output::push_part;
+use crate::base::vector::prefetch;
 use crate::table::records::{Records, push_cell};
 use crate::table::typed::Chunk;
 use crate::value::{RationalVector, Style, TextVector};
@@ -47,6 +48,24 @@ impl TableColumn {
         )
     }
 
+    /// Typed cells that lie far apart, if all are kept as the text that they print.
+    fn stored_texts<'t>(&self, rows: &Picks) -> Option<TextVector<'t>> {
+        // The first cell alone shows most columns to be of another sort.
+        let is_text = |place| matches!(place, Place::Typed(chunk, ..) if chunk.holds_text());
+        (rows.len() > 0 && is_text(self.place(rows.get(0)))).then_some(())?;
+        let mut texts = Vec::with_capacity(rows.len());
+        for place in self.places(rows) {
+            let text = match place {
+                Place::Typed(chunk, _, row) => chunk.stored_text(row as usize)?,
+                Place::Nowhere => "",
+                Place::Sheet(..) => return None,
+            };
+            prefetch(text.as_ptr());
+            texts.push(text.as_bytes());
+        }
+        Some(TextVector::written(texts.len(), |at, out| out.extend_from_slice(texts[at])))
+    }
+
     /// If these rows are taken from two columns in turn: those, and the rows there.
     pub(in crate::table) fn sides(&self, rows: &Picks) -> Option<(&[Self; 2], Picks)> {
         if let Reach::InTurn(both, rows) = self.reach_of(rows) {
@@ -68,7 +87,7 @@ impl TableColumn {
                 let rows = Picks::Range(rows);
                 Some(TextVector::in_turn(both.each_ref().map(|side| side.texts(&rows))))
             }
-            Reach::Scattered => None,
+            Reach::Scattered => self.stored_texts(rows),
         };
         let printed = || Some(self.vector(rows)?.printed(Style::PLAIN));
         at_once.or_else(printed).unwrap_or_else(|| {

@@ -65,6 +65,18 @@ impl Chunk {
         }
     }
 
+    /// What a cell prints, if that is kept as text.
+    #[inline]
+    pub(in crate::table) fn stored_text(&self, row: usize) -> Option<&str> {
+        match self {
+            Self::Empty(_) => Some(""),
+            Self::Texts(texts) => texts.stored_text(row),
+            Self::Scalars(_) => None,
+            #[cfg(feature = "arrow")]
+            Self::Arrow(chunk) => chunk.stored_text(row),
+        }
+    }
+
     pub(in crate::table) fn holds_text(&self) -> bool {
         match self {
             #[cfg(feature = "arrow")]

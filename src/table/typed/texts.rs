@@ -80,16 +80,16 @@ impl Texts {
         let are_literals =
             self.are_literals.iter().skip(rows.start).filter(|_| self.has_odd_literals);
         for ([start, end], _) in texts.spans.iter_mut().zip(are_literals).filter(|it| *it.1) {
-            let printed = match &self.text[*start..*end] {
-                "" | "null" => "",
-                truth @ ("true" | "false") => truth,
-                number if plain_places(number.as_bytes())? == 0 => number,
-                number => number.trim_end_matches('0').trim_end_matches('.'),
-            };
-            (printed != "-0").then_some(())?;
-            *end = *start + printed.len();
+            *end = *start + printed_literal(&self.text[*start..*end])?.len();
         }
         Some(texts)
+    }
+
+    /// The same for one cell.
+    #[inline]
+    pub(super) fn stored_text(&self, row: usize) -> Option<&str> {
+        let is_odd = self.has_odd_literals && self.are_literals.get(row) == Some(&true);
+        if is_odd { printed_literal(self.text(row)) } else { Some(self.text(row)) }
     }
 
     #[inline]
@@ -111,4 +111,16 @@ impl Texts {
             None => Value::Cell(Some(column), text.into()),
         }
     }
+}
+
+/// How a literal prints, if that is a start of what is written.
+#[inline]
+fn printed_literal(literal: &str) -> Option<&str> {
+    let printed = match literal {
+        "" | "null" => "",
+        truth @ ("true" | "false") => truth,
+        number if plain_places(number.as_bytes())? == 0 => number,
+        number => number.trim_end_matches('0').trim_end_matches('.'),
+    };
+    (printed != "-0").then_some(printed)
 }

@@ -100,6 +100,12 @@ impl ArrowChunk {
         }
     }
 
+    /// A row's string, if it has strings.
+    #[inline]
+    pub(super) fn stored_text(&self, row: usize) -> Option<&str> {
+        self.place(row).map_or(Some(""), |at| self.values.text(at))
+    }
+
     pub(super) fn holds_text(&self) -> bool {
         matches!(*self.values, Values::Strings(_) | Values::LargeStrings(_) | Values::Views(_))
     }
