@@ -233,9 +233,8 @@ impl<'a> ColumnEvaluator<'a> {
             !columns.iter().any(|&it| reader.has_word_values_in(it)) && !reader.has_typed_zones();
         let mut texts = None;
         let has_opponent = sides.iter().any(|it| matches!(program.unnamed(it), Expr::Opponent(_)));
-        let mut lane = |row: usize| {
-            let state = |side: usize| vectors[side].as_ref().map_or(DECLINED, |it| it.state(row));
-            let may_be_text = match [0, 1].map(state) {
+        let mut lane = |row: usize, states: [u8; 2]| {
+            let may_be_text = match states {
                 [DECLINED, _] | [_, DECLINED] => true,
                 // A missing mark is no number of the rules, and a match that is still to come no draw.
                 [PRESENT, PRESENT] => false,
@@ -246,9 +245,8 @@ impl<'a> ColumnEvaluator<'a> {
             let read =
                 || Some([self.texts(&sides[0])?.trimmed(), self.texts(&sides[1])?.trimmed()]);
             let texts = texts.get_or_insert_with(read).as_ref()?;
-            let is_plain =
-                |side: usize| state(side) == DECLINED && is_plain_text(texts[side].text(row));
-            let is_known = |side: usize| state(side) != DECLINED || is_plain(side);
+            let is_known =
+                |side: usize| states[side] != DECLINED || is_plain_text(texts[side].text(row));
             (is_known(0) && is_known(1))
                 .then(|| i64::from(is_same(texts[0].get(row), texts[1].get(row))))
         };
@@ -261,7 +259,7 @@ impl<'a> ColumnEvaluator<'a> {
                     (0, Absence::NO_VALUE.0)
                 }
                 [Absence::EMPTY, Absence::EMPTY] if has_opponent => (0, Absence::EMPTY.0),
-                _ => lane(row).map_or((0, DECLINED), |it| (it, PRESENT)),
+                _ => lane(row, states).map_or((0, DECLINED), |it| (it, PRESENT)),
             };
         }
         Some(same)

@@ -16,7 +16,7 @@ use crate::Error;
 use crate::base::message::{Message, message, option, option_with};
 use crate::base::note::Note;
 use crate::base::text::counted;
-use crate::table::{LONGEST_CELL, MergedLines, TextCell, UNCALCULATED, WorkbookFacts};
+use crate::table::{LONGEST_CELL, MergedLines, TextCell, UNCALCULATED, WorkbookFacts, push_cell};
 use crate::value::Side;
 
 /// One sheet as text.
@@ -195,13 +195,7 @@ impl Records {
         let commas = (place.column - before.map_or(0, |(last, _)| last.column)) as usize;
         reserve(&mut self.text, commas + 2 * text.len() + 2)?;
         self.text.resize(self.text.len() + commas, b',');
-        if text.bytes().any(|byte| matches!(byte, b',' | b'"' | b'\n' | b'\r')) {
-            self.text.push(b'"');
-            self.text.extend_from_slice(text.replace('"', "\"\"").as_bytes());
-            self.text.push(b'"');
-        } else {
-            self.text.extend_from_slice(text.as_bytes());
-        }
+        push_cell(&mut self.text, text, b',');
         self.rows.push((place, self.text.len()));
         Ok(())
     }

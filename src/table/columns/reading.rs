@@ -4,7 +4,7 @@ use super::column::{Place, Reach, TableColumn};
 use super::picks::Picks;
 use crate::base::output::push_part;
 use crate::base::vector::prefetch;
-use crate::table::records::{Records, push_cell};
+use crate::table::records::{Records, needs_quotes, push_cell};
 use crate::table::typed::Chunk;
 use crate::value::{RationalVector, Style, TextVector};
 
@@ -123,10 +123,7 @@ impl TableColumn {
         }
         if width == 1 && rows.len() > 0 && matches!(self.place(rows.get(0)), Place::Typed(..)) {
             let texts = self.texts(rows).into_owned();
-            let needs_quotes = |any, &byte: &u8| {
-                any | (byte == separator) | (byte == b'"') | (byte == b'\n') | (byte == b'\r')
-            };
-            if !texts.bytes.iter().fold(false, needs_quotes) {
+            if !texts.bytes.iter().fold(false, |any, &byte| any | needs_quotes(byte, separator)) {
                 return texts;
             }
         }

@@ -384,9 +384,15 @@ impl<'a> Records<'a> {
     }
 }
 
+/// Whether a cell that holds this byte must be quoted. It has no branch, so a loop over it can use vectors.
+#[inline(always)]
+pub(super) fn needs_quotes(byte: u8, separator: u8) -> bool {
+    (byte == separator) | (byte == b'"') | (byte == b'\n') | (byte == b'\r')
+}
+
 /// Appends a cell, in quotes if it needs them.
 pub(crate) fn push_cell(out: &mut Vec<u8>, cell: &str, separator: u8) {
-    if !cell.bytes().any(|byte| byte == separator || matches!(byte, b'"' | b'\n' | b'\r')) {
+    if !cell.bytes().any(|byte| needs_quotes(byte, separator)) {
         return out.extend_from_slice(cell.as_bytes());
     }
     out.push(b'"');

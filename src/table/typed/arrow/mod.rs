@@ -93,7 +93,7 @@ impl ArrowChunk {
             (Values::LargeStrings(all), None, None) => Some(in_place(all, rows)),
             _ => self.holds_text().then(|| {
                 TextVector::written(rows.len(), |row, out| {
-                    let text = self.place(rows.start + row).and_then(|at| self.values.text(at));
+                    let text = self.stored_text(rows.start + row);
                     out.extend_from_slice(text.unwrap_or_default().as_bytes());
                 })
             }),
