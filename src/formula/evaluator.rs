@@ -7,7 +7,7 @@ use super::expr::{Expr, Formula, Frame};
 use super::names::Target;
 use super::row::RowEvaluator;
 use super::typing::{Needs, Type};
-use crate::value::{DECLINED, PRESENT, RationalVector, Value, Values};
+use crate::value::{DECLINED, PRESENT, RationalVector, Value, Values, flagged_rows, has_declined};
 use crate::{Error, Kernel};
 
 pub(crate) struct Evaluator<'a> {
@@ -99,14 +99,10 @@ impl<'a> Evaluator<'a> {
         let Some(vector) = self.columns.truths(&condition.expr) else {
             return self.passing_by_row((condition, wanted), &None, rows);
         };
-        let (truths, states) = (&vector.numerators[..], &vector.states[..]);
-        if states.is_empty() {
-            return Ok(kept_rows(rows, |row| (truths[row] != 0) == wanted));
-        }
-        if declines_any(states, rows) {
+        if declines_any(&vector.states, rows) {
             return self.passing_by_row((condition, wanted), &Some(vector.clone()), rows);
         }
-        Ok(kept_rows(rows, |row| ((truths[row] != 0) & (states[row] == PRESENT)) == wanted))
+        Ok(flagged_rows(rows, &vector.flags(wanted)))
     }
 
     fn passing_by_row(
@@ -131,7 +127,7 @@ impl<'a> Evaluator<'a> {
         match self.columns.presence(&formula.expr) {
             Some(states) if states.is_empty() => Ok(rows.into()),
             Some(states) if !declines_any(&states, rows) => {
-                Ok(kept_rows(rows, |row| states[row] == PRESENT))
+                Ok(flagged_rows(rows, &Vec::from_iter(states.iter().map(|&it| it == PRESENT))))
             }
             _ => {
                 let values = rows.iter().zip(self.printed(formula, rows)?);
@@ -201,20 +197,8 @@ impl<'a> Evaluator<'a> {
     }
 }
 
-/// Those of the rows that pass a test, with no branch on its result.
-#[inline(always)]
-pub(crate) fn kept_rows(rows: &[u32], passes: impl Fn(usize) -> bool) -> Vec<u32> {
-    let (mut kept, mut count) = (vec![0; rows.len()], 0);
-    for &row in rows {
-        kept[count] = row;
-        count += usize::from(passes(row as usize));
-    }
-    kept.truncate(count);
-    kept
-}
-
 fn declines_any(states: &[u8], rows: &[u32]) -> bool {
-    states.contains(&DECLINED) && rows.iter().any(|&row| states[row as usize] == DECLINED)
+    has_declined(states) && rows.iter().any(|&row| states[row as usize] == DECLINED)
 }
 
 /// The lanes of some rows in ascending order, unless one is declined or oversized.
@@ -223,7 +207,7 @@ fn known_lanes(vector: &RationalVector, rows: &[u32]) -> Option<Values> {
         Values::of_vector(if rows.len() == vector.len() {
             vector.clone()
         } else {
-            vector.picked(rows)
+            vector.only(rows)
         })
     })
 }

@@ -29,7 +29,7 @@ mod zero_filled;
 pub(crate) use bind::{Binder, Field};
 #[cfg(test)]
 pub(crate) use evaluator::DECLINED_ROWS;
-pub(crate) use evaluator::{Evaluator, declines, kept_rows};
+pub(crate) use evaluator::{Evaluator, declines};
 pub(crate) use expr::{Expr, Formula, Frame, Gathering, How, Key, Program, Reducer, Reduction};
 pub(crate) use functions::FUNCTIONS;
 pub(crate) use held::{Gathered, Held};

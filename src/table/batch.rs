@@ -4,11 +4,11 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::columns::{Columns, Holding, Picks, TableColumn};
-use super::decoded::Decoded;
+use super::decoded::{Decoded, FewTexts};
 use super::origin::{Origin, RowLines};
 use super::records::Records;
 use crate::Error;
-use crate::value::{RationalVector, TextVector, Value};
+use crate::value::{Dictionary, RationalVector, TextVector, Value};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Batch<'a> {
@@ -122,6 +122,22 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// The dictionary of a column, which has these `texts`. A kept batch remembers it, if it is small.
+    pub(crate) fn dictionary(&self, column: usize, texts: &TextVector<'_>) -> Dictionary {
+        let dictionary = Dictionary::of(texts);
+        self.decoded.inspect(|decoded| decoded.keep_dictionary(column, &dictionary));
+        dictionary
+    }
+
+    /// Whether each cell of a column passes a `test` of its text, if a dictionary of those is remembered.
+    pub(crate) fn tested(&self, column: usize, test: impl Fn(&str) -> bool) -> Option<Vec<i64>> {
+        let (FewTexts { firsts, codes }, mut passes) = (self.decoded?.few_texts(column)?, [0; 256]);
+        for (passes, &row) in passes.iter_mut().zip(firsts) {
+            *passes = test(&self.text(row as usize, column)).into();
+        }
+        Some(codes.iter().map(|&code| passes[usize::from(code)]).collect())
+    }
+
     /// Some columns as CSV, in one piece or several.
     pub(crate) fn lines(&self, columns: Range<usize>, separator: u8) -> Vec<TextVector<'a>> {
         match self.cells {
@@ -180,12 +196,17 @@ impl<'a> Batch<'a> {
         if let Some(values) = self.values(column) {
             return values.missing_rows().collect();
         }
-        let texts = self.texts(column);
-        let is_filled = |text: &[u8]| text.first().is_some_and(u8::is_ascii_graphic);
-        if texts.iter().fold(true, |all, text| all & is_filled(text)) {
+        let is_filled = |text: &[u8], start: usize, end: usize| {
+            (start < end) & text.get(start).is_some_and(u8::is_ascii_graphic)
+        };
+        let filled = match self.cells {
+            Cells::Passing(records) => Some(records.by_span([column], is_filled)),
+            Cells::Kept(columns, picks) => columns.all()[column].by_span(picks, is_filled),
+        };
+        if filled.is_some_and(|filled| filled.iter().fold(true, |all, &it| all & it)) {
             return Vec::new();
         }
-        let spans = texts.trimmed().spans;
+        let spans = self.texts(column).trimmed().spans;
         (0..self.rows).filter(|&row| spans[row][0] == spans[row][1]).collect()
     }
 

@@ -115,7 +115,10 @@ impl ColumnReader<'_> {
         let kind = |row: usize| {
             let text = self.batch.text(row, self.column);
             let value = plain_value(text.as_bytes(), self.mark).map(|(value, _)| value.kind);
-            value.map_or_else(|| is_plain_text(&text).then_some(None), |kind| Some(Some(kind)))
+            value.map_or_else(
+                || is_plain_text(text.as_bytes()).then_some(None),
+                |kind| Some(Some(kind)),
+            )
         };
         let kinds = Vec::from_iter((0..self.batch.len().min(8)).filter_map(kind));
         let has_text = self.glances[1] && !self.batch.holding(self.column).has_values;
@@ -127,6 +130,14 @@ impl ColumnReader<'_> {
     /// Reads a column in which few cells could be packed. A cell of another kind is declined.
     fn spelled(&mut self, kind: Kind) -> Option<RationalVector> {
         let (texts, mut before) = (self.batch.texts(self.column), ([1, 0], Err(DECLINED)));
+        if texts.iter().all(is_plain_text) {
+            return RationalVector::new(
+                kind,
+                vec![0; texts.len()],
+                Denominators::Common(1),
+                vec![DECLINED; texts.len()],
+            );
+        }
         let vector = RationalVector::gathered(
             kind,
             texts.len(),
@@ -143,7 +154,7 @@ impl ColumnReader<'_> {
                     {
                         Ok(value)
                     }
-                    None if is_plain_text(texts.text(row)) => Err(DECLINED),
+                    None if is_plain_text(texts.get(row)) => Err(DECLINED),
                     _ => self.read_odd(row),
                 };
                 let terms = |value: Scalar| {
@@ -157,21 +168,10 @@ impl ColumnReader<'_> {
     }
 
     fn words(&self) -> Vec<i64> {
-        let texts = match self.batch.cells {
-            Cells::Kept(columns, picks) => columns.numerals(picks, self.column),
-            Cells::Passing(records) => {
-                let (text, mut words) = (records.bytes(), vec![0; records.len()]);
-                records.fill_by_span(
-                    self.column,
-                    &mut words,
-                    #[inline(always)]
-                    |start, end| word(text, start, end) as i64,
-                );
-                return words;
-            }
-        };
-        let text = &*texts.bytes;
-        texts.spans.iter().map(|&[start, end]| word(text, start, end) as i64).collect()
+        match self.batch.cells {
+            Cells::Kept(columns, picks) => columns.words(picks, self.column),
+            Cells::Passing(records) => records.by_span([self.column], word),
+        }
     }
 
     /// Whether the reader takes some value of a typed column for another.
@@ -224,7 +224,7 @@ impl ColumnReader<'_> {
                     Some(reading.as_ref() == Ok(&value)).filter(|_| !value.amount.is_zero());
                 reading
             }
-            None if self.glances[1] && is_plain_text(text) => Err(DECLINED),
+            None if self.glances[1] && is_plain_text(text.as_bytes()) => Err(DECLINED),
             // To compare two empty texts can take very long.
             None if text.is_empty() => {
                 let lane = self.gap.take().unwrap_or_else(|| self.read(row));

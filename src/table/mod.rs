@@ -37,7 +37,7 @@ pub(crate) use column_names::{
     names_teams,
 };
 pub(crate) use column_reader::read_column;
-pub(crate) use columns::{NO_ROW, Picks, TableColumn};
+pub(crate) use columns::{BLOCK_ROWS, NO_ROW, Picks, TableColumn};
 pub(crate) use files::{Files, stem};
 pub(crate) use format_checks::{FormatChecks, FormatExample};
 pub(crate) use labels::{
@@ -60,7 +60,7 @@ pub use report::{Cell, Column, Role, Row, Total, Value as CellValue};
 pub(crate) use sample::{SAMPLE_BYTES, Sample};
 pub(crate) use schema::{Dialect, Schema};
 pub(crate) use source::Source;
-pub(crate) use stored::{BLOCK_ROWS, Table};
+pub(crate) use stored::Table;
 #[cfg(feature = "arrow")]
 pub(crate) use typed::ArrowChunk;
 pub(crate) use typed::{Chunk, Texts};

@@ -81,14 +81,14 @@ pub(super) fn fill_gaps(words: &mut [i64], mark: u8, state: u8) -> Option<(usize
 
 /// The cell as digit values at the top of a word, with zeros before it.
 #[inline(always)]
-pub(super) fn word(text: &[u8], start: usize, end: usize) -> u64 {
+pub(super) fn word(text: &[u8], start: usize, end: usize) -> i64 {
     let spare = 8usize.wrapping_sub(end.wrapping_sub(start));
     let bytes = match text.get(start..start + 8) {
-        _ if spare > 8 => return u64::MAX,
+        _ if spare > 8 => return -1,
         Some(bytes) => u64::from_le_bytes(bytes.try_into().unwrap_or_default()),
         None => short_word(&text[start..]),
     };
-    select_unpredictable(spare == 8, GAP, (bytes ^ (EVERY_BYTE * 0x30)) << (8 * spare % 64))
+    select_unpredictable(spare == 8, GAP, (bytes ^ (EVERY_BYTE * 0x30)) << (8 * spare % 64)) as i64
 }
 
 #[cold]
@@ -162,7 +162,7 @@ mod tests {
             let is_plain = cell.len() <= 8 && !cell.ends_with('.') && digits.bytes().all(|it| it.is_ascii_digit());
             let expected = digits.parse::<i64>().ok().filter(|_| is_plain).map_or(ODD, |it| it | (fraction.len() as i64) << PLACES);
             let marks = EVERY_BYTE * u64::from(b'.' ^ b'0');
-            let word = word(text.as_bytes(), 8, 8 + cell.len());
+            let word = word(text.as_bytes(), 8, 8 + cell.len()) as u64;
             prop_assert_eq!(pack(word, marks), expected);
             for places in 0..8 {
                 let mut words = [word];

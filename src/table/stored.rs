@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::batch::Batch;
-use super::columns::{Picks, TableColumn};
+use super::columns::{BLOCK_ROWS, Picks, TableColumn};
 use super::decoded::Decoded;
 use super::locale::LocaleSample;
 use super::origin::Origin;
@@ -16,8 +16,6 @@ use crate::base::parallel;
 use crate::value::{Side, Value};
 use crate::{Error, Options};
 
-/// How many rows are worked on at a time, unless they are very wide or came in blocks of a sheet.
-pub(crate) const BLOCK_ROWS: usize = 2048;
 const BLOCK_CELLS: usize = 1 << 20;
 
 #[derive(Clone)]
@@ -51,17 +49,8 @@ impl Table {
 
     /// The same, for any schema that has its columns.
     pub(crate) fn of_schema(schema: Schema, lines: Option<&[u64]>) -> Self {
-        let (rows, step, mut table) =
-            (schema.kept_columns().rows(), block_rows(&schema), Self::empty(schema));
-        // A batch within one chunk is the quickest to read.
-        let mut cuts = table.columns()[0].chunk_starts().to_vec();
-        if cuts.is_empty() || cuts.len() > rows / 256 {
-            cuts = vec![0, rows];
-        }
-        let ranges = cuts.windows(2).flat_map(|cut| {
-            (cut[0]..cut[1]).step_by(step).map(|start| start..cut[1].min(start + step))
-        });
-        for range in ranges {
+        let (step, mut table) = (block_rows(&schema), Self::empty(schema));
+        for range in table.columns()[0].blocks(step) {
             let start = range.start;
             let own = lines.map_or(&[][..], |lines| &lines[range.clone()]);
             table.push(Part {

@@ -4,7 +4,7 @@
 //! A key of up to 11 bytes lies in its slot, so finding it costs one cache miss, and a batch of keys
 //! has its misses side by side.
 
-use super::keys::{Keys, LONG, hasher};
+use super::keys::{Keys, hasher, start_alike};
 use super::text_vector::TextVector;
 use crate::base::vector::prefetch;
 
@@ -22,6 +22,8 @@ const CACHED_SLOTS: usize = 1 << 15;
 pub(crate) struct KeyTable {
     /// A power of two of them, of which a quarter or more are 0.
     slots: Vec<u128>,
+    /// With more keys than this, it needs more slots.
+    room: usize,
     names: Vec<u8>,
     /// Where each name starts, and where the last ends.
     starts: Vec<usize>,
@@ -36,7 +38,7 @@ impl Default for KeyTable {
 impl KeyTable {
     pub(crate) fn with_room(keys: usize) -> Self {
         let slots = vec![0; (keys + keys / 3 + 64).next_power_of_two()];
-        Self { slots, names: Vec::new(), starts: vec![0] }
+        Self { room: keys.max(room_in(slots.len())), slots, names: Vec::new(), starts: vec![0] }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -54,36 +56,29 @@ impl KeyTable {
         pairs.fold(true, |all, (start, end)| all & (end - start == length)).then_some(&self.names)
     }
 
-    /// The key's number, or else the slot that it would take.
-    #[inline(always)]
-    fn probe(&self, keys: &Keys, at: usize) -> Result<u32, usize> {
-        let mask = self.slots.len() - 1;
-        if let Some(&hash) = keys.hashes.get(at + AHEAD) {
-            prefetch(self.slots.as_ptr().wrapping_add(hash as usize & mask));
-        }
-        let (tag, mut place) = (keys.tags[at], keys.hashes[at] as usize & mask);
-        loop {
-            let (slot, number) = (self.slots[place], (self.slots[place] >> 96) as u32);
-            if slot & TAG == tag && (tag < LONG || is_same(self.name(number), keys.long(at))) {
-                return Ok(number);
-            }
-            if slot == 0 {
-                return Err(place);
-            }
-            place = (place + 1) & mask;
-        }
-    }
-
     /// The number of each key, or [`NO_GROUP`].
     pub(crate) fn find(&self, keys: &Keys) -> Vec<u32> {
-        (0..keys.len()).map(|at| self.probe(keys, at).unwrap_or(NO_GROUP)).collect()
+        let (mut numbers, mut at) = (vec![NO_GROUP; keys.len()], 0);
+        while let Some((stranger, _)) = self.find_from((keys, &keys.texts), at, &mut numbers) {
+            at = stranger + 1;
+        }
+        numbers
     }
 
     /// The number of each key. One that is new gets the next.
     pub(crate) fn number(&mut self, keys: &Keys) -> Vec<u32> {
+        self.number_with(keys, &keys.texts)
+    }
+
+    /// The same for texts that need not leave their thread.
+    pub(crate) fn number_texts(&mut self, texts: &TextVector<'_>) -> Vec<u32> {
+        self.number_with(&Keys::without_texts(texts), texts)
+    }
+
+    fn number_with(&mut self, keys: &Keys, texts: &TextVector<'_>) -> Vec<u32> {
         let (mut numbers, mut at) = (vec![0; keys.len()], 0);
-        while let Some((new, place)) = self.find_from(keys, at, &mut numbers) {
-            (numbers[new], at) = (self.insert(keys, new, place), new + 1);
+        while let Some((new, place)) = self.find_from((keys, texts), at, &mut numbers) {
+            (numbers[new], at) = (self.insert((keys, texts), new, place), new + 1);
         }
         numbers
     }
@@ -91,32 +86,78 @@ impl KeyTable {
     /// Gives the keys from `start` on their `numbers`, up to the first new one. Tells which that is, and the
     /// slot that it would take.
     #[inline(always)]
-    fn find_from(&self, keys: &Keys, start: usize, numbers: &mut [u32]) -> Option<(usize, usize)> {
-        (start..numbers.len())
-            .find_map(|at| Some((at, self.probe(keys, at).map(|it| numbers[at] = it).err()?)))
+    fn find_from(
+        &self,
+        (keys, texts): (&Keys, &TextVector<'_>),
+        start: usize,
+        numbers: &mut [u32],
+    ) -> Option<(usize, usize)> {
+        if !keys.has_long {
+            return self.find_where(keys, start, numbers, |_, _| true);
+        }
+        let (bytes, spans) = (&*texts.bytes, &texts.spans[..]);
+        let is_named = |at: usize, number: usize| {
+            let ([start, end], own) = (spans[at], &self.starts[number..number + 2]);
+            own[1] - own[0] == end - start
+                && start_alike(&self.names[own[0]..], &bytes[start..], end - start)
+        };
+        self.find_where(keys, start, numbers, is_named)
+    }
+
+    /// The same, where `is_named` tells whether a key is the name whose tag it has. It is a function of
+    /// its own so that its loop has all the registers.
+    #[inline(never)]
+    fn find_where(
+        &self,
+        keys: &Keys,
+        start: usize,
+        numbers: &mut [u32],
+        is_named: impl Fn(usize, usize) -> bool,
+    ) -> Option<(usize, usize)> {
+        let (slots, mask) = (&self.slots[..], self.slots.len() - 1);
+        let (tags, hashes) = (&keys.tags[..numbers.len()], &keys.hashes[..numbers.len()]);
+        for at in start..numbers.len() {
+            if let Some(&hash) = hashes.get(at + AHEAD) {
+                prefetch(slots.as_ptr().wrapping_add(hash as usize & mask));
+            }
+            let mut place = hashes[at] as usize & mask;
+            numbers[at] = loop {
+                let (slot, number) = (slots[place], (slots[place] >> 96) as u32);
+                if slot & TAG == tags[at] && is_named(at, number as usize) {
+                    break number;
+                }
+                if slot == 0 {
+                    return Some((at, place));
+                }
+                place = (place + 1) & mask;
+            };
+        }
+        None
     }
 
     #[inline(always)]
-    fn insert(&mut self, keys: &Keys, at: usize, place: usize) -> u32 {
+    fn insert(&mut self, (keys, texts): (&Keys, &TextVector<'_>), at: usize, place: usize) -> u32 {
         let number = self.len() as u32;
         self.slots[place] = keys.tags[at] | u128::from(number) << 96;
-        keys.push(at, &mut self.names);
+        keys.push(at, texts, &mut self.names);
         self.starts.push(self.names.len());
-        // While the slots fit in cache, a second probe costs more than their room.
-        let quarters = if self.slots.len() < CACHED_SLOTS { 1 } else { 3 };
-        if self.len() > self.slots.len() / 4 * quarters {
-            self.spread_over(
-                if self.slots.len() < 8 * CACHED_SLOTS { 4 } else { 2 } * self.slots.len(),
-            );
+        if self.len() > self.room {
+            self.grow();
         }
         number
     }
 
     #[cold]
-    fn spread_over(&mut self, slots: usize) {
-        let mask = slots - 1;
-        let (old, hash) = (std::mem::replace(&mut self.slots, vec![0; mask + 1]), hasher());
-        for slot in old.into_iter().filter(|&it| it != 0) {
+    fn grow(&mut self) {
+        let slots = self.slots.len() * if self.slots.len() < 2 * CACHED_SLOTS { 4 } else { 2 };
+        let (mut old, mut count) = (std::mem::replace(&mut self.slots, vec![0; slots]), 0);
+        for at in 0..old.len() {
+            old[count] = old[at];
+            count += usize::from(old[at] != 0);
+        }
+        let (mask, hash) = (slots - 1, hasher());
+        self.room = room_in(slots);
+        for &slot in &old[..count] {
             let mut place = hash(slot & TAG) as usize & mask;
             while self.slots[place] != 0 {
                 place = (place + 1) & mask;
@@ -138,16 +179,16 @@ impl KeyTable {
     }
 }
 
-/// Whether two long keys are the same. Most need no call.
-#[inline(always)]
-fn is_same(a: &[u8], b: &[u8]) -> bool {
-    if a.len() != b.len() || !(8..=32).contains(&a.len()) {
-        return a == b;
-    }
-    let word =
-        |key: &[u8], at: usize| key[at..].first_chunk().map_or(0, |it| u64::from_ne_bytes(*it));
-    let (last, differs) = (a.len() - 8, |at: usize| word(a, at) ^ word(b, at));
-    differs(0) | differs(last.min(8)) | differs(last.min(16)) | differs(last) == 0
+/// How many keys may take so many slots. While those fit in cache, a second probe costs more than room does.
+fn room_in(slots: usize) -> usize {
+    slots / 4
+        * if slots < CACHED_SLOTS {
+            1
+        } else if slots <= 4 * CACHED_SLOTS {
+            2
+        } else {
+            3
+        }
 }
 
 /// The different texts of some rows, so that work on a text is done once.
@@ -160,8 +201,11 @@ pub(crate) struct Dictionary {
 
 impl Dictionary {
     pub(crate) fn of(texts: &TextVector<'_>) -> Self {
-        let codes = KeyTable::default().number(&Keys::of_texts(texts.borrowed()));
-        Self { firsts: firsts(&codes, 0), codes }
+        let mut table = KeyTable::default();
+        let codes = table.number_texts(texts);
+        let mut rows = (0..).zip(&codes);
+        let first = |code: u32| rows.find(|it| *it.1 == code).map_or(0, |it| it.0);
+        Self { firsts: (0..table.len() as u32).map(first).collect(), codes }
     }
 
     /// What `work` makes of each different one of its `texts`.
@@ -197,7 +241,7 @@ mod tests {
 
         #[test]
         fn keys_are_numbered_as_a_list_of_the_different_ones_would_have_it(
-            names in prop::collection::vec("[a\u{0}]{0,4}|x{9}[ab]{0,5}|[ab]x{0,20}[ab]x{10}|[a-z]{3}", 0..400),
+            names in prop::collection::vec("[a\u{0}]{0,4}|x{9}[ab]{0,5}|[ab]x{0,30}[ab]x{10}|x{28,34}[ab]|[a-z]{3}", 0..400),
         ) {
             let (mut table, mut known) = (KeyTable::default(), Vec::new());
             for names in names.chunks(37) {

@@ -1,10 +1,12 @@
 //! The keys of some rows, made ready for a [`KeyTable`](super::KeyTable) on the thread that read them.
 
 use std::hash::BuildHasher;
+use std::hint::select_unpredictable;
 use std::sync::LazyLock;
 
 use foldhash::fast::RandomState;
 
+use super::selection::items_of;
 use super::text_vector::TextVector;
 use crate::base::output::push_part;
 
@@ -13,19 +15,50 @@ pub(crate) const PART_END: u8 = 0xFF;
 
 /// A tag has the key or a hash of it in its low 11 bytes, and then its length plus 1, or this for a hash.
 const SHORT: usize = 11;
-pub(super) const LONG: u128 = 0xFF << 88;
+const LONG: u128 = 0xFF << 88;
 
 static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::default);
 
+/// A key of up to this many bytes is hashed and compared with no branch on its length.
+const WINDOW: usize = 32;
+
 /// By length: the bytes of a key that long.
-const MASKS: [u128; SHORT + 1] = {
-    let (mut masks, mut length) = ([0; SHORT + 1], 0);
-    while length <= SHORT {
-        masks[length] = (1 << (8 * length)) - 1;
+static MASKS: [[u128; 2]; WINDOW + 1] = {
+    let (mut masks, mut length) = ([[0; 2]; WINDOW + 1], 1);
+    while length <= WINDOW {
+        masks[length] = masks[length - 1];
+        masks[length][(length - 1) / 16] |= 0xFF << (8 * ((length - 1) % 16));
         length += 1;
     }
     masks
 };
+
+/// The first `length` of these bytes, of which no more than a [`WINDOW`] are taken, and then zeros.
+#[inline(always)]
+fn window(bytes: &[u8], length: usize) -> [u128; 2] {
+    let own = bytes.first_chunk().copied().unwrap_or_else(|| padded(bytes));
+    let (words, masks) = (own.as_chunks().0, MASKS[length.min(WINDOW)]);
+    [0, 1].map(|at| u128::from_le_bytes(words[at]) & masks[at])
+}
+
+#[cold]
+#[inline(never)]
+fn padded(bytes: &[u8]) -> [u8; WINDOW] {
+    std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))
+}
+
+/// Whether the two start with the same `length` bytes.
+#[inline(always)]
+pub(super) fn start_alike(a: &[u8], b: &[u8], length: usize) -> bool {
+    match (a.first_chunk::<WINDOW>(), b.first_chunk::<WINDOW>(), MASKS.get(length)) {
+        (Some(a), Some(b), Some(masks)) => {
+            let word = |bytes: &[u8], at: usize| u128::from_le_bytes(bytes.as_chunks().0[at]);
+            let differs = |at: usize| (word(a, at) ^ word(b, at)) & masks[at];
+            differs(0) | differs(1) == 0
+        }
+        _ => a[..length] == b[..length],
+    }
+}
 
 /// A key's parts.
 pub(crate) fn key_parts(key: &[u8]) -> Vec<String> {
@@ -42,8 +75,9 @@ pub(crate) struct Keys {
     pub(super) tags: Vec<u128>,
     /// That of each tag.
     pub(super) hashes: Vec<u32>,
-    /// All keys, if any is too long for its tag.
-    texts: TextVector<'static>,
+    /// Whether any is too long for its tag. Only then are there `texts`, which are those of all.
+    pub(super) has_long: bool,
+    pub(super) texts: TextVector<'static>,
 }
 
 /// Where in a table a tag belongs.
@@ -67,25 +101,39 @@ impl Keys {
         Self::of_texts(TextVector::written(count, write))
     }
 
-    pub(super) fn of_texts(texts: TextVector<'_>) -> Self {
-        let (bytes, state, mut has_long) = (&*texts.bytes, &*HASHER, false);
-        let tag = |&[start, end]: &[usize; 2]| match (
-            MASKS.get(end - start),
-            bytes[start..].first_chunk(),
-        ) {
-            (Some(mask), word) => {
-                let word =
-                    word.map_or_else(|| word_of(&bytes[start..end]), |it| u128::from_le_bytes(*it));
-                word & mask | ((end - start + 1) as u128) << 88
-            }
-            (None, _) => {
-                has_long = true;
-                u128::from(state.hash_one(&bytes[start..end])) | LONG
-            }
+    fn of_texts(texts: TextVector<'_>) -> Self {
+        let mut keys = Self::without_texts(&texts);
+        if keys.has_long {
+            keys.texts = texts.into_owned();
+        }
+        keys
+    }
+
+    /// Only for as long as the `texts` are at hand.
+    pub(super) fn without_texts(texts: &TextVector<'_>) -> Self {
+        let (bytes, state) = (&*texts.bytes, &*HASHER);
+        let short = |word: u128, length: usize| word | ((length + 1) as u128) << 88;
+        let short_tag = |&[start, end]: &[usize; 2]| {
+            short(window(&bytes[start..], end - start)[0], end - start)
         };
-        let tags: Vec<u128> = texts.spans.iter().map(tag).collect();
+        let any_tag = |&[start, end]: &[usize; 2]| {
+            let (length, [first, second]) = (end - start, window(&bytes[start..], end - start));
+            let hash = match length {
+                ..=WINDOW => state.hash_one((first, second)),
+                _ => state.hash_one(&bytes[start..end]),
+            };
+            let long = u128::from(hash) | (length as u128 & 0xFF_FFFF) << 64 | LONG;
+            select_unpredictable(length <= SHORT, short(first, length), long)
+        };
+        // A length past the shortest ones carries into the bits above them.
+        let excess = |all: usize, &[start, end]: &[usize; 2]| all | (end - start + 15 - SHORT);
+        let has_long = texts.spans.iter().fold(0, excess) > 15;
+        let tags: Vec<u128> = match has_long {
+            true => texts.spans.iter().map(any_tag).collect(),
+            false => texts.spans.iter().map(short_tag).collect(),
+        };
         let hashes = tags.iter().copied().map(hasher()).collect();
-        Self { tags, hashes, texts: if has_long { texts.into_owned() } else { Default::default() } }
+        Self { tags, hashes, has_long, texts: TextVector::default() }
     }
 
     /// Just these keys, which are in ascending order.
@@ -93,25 +141,18 @@ impl Keys {
         if places.len() == self.len() {
             return self;
         }
-        let (tags, hashes) =
-            places.iter().map(|&at| (self.tags[at as usize], self.hashes[at as usize])).unzip();
-        Self { tags, hashes, texts: self.texts.only(places) }
+        let (tags, hashes) = (items_of(places, &self.tags), items_of(places, &self.hashes));
+        Self { tags, hashes, has_long: self.has_long, texts: self.texts.only(places) }
     }
 
     pub(crate) fn len(&self) -> usize {
         self.tags.len()
     }
 
-    /// A key that is too long for its tag.
     #[inline(always)]
-    pub(super) fn long(&self, at: usize) -> &[u8] {
-        self.texts.get(at)
-    }
-
-    #[inline(always)]
-    pub(crate) fn push(&self, at: usize, out: &mut Vec<u8>) {
-        if self.tags[at] >= LONG {
-            return self.texts.push(at, out);
+    pub(super) fn push(&self, at: usize, texts: &TextVector<'_>, out: &mut Vec<u8>) {
+        if self.has_long {
+            return texts.push(at, out);
         }
         let mut padded = [0; 32];
         padded[..16].copy_from_slice(&self.tags[at].to_le_bytes());
@@ -120,17 +161,12 @@ impl Keys {
 
     pub(crate) fn shown(&self, at: usize) -> String {
         let mut key = Vec::new();
-        self.push(at, &mut key);
+        self.push(at, &self.texts, &mut key);
         shown_key(&key)
     }
 
     #[inline]
     pub(crate) fn are_equal(&self, a: usize, b: usize) -> bool {
-        self.tags[a] == self.tags[b] && (self.tags[a] < LONG || self.long(a) == self.long(b))
+        self.tags[a] == self.tags[b] && (!self.has_long || self.texts.get(a) == self.texts.get(b))
     }
-}
-
-#[inline(never)]
-fn word_of(bytes: &[u8]) -> u128 {
-    bytes.iter().rev().fold(0, |word, &byte| word << 8 | u128::from(byte))
 }

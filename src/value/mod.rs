@@ -16,6 +16,7 @@ mod powers;
 mod printing;
 mod rounding;
 mod scalar;
+mod selection;
 mod short_printing;
 mod spelling;
 mod summary;
@@ -39,13 +40,16 @@ pub(crate) use number::Unworkable;
 pub(crate) use operator::{Comparison, Operator};
 pub(crate) use rounding::Rounding;
 pub(crate) use scalar::{Absence, Kind, Reading, Scalar, Style, Value};
+pub(crate) use selection::{flagged_rows, items_of, kept_rows};
 pub(crate) use spelling::{
     Forms, Meaning, Question, SHAPES, Side, Spelled, Suffix, is_a_word, is_numeral, joined_digits,
     numbers_in, plain_places, plain_value, significant_digits, spell, spell_loosely, truth,
 };
 pub(crate) use summary::{Combine, Summary, deviation};
-pub(crate) use text_vector::TextVector;
+pub(crate) use text_vector::{TextVector, may_end_in_a_blank};
 pub(crate) use values::Values;
-pub(crate) use vector::{DECLINED, Denominators, PRESENT, RationalVector, checked_lcm};
+pub(crate) use vector::{
+    DECLINED, Denominators, PRESENT, RationalVector, checked_lcm, has_declined,
+};
 pub(crate) use vector_summary::Counts;
 pub(crate) use wide::Wide;

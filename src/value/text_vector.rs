@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::selection::items_of;
 use crate::base::output::push_part;
 
 /// So many bytes follow the last text that was written, as readers take whole words at a time.
@@ -22,6 +23,11 @@ const BLANK_ENDS: [u8; 256] = {
     }
     ends
 };
+
+#[inline]
+pub(crate) fn may_end_in_a_blank(text: &[u8]) -> bool {
+    text.last().is_some_and(|&byte| BLANK_ENDS[usize::from(byte)] & 2 != 0)
+}
 
 /// Every text is UTF-8, unless it is a key of several parts.
 #[derive(Clone, Default)]
@@ -74,14 +80,6 @@ impl<'a> TextVector<'a> {
         Self { spans: pairs.collect::<Vec<_>>().into_flattened(), bytes: first.bytes }
     }
 
-    /// Each row twice.
-    pub(crate) fn doubled(self) -> Self {
-        Self {
-            spans: Vec::from_iter(self.spans.iter().map(|&span| [span; 2])).into_flattened(),
-            ..self
-        }
-    }
-
     pub(crate) fn len(&self) -> usize {
         self.spans.len()
     }
@@ -114,7 +112,11 @@ impl<'a> TextVector<'a> {
 
     /// Just these rows, which are in ascending order.
     pub(crate) fn only(self, rows: &[u32]) -> Self {
-        if rows.len() < self.len() { self.picked(rows) } else { self }
+        if rows.len() < self.len() {
+            Self { spans: items_of(rows, &self.spans), ..self }
+        } else {
+            self
+        }
     }
 
     /// These rows, in any order.
@@ -137,10 +139,6 @@ impl<'a> TextVector<'a> {
             _ => bytes[start..end].iter().eq(text),
         };
         self.spans.iter().map(|span| is_equal(span).into()).collect()
-    }
-
-    pub(crate) fn borrowed(&self) -> TextVector<'_> {
-        TextVector { bytes: (&*self.bytes).into(), spans: self.spans.clone() }
     }
 
     pub(crate) fn into_owned(self) -> TextVector<'static> {

@@ -84,11 +84,14 @@ impl Values {
         Some(Self { numbers, others, codes })
     }
 
-    /// Whole numbers, among which a negative one stands for no value.
+    /// Whole numbers, among which -1 stands for no value.
     pub(crate) fn of_counts(counts: Vec<i64>) -> Self {
-        let bound = counts.iter().copied().max().unwrap_or(0).max(1);
+        let take = |(bound, signs): (i64, i64), &count: &i64| {
+            (bound | count & !(count >> 63), signs | count)
+        };
+        let (bound, signs) = counts.iter().fold((1, 0), take);
         let mut numbers = RationalVector::plain(Kind::Number, counts, 1, bound);
-        if numbers.numerators.iter().any(|&count| count < 0) {
+        if signs < 0 {
             let state = |&count: &i64| u8::from(count < 0) * Absence::NO_VALUE.0;
             numbers.states = numbers.numerators.iter().map(state).collect();
         }

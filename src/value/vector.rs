@@ -56,6 +56,10 @@ pub(super) fn worse_states(a: &[u8], b: &[u8]) -> Vec<u8> {
     }
 }
 
+pub(crate) fn has_declined(states: &[u8]) -> bool {
+    memchr::memchr(DECLINED, states).is_some()
+}
+
 pub(crate) fn checked_lcm(a: i64, b: i64) -> Option<i64> {
     (a / a.gcd(&b)).checked_mul(b)
 }
@@ -252,7 +256,24 @@ impl RationalVector {
 
     /// The rows that have no value.
     pub(crate) fn missing_rows(&self) -> impl Iterator<Item = usize> {
-        (0..self.states.len()).filter(|&row| !matches!(self.states[row], PRESENT | DECLINED))
+        let may_lack = |(_, some): &(usize, &[u8])| *some != [PRESENT; 16];
+        let stretches = self.states.chunks(16).enumerate().filter(may_lack);
+        let rows = stretches.flat_map(|(at, some)| 16 * at..16 * at + some.len());
+        rows.filter(|&row| !matches!(self.states[row], PRESENT | DECLINED))
+    }
+
+    /// For each row, whether it is present and true. Or else the opposite, if that is `wanted`.
+    pub(crate) fn flags(&self, wanted: bool) -> Vec<bool> {
+        widest(
+            #[inline(always)]
+            || {
+                let mut flags = vec![false; self.len()];
+                flags.iter_mut().zip(&self.numerators).for_each(|(flag, &top)| *flag = top != 0);
+                flags.iter_mut().zip(&self.states).for_each(|(flag, &it)| *flag &= it == PRESENT);
+                flags.iter_mut().for_each(|flag| *flag = *flag == wanted);
+                flags
+            },
+        )
     }
 
     /// What each row's value prints.
@@ -266,6 +287,15 @@ impl RationalVector {
         let Some(printer) = common.and_then(|it| ShortPrinter::new(it, self.bound, style)) else {
             return TextVector::written(self.len(), push);
         };
+        // Ranks and counts have few values among many rows.
+        if self.states.is_empty() && (1..self.len() as i64 / 4).contains(&self.bound) {
+            let all = (-self.bound * i64::from(self.range().0 < 0)..=self.bound).collect();
+            let few = Self::plain(self.kind, all, common.unwrap_or(1), self.bound);
+            let (least, mut texts) = (few.numerators[0], few.printed(style));
+            let span = |top: &i64| texts.spans[(top - least) as usize];
+            texts.spans = self.numerators.iter().map(span).collect();
+            return texts;
+        }
         let (mut bytes, mut spans) =
             (vec![0; SLOT * self.len() + 2 * REACH], vec![[0; 2]; self.len()]);
         let mut others =
@@ -455,13 +485,17 @@ impl RationalVector {
         let answer = |order: std::cmp::Ordering| answers[(order as i8 + 1) as usize];
         let in_common = || {
             let common = checked_lcm(self.common_denominator()?, other.common_denominator()?)?;
-            let [less, equal, greater] = answers;
-            let answer = move |a: i64, c: i64| {
-                (i64::from(a < c) & less)
-                    | (i64::from(a == c) & equal)
-                    | (i64::from(a > c) & greater)
-            };
-            Some(zip(&self.over(common)?.0, &other.over(common)?.0, answer))
+            let (own, others) = (self.over(common)?.0, other.over(common)?.0);
+            // The answer for one of the three cases differs from that for the other two.
+            Some(match answers {
+                [less, equal, greater] if less == greater => {
+                    zip(&own, &others, |a, c| i64::from(a != c) ^ equal)
+                }
+                [less, equal, _] if less == equal => {
+                    zip(&own, &others, |a, c| i64::from(a > c) ^ equal)
+                }
+                [_, equal, _] => zip(&own, &others, |a, c| i64::from(a < c) ^ equal),
+            })
         };
         match in_common() {
             Some(truths) => Some(Self::truths(truths, worse_states(&self.states, &other.states))),

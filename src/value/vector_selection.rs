@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::scalar::Absence;
+use super::selection::items_of;
 use super::vector::{Denominators, PRESENT, RationalVector, checked_lcm};
 use crate::base::vector::widest;
 
@@ -32,10 +33,27 @@ impl RationalVector {
         } else if rows.iter().fold(false, |any, &row| any | (row >= length)) {
             vector.states = rows.iter().map(|&row| u8::from(row >= length) * nothing).collect();
         }
-        if vector.states.iter().fold(PRESENT, |worst, &state| worst.max(state)) == PRESENT {
-            vector.states = Vec::new();
+        vector.without_needless_states()
+    }
+
+    /// The same for rows of its own, in ascending order.
+    pub(crate) fn only(&self, rows: &[u32]) -> Self {
+        let mut vector = Self::plain(self.kind, items_of(rows, &self.numerators), 1, self.bound);
+        vector.denominators = match &self.denominators {
+            Denominators::Each(each) => Denominators::Each(items_of(rows, each)),
+            common => common.clone(),
+        };
+        if !self.states.is_empty() {
+            vector.states = items_of(rows, &self.states);
         }
-        vector
+        vector.without_needless_states()
+    }
+
+    fn without_needless_states(mut self) -> Self {
+        if self.states.iter().fold(PRESENT, |worst, &state| worst.max(state)) == PRESENT {
+            self.states = Vec::new();
+        }
+        self
     }
 
     /// A lane of the first, a lane of the second, and so on, if the two can share a denominator.

@@ -72,7 +72,9 @@ impl<'r, 'a> Glancer<'r, 'a> {
             Some(1..) if !self.reads_points => None,
             Some(3) if !self.reads_three_places[column].get_or_init(ask) => None,
             Some(places) => Some(Glance::Number(text.as_bytes(), places)),
-            None => (is_plain_text(text) && is_printable()).then_some(Glance::Words(text)),
+            None => {
+                (is_plain_text(text.as_bytes()) && is_printable()).then_some(Glance::Words(text))
+            }
         }
     }
 

@@ -6,8 +6,10 @@
 use std::hint::select_unpredictable;
 
 use crate::Error;
-use crate::formula::{Evaluator, Gathering, How, Level, Reducer, Reduction, kept_rows};
-use crate::value::{Absence, Combine, Kind, Number, PRESENT, Scalar, Value, checked_lcm};
+use crate::formula::{Evaluator, Gathering, How, Level, Reducer, Reduction};
+use crate::value::{
+    Absence, Combine, Kind, Number, PRESENT, Scalar, Value, checked_lcm, kept_rows,
+};
 
 /// What becomes of small numbers.
 #[derive(Clone, Copy, PartialEq)]

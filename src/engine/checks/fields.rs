@@ -37,7 +37,7 @@ impl<T: Default> BatchFields<T> {
         if columns.is_empty() {
             return Self { names: None, of_row: Vec::new(), figures: vec![T::default()] };
         }
-        let mut table = KeyTable::with_room(rows.len());
+        let mut table = KeyTable::default();
         let rows = Vec::from_iter(rows.iter().map(|&row| row as u32));
         // A fault in a column is for its own stage to tell.
         let names = columns.iter().filter_map(|column| names_of(values, column, &rows).ok());

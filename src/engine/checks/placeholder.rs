@@ -16,9 +16,9 @@ use crate::engine::scan::classifier::RowStatus;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
-use crate::formula::{Target, kept_rows};
+use crate::formula::Target;
 use crate::table::{Batch, Table};
-use crate::value::{Style, Value};
+use crate::value::{Style, Value, kept_rows};
 use crate::{Error, Options};
 
 pub(super) const LOOKS: &[Look] = &[Look::Keys(stage)];

@@ -14,7 +14,7 @@ use crate::formula::{
     is_named_like_a_time,
 };
 use crate::table::{Batch, has, name_words};
-use crate::value::{DECLINED, Forms, Kind, PRESENT, Value};
+use crate::value::{DECLINED, Forms, Kind, PRESENT, Value, has_declined};
 
 /// A column with one of these in its name holds what is added to a result, or counts incidents. There,
 /// 0 or an empty cell is the usual thing.
@@ -133,7 +133,7 @@ impl<'r> ResultColumn<'r> {
     /// Whether the batch may have a duration in the column.
     pub(super) fn may_have_durations(&self, values: &mut Evaluator<'_>) -> bool {
         values.columns.column(self.column).is_none_or(|vector| {
-            vector.kind == Kind::Duration || vector.known_states().contains(&DECLINED)
+            vector.kind == Kind::Duration || has_declined(&vector.known_states())
         })
     }
 
@@ -157,7 +157,7 @@ impl<'r> ResultColumn<'r> {
             },
         };
         let plain = vector
-            .filter(|it| !it.states.contains(&DECLINED))
+            .filter(|it| !has_declined(&it.states))
             .and_then(|it| Some((it, it.common_denominator()? as f64)));
         let sizes: Vec<f64> = match plain {
             Some((vector, _)) if !vector.kind.is_amount() => vec![f64::NAN; rows.len()],

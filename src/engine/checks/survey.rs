@@ -10,8 +10,8 @@ use crate::engine::order::store::Store;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, in_turn};
 use crate::engine::standings::collector::Collector;
-use crate::formula::{Evaluator, Expr, Formula, Influence, Level, kept_rows};
-use crate::value::{DECLINED, PRESENT};
+use crate::formula::{Evaluator, Expr, Formula, Influence, Level};
+use crate::value::{flagged_rows, has_declined};
 
 pub(super) trait Survey: Sync {
     /// What it found in one batch, whose lines are counted from its first.
@@ -142,11 +142,9 @@ impl Guards {
         let mut rows = std::borrow::Cow::from(rows);
         for (condition, wanted) in &self.0 {
             let truths = values.columns.truths(&condition.expr);
-            if let Some(truths) = truths.as_deref().filter(|it| !it.states.contains(&DECLINED)) {
+            if let Some(truths) = truths.as_deref().filter(|it| !has_declined(&it.states)) {
                 let all = Vec::from_iter(rows.iter().map(|&row| row as u32));
-                let holds =
-                    |row: usize| (truths.numerators[row] != 0) & (truths.state(row) == PRESENT);
-                rows = kept_rows(&all, |row| holds(row) == *wanted)
+                rows = flagged_rows(&all, &truths.flags(*wanted))
                     .into_iter()
                     .map(|row| row as usize)
                     .collect();

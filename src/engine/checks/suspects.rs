@@ -9,7 +9,7 @@ use crate::engine::scan::classifier::RowStatus;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage};
 use crate::formula::{Evaluator, Expr, Formula, Guard, How, Level, Needs, Reducer, Reduction};
-use crate::value::{Combine, DECLINED, Kind, Operator, Scalar};
+use crate::value::{Combine, Kind, Operator, Scalar, has_declined};
 
 use super::Check;
 
@@ -196,7 +196,7 @@ impl Suspect {
         let vectors = [0, 1].map(|at| values.columns.vector(&formulas[at].expr));
         let are_numbers = vectors.iter().all(|vector| {
             vector.as_ref().is_some_and(|vector| {
-                vector.kind == Kind::Number && !vector.known_states().contains(&DECLINED)
+                vector.kind == Kind::Number && !has_declined(&vector.known_states())
             })
         });
         if are_numbers && !self.tests_numbers {

@@ -10,9 +10,8 @@ use crate::engine::checks::spelling::{self, Partners};
 use crate::engine::checks::table::SPELLING;
 use crate::engine::checks::unmatched::{self, Joined};
 use crate::engine::group::numbering::by_row;
-use crate::formula::kept_rows;
 use crate::table::{Batch, NO_ROW, NamedTable, Schema, Table};
-use crate::value::{KeyTable, Keys, NO_GROUP, TextVector, shown_key};
+use crate::value::{KeyTable, Keys, NO_GROUP, TextVector, flagged_rows, items_of, shown_key};
 use crate::{Error, Options};
 
 /// This many keys with no partner are kept, to be shown and to be compared with the file's.
@@ -46,8 +45,9 @@ pub(super) struct Join {
 /// The keys of the rows in which no part of the key is empty, and those rows.
 fn keys_of(batch: &Batch<'_>, columns: &[usize]) -> (Keys, Vec<u32>) {
     let parts = Vec::from_iter(columns.iter().map(|&column| batch.texts(column).trimmed()));
-    let is_filled =
-        |rows: Vec<u32>, part: &TextVector<'_>| kept_rows(&rows, |row| !part.get(row).is_empty());
+    let is_filled = |rows: Vec<u32>, part: &TextVector<'_>| {
+        flagged_rows(&rows, &Vec::from_iter(part.spans.iter().map(|[start, end]| start != end)))
+    };
     let rows = parts.iter().fold(batch.all_rows(), is_filled);
     (Keys::of_parts(parts.into_iter().map(|part| part.only(&rows)).collect(), rows.len()), rows)
 }
@@ -125,9 +125,11 @@ impl Join {
         let find = |batch: &Batch<'_>| {
             let (keys, rows) = keys_of(batch, &self.keys);
             let found = self.index.find(&keys);
-            let missed =
-                kept_rows(&Vec::from_iter(0..rows.len() as u32), |at| found[at] == NO_GROUP);
-            let missed_rows = Vec::from_iter(missed.iter().map(|&at| rows[at as usize]));
+            let missed = flagged_rows(
+                &Vec::from_iter(0..rows.len() as u32),
+                &Vec::from_iter(found.iter().map(|&it| it == NO_GROUP)),
+            );
+            let missed_rows = items_of(&missed, &rows);
             Ok((by_row(found, &rows, batch.len()), keys.only(&missed), missed_rows))
         };
         // The keys that the file lacks as they are spelled are numbered on from its own.

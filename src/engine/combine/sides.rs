@@ -7,10 +7,9 @@ use crate::engine::binding::settings::{RankOptions, Shape};
 use crate::engine::binding::word_values::reader_before_sides;
 use crate::formula::{
     Binder, Evaluator, Expr, Formula, FormulaText, Frame, Gathered, Names, Needs, Program, items,
-    kept_rows,
 };
 use crate::table::{Batch, CellReader, Chunk, Schema, Table, TableColumn, Texts, is_missing_word};
-use crate::value::{Absence, Kind, RationalVector, Style, Value};
+use crate::value::{Absence, Kind, RationalVector, Style, Value, kept_rows};
 use crate::{Error, Options};
 
 pub(in crate::engine) struct Sides {

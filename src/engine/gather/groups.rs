@@ -21,6 +21,20 @@ impl World<'_> {
         over: Level,
         columns: &[Formula],
     ) -> Result<(Groups, KeyTable), Error> {
+        let (mut of, mut names) = self.numbered(over, columns)?;
+        if let Some(merger) = (self.checks.same_groups)(self, over, columns, &names, &of)? {
+            merger.renumber(&mut of);
+            names = names.only(&merger.firsts);
+        }
+        Ok((Groups { of: of.into(), count: names.len() }, names))
+    }
+
+    /// The same, with each spelling as a group of its own.
+    pub(super) fn numbered(
+        &self,
+        over: Level,
+        columns: &[Formula],
+    ) -> Result<(Vec<u32>, KeyTable), Error> {
         let (mut of, mut names) = (vec![NO_GROUP; self.count(over)], KeyTable::default());
         let read = |batch: &Batch<'_>| {
             let ((mut rows, numbers), mut values) =
@@ -46,11 +60,7 @@ impl World<'_> {
                 .for_each(|(&it, group)| of[it as usize] = group);
             Ok(())
         })?;
-        if let Some(merger) = (self.checks.same_groups)(self, over, columns, &names, &of)? {
-            merger.renumber(&mut of);
-            names = names.only(&merger.firsts);
-        }
-        Ok((Groups { of: of.into(), count: names.len() }, names))
+        Ok((of, names))
     }
 
     /// With no list of columns, a group is a competitor's rows, or else one member alone.
@@ -67,10 +77,15 @@ impl World<'_> {
             let are_competitors = rules.program.has_competitors
                 && self.ties.is_none()
                 && key == groups_key(Level::Row, naming);
-            let groups = match are_competitors {
-                true => Groups { of: competitors.owners().into(), count: competitors.len() },
-                false => self.named_groups(over, columns)?.0,
+            let known = match over {
+                _ if are_competitors => {
+                    Some(Groups { of: competitors.owners().into(), count: competitors.len() })
+                }
+                Level::Row => self.groups_by_parts(columns)?,
+                _ => None,
             };
+            let groups =
+                known.map_or_else(|| self.named_groups(over, columns).map(|it| it.0), Ok)?;
             self.groups.insert(key, groups);
         }
         Ok(self.known_groups(over, columns))
@@ -87,6 +102,10 @@ impl World<'_> {
             None => Groups { of: Arc::new((0..count as u32).collect()), count },
         }
     }
+}
+
+pub(super) fn is_among(column: &Formula, columns: &[Formula]) -> bool {
+    columns.iter().any(|other| format!("{:?}", other.expr) == format!("{:?}", column.expr))
 }
 
 fn groups_key<'f>(over: Level, columns: impl IntoIterator<Item = &'f Formula>) -> String {

@@ -8,9 +8,8 @@ use crate::Error;
 use crate::base::text::one_line;
 use crate::engine::order::codes::Codes;
 use crate::engine::standings::details::{Round, Working};
-use crate::formula::{Expr, Gathering, Key, Level, kept_rows};
-use crate::value::NO_GROUP;
-use crate::value::Values;
+use crate::formula::{Expr, Gathering, Key, Level};
+use crate::value::{NO_GROUP, Values, kept_rows};
 
 /// Past this many rounds, all of them together may go through this many rows and competitors. A chain
 /// that loses only its ends in each round would take time as the square of its length.
@@ -89,13 +88,12 @@ impl World<'_> {
         let through = Through { filters: &gathering.filters, ..Through::all(over) };
         let listing = self.list(through, &formulas, Listed::Keys)?;
         let codes = Codes::of_numbers(listing.groups(&groups.of).into_iter(), groups.count);
-        let mut classes = vec![NO_GROUP; groups.of.len()];
-        self.codes(over, (&listing, keys), codes)?.each_in_order(
-            self.threads_for(classes.len()),
-            |at, better| {
-                classes[listing.members[at] as usize] = better as u32;
-            },
-        );
+        let (mut classes, threads) =
+            (vec![NO_GROUP; groups.of.len()], self.threads_for(groups.of.len()));
+        let codes = codes.then(self.codes(over, &listing, keys)?, threads);
+        codes.each_in_order(threads, |at, better| {
+            classes[listing.members[at] as usize] = better as u32
+        });
         Ok(classes)
     }
 

@@ -5,9 +5,9 @@ use super::taken::{Listing, Taken};
 use crate::Error;
 use crate::engine::aggregate::accumulator::{Accumulator, Update};
 use crate::engine::scan::stage::SoFar;
-use crate::formula::{Evaluator, Formula, Level, Reduction, kept_rows};
+use crate::formula::{Evaluator, Formula, Level, Reduction};
 use crate::table::Batch;
-use crate::value::Values;
+use crate::value::{Values, kept_rows};
 
 /// Adds what was read of one batch to the rest, in input order.
 pub(super) type Addition<'s> = Box<dyn FnOnce() -> Result<(), Error> + Send + 's>;

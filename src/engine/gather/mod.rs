@@ -1,6 +1,7 @@
 //! Working out the values that come from other rows, in one pass over the table for all that are ready.
 //! Each is then [held](crate::formula::Held) for the formulas that use it.
 
+mod by_parts;
 mod doubts;
 mod groups;
 mod head_to_head;

@@ -1,5 +1,7 @@
 //! `rank(KEY, ...)`, and the splitting of ties that it shares with head-to-heads.
 
+use std::hint::select_unpredictable;
+
 use super::passes::World;
 use super::taken::Listing;
 use crate::Error;
@@ -9,6 +11,27 @@ use crate::base::text::one_line;
 use crate::engine::order::codes::Codes;
 use crate::formula::{Formula, Key, Level};
 use crate::value::{Kind, Scalar, Style, Values};
+
+/// Gives each member its place in its class, if those of each class come in order, as results often do. Says
+/// whether they do.
+fn count_off(
+    (codes, members): (&Codes, &[u32]),
+    (classes, count): (&[u32], usize),
+    places: &mut [i64],
+) -> bool {
+    // By class: its last code, that one's place, and how many members it has had.
+    let mut so_far = vec![(0, 1u32, 0u32); count];
+    for ((&code, &member), &class) in codes.all.iter().zip(members).zip(classes) {
+        let Some((last, place, seen)) = so_far.get_mut(class as usize).filter(|it| it.0 <= code)
+        else {
+            return false;
+        };
+        *seen += 1;
+        (*place, *last) = (select_unpredictable(code > *last, *seen, *place), code);
+        places[member as usize] = (*place).into();
+    }
+    true
+}
 
 impl World<'_> {
     /// By member: its place among those of its class, from 1, or else -1. The listing has the values of
@@ -20,10 +43,15 @@ impl World<'_> {
         (classes, count): (&[u32], usize),
     ) -> Result<Vec<i64>, Error> {
         let own = listing.groups(classes);
-        let (codes, threads) =
-            (Codes::of_numbers(own.iter().copied(), count), self.threads_for(own.len()));
-        let codes = self.codes(over, (listing, keys), codes)?;
-        let (mut places, mut start) = (vec![-1; classes.len()], (None, 0));
+        let (codes, threads) = (self.codes(over, listing, keys)?, self.threads_for(own.len()));
+        let mut places = vec![-1; classes.len()];
+        if !self.options.kernel.is_careful()
+            && count_off((&codes, &listing.members), (&own, count), &mut places)
+        {
+            return Ok(places);
+        }
+        let mut start = (None, 0);
+        let codes = Codes::of_numbers(own.iter().copied(), count).then(codes, threads);
         codes.each_in_order(threads, |item, better| {
             start = if start.0 == Some(own[item]) { start } else { (Some(own[item]), better) };
             places[listing.members[item] as usize] = (better - start.1) as i64 + 1;
@@ -31,14 +59,15 @@ impl World<'_> {
         Ok(places)
     }
 
-    /// The order of the listed members by some `codes`, and then by the keys.
+    /// The order of the listed members by the keys.
     pub(super) fn codes(
         &self,
         over: Level,
-        (listing, keys): (&Listing, &[Key]),
-        mut codes: Codes,
+        listing: &Listing,
+        keys: &[Key],
     ) -> Result<Codes, Error> {
-        let threads = self.threads_for(listing.members.len());
+        let (mut codes, threads) =
+            (Codes { all: Vec::new(), greatest: 0 }, self.threads_for(listing.members.len()));
         for (key, values) in keys.iter().zip(&listing.values) {
             if let Some((member, value)) =
                 self.comparable(over, &key.formula, &listing.members, values)?

@@ -13,9 +13,9 @@ use crate::engine::group::competitors::Competitors;
 use crate::engine::group::numbering::Merger;
 use crate::engine::scan::stage::SoFar;
 use crate::engine::standings::details::Working;
-use crate::formula::{Evaluator, Formula, Frame, Gathered, Held, Level, kept_rows};
+use crate::formula::{Evaluator, Formula, Frame, Gathered, Held, Level};
 use crate::table::{Batch, Origins, Table};
-use crate::value::{Absence, KeyTable, NO_GROUP, Value, Values};
+use crate::value::{Absence, KeyTable, NO_GROUP, Value, Values, flagged_rows, kept_rows};
 use crate::{Error, Options};
 
 #[derive(Clone, Copy)]
@@ -41,6 +41,8 @@ type SameGroups =
 #[derive(Clone, Copy)]
 pub(in crate::engine) struct PassChecks {
     pub(in crate::engine) same_groups: SameGroups,
+    /// Whether any might be.
+    pub(in crate::engine) has_lookalikes: fn(&BoundRules, &KeyTable) -> bool,
     /// Words a fault in one of the batch's rows.
     pub(in crate::engine) blame: fn(Error, &Batch<'_>, &BoundRules) -> Error,
 }
@@ -62,6 +64,8 @@ pub(in crate::engine) struct World<'a> {
     pub(in crate::engine) gathered: Gathered,
     pub(in crate::engine) ties: Option<Ties>,
     pub(super) groups: HashMap<String, Groups>,
+    /// The rows' groups by single columns, or none for a column in which two names look alike.
+    pub(super) parts: HashMap<String, Option<Groups>>,
     /// By slot: what a pass has taken for it, ahead of its turn.
     pub(in crate::engine) taken: HashMap<usize, Taken>,
     pub(in crate::engine) workings: HashMap<usize, Working>,
@@ -140,7 +144,7 @@ impl<'a> World<'a> {
         options: &'a Options,
         checks: PassChecks,
     ) -> Self {
-        let (groups, taken, workings, skipped) = Default::default();
+        let (groups, parts, taken, workings, skipped) = Default::default();
         Self {
             tables,
             rules,
@@ -149,6 +153,7 @@ impl<'a> World<'a> {
             gathered: rules.gathered.clone(),
             ties: None,
             groups,
+            parts,
             taken,
             workings,
             skipped,
@@ -187,8 +192,8 @@ impl<'a> World<'a> {
     pub(super) fn members(&self, over: Level, batch: &Batch<'_>) -> (Vec<u32>, Vec<u32>) {
         let (Competitors { counts, of_row, .. }, ids) = (self.tables.competitors, batch.ids());
         let (counts, mut rows) = (ids.of(counts), batch.all_rows());
-        if counts.contains(&false) {
-            rows = kept_rows(&rows, |row| counts[row]);
+        if !counts.iter().fold(true, |all, &it| all & it) {
+            rows = flagged_rows(&rows, &counts);
         }
         (rows, if over == Level::Row { ids.listed() } else { ids.of(of_row) }.into())
     }

@@ -14,8 +14,8 @@ use crate::engine::group::runs::Runs;
 use crate::engine::standings::details::Working;
 use crate::formula::{Expr, Formula, Gathering, Reducer, Reduction};
 use crate::value::{
-    Absence, Combine, Kind, Number, Operator, RationalVector, Reading, Scalar, Style, Summary,
-    Unworkable, Value, Values, deviation,
+    Absence, Combine, Denominators, Kind, Number, Operator, RationalVector, Reading, Scalar, Style,
+    Summary, Unworkable, Value, Values, deviation,
 };
 
 /// How many groups are worked out as one task.
@@ -188,12 +188,28 @@ impl Summing<'_> {
     fn vector(&self, groups: Range<usize>) -> Option<RationalVector> {
         let mut are_plain = !self.tells_dropped && self.others.is_none();
         let kind = self.accumulator.kind.filter(|_| are_plain)?;
+        let Accumulator { figures, denominator, missing, .. } = self.accumulator;
+        let is_zero = self.summary.combine == Combine::Sum;
+        let is_the_figure = is_zero && kind == Kind::Number
+            || matches!(self.summary.combine, Combine::Lowest | Combine::Highest);
+        if is_the_figure && self.listed.is_none() && self.counts.is_empty() && missing.is_empty() {
+            let own = figures[groups].iter();
+            let state = |figure: &(i64, u32)| u8::from(figure.1 == 0) * Absence::NO_VALUE.0;
+            let has_gaps = !is_zero && own.clone().any(|figure| figure.1 == 0);
+            let states = if has_gaps { own.clone().map(state).collect() } else { Vec::new() };
+            let numerators = own.map(|figure| figure.0).collect();
+            return RationalVector::new(
+                kind,
+                numerators,
+                Denominators::Common(*denominator),
+                states,
+            );
+        }
         let vector = RationalVector::gathered(kind, groups.len(), |at| {
             let group = groups.start + at;
             let is_empty = self.accumulator.figures[group].1 == 0;
             self.absence(group, is_empty).map_or(Ok(()), |absence| Err(absence.0))?;
             if is_empty {
-                let is_zero = self.summary.combine == Combine::Sum;
                 are_plain &= !is_zero || kind == Kind::Number;
                 return is_zero
                     .then_some((0, self.accumulator.denominator))

@@ -22,6 +22,8 @@ pub(crate) struct Competitors {
     pub(crate) events_have_an_order: bool,
     /// The rows that a status gives no place.
     pub(crate) unplaced: Vec<u32>,
+    /// Whether the names in any two rows differ and yet look alike.
+    pub(crate) have_lookalikes: bool,
     /// Whether a side may be called BYE.
     pub(crate) may_have_byes: bool,
 }

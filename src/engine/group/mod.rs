@@ -2,5 +2,6 @@
 
 pub(super) mod competitors;
 pub(super) mod numbering;
+pub(super) mod pairs;
 pub(super) mod row_keys;
 pub(super) mod runs;

@@ -11,10 +11,11 @@ use crate::base::text::{counted, excerpt};
 use crate::engine::binding::rules::BoundRules;
 use crate::engine::gather::{Rows, Tables, World};
 use crate::engine::group::competitors::Competitors;
+use crate::engine::group::pairs::number_pairs;
 use crate::engine::group::runs::Runs;
 use crate::formula::{Expr, Level};
 use crate::table::{CellReader, Schema, Table, TableColumn};
-use crate::value::{NO_GROUP, Number, shown_key};
+use crate::value::{NO_GROUP, Number, firsts, shown_key};
 use crate::{Error, Options};
 
 const MOST_CELLS: u64 = 100_000_000;
@@ -41,14 +42,14 @@ pub(in crate::engine) fn add_lacking_rows(
     notes: &mut Vec<Note>,
 ) -> Result<Vec<String>, Error> {
     let Some(event) = &rules.event else { return Ok(Vec::new()) };
-    let world = World::new(
+    let mut world = World::new(
         Tables { rows: Rows::Kept(table), first_rows: table, competitors },
         rules,
         options,
         PASS_CHECKS,
     );
     let (events, names) = world.named_groups(Level::Row, std::slice::from_ref(event))?;
-    let groups = world.named_groups(Level::Row, &rules.per_formulas)?.0;
+    let groups = world.groups(Level::Row, Some(&rules.per_formulas))?;
     let names: Vec<String> = (0..names.len() as u32).map(|it| shown_key(names.name(it))).collect();
     if let Some(empty) = names.iter().position(String::is_empty) {
         let row = events.of.iter().position(|&it| it as usize == empty).unwrap_or_default();
@@ -66,17 +67,15 @@ pub(in crate::engine) fn add_lacking_rows(
     competitors.events =
         events.of.iter().map(|&it| places.get(it as usize).copied().unwrap_or(NO_GROUP)).collect();
     let names: Vec<String> = order.into_iter().map(|it| names[it].clone()).collect();
-    // Each row's event goes by its number among those of its group, in the order of the input.
-    let (mut events_of, mut numbers) = (vec![Vec::new(); groups.count], HashMap::default());
-    let mut number = |(row, (&group, &event)): (u32, (&u32, &u32))| {
-        let own: &mut Vec<EventRow> = events_of.get_mut(group as usize)?;
-        Some(*numbers.entry(u64::from(group) << 32 | u64::from(event)).or_insert_with(|| {
-            own.push((event, row));
-            own.len() as u32 - 1
-        }))
+    // An occasion is an event of one group. It goes by its number among the group's, in the order of the input.
+    let occasions = number_pairs((&groups.of, groups.count), (&competitors.events, names.len())).0;
+    let mut events_of = vec![Vec::<EventRow>::new(); groups.count];
+    let number = |row: u32| {
+        let (group, event) = (groups.of[row as usize], competitors.events[row as usize]);
+        events_of[group as usize].push((event, row));
+        (group as usize, events_of[group as usize].len() - 1)
     };
-    let rows = (0..).zip(groups.of.iter().zip(&competitors.events));
-    let mut turns = Vec::from_iter(rows.map(|row| number(row).unwrap_or(NO_GROUP)));
+    let numbers = Vec::from_iter(firsts(&occasions, 0).into_iter().map(number));
     let (mut unordered, mut known) = (None, HashMap::default());
     let turns_of = |events: &Vec<EventRow>| {
         let events = Vec::from_iter(events.iter().map(|it| it.0));
@@ -91,9 +90,9 @@ pub(in crate::engine) fn add_lacking_rows(
         known.entry(events).or_insert_with_key(in_order).clone()
     };
     let turns_of = Vec::from_iter(events_of.iter().map(turns_of));
-    for (turn, &group) in turns.iter_mut().zip(groups.of.iter()).filter(|it| *it.1 != NO_GROUP) {
-        *turn = turns_of[group as usize][*turn as usize];
-    }
+    let by_occasion = Vec::from_iter(numbers.into_iter().map(|(group, at)| turns_of[group][at]));
+    let turn = |occasion: u32| by_occasion.get(occasion as usize).copied().unwrap_or(NO_GROUP);
+    let turns = occasions.into_iter().map(turn).collect();
     events_of.iter_mut().for_each(|events| events.sort_unstable());
     let lacking = lacking_rows(table, competitors, (&groups.of, &events_of), &names)?;
     (competitors.turns, competitors.events_have_an_order) = (turns, unordered.is_none());

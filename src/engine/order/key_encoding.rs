@@ -94,8 +94,7 @@ impl KeyEncoder {
                 Scale::Floats(codes) => codes.code(&number).into(),
             }),
             (KeyValue::Text(text), Some(codes)) => {
-                class((!self.is_descending).into())
-                    | codes.code(text.as_bytes(), self.is_descending)
+                class((!self.is_descending).into()) | codes.code(text, self.is_descending)
             }
             (_, Some(_)) => class(2),
             (_, None) => self.span + 1,

@@ -20,7 +20,7 @@ const WIDE: i64 = -3;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum KeyValue<'a> {
     Number(Number),
-    Text(&'a str),
+    Text(&'a [u8]),
     Missing,
 }
 
@@ -29,7 +29,7 @@ impl<'a> KeyValue<'a> {
         match value {
             Value::Scalar(scalar) => Self::Number(scalar.amount.clone()),
             Value::Text(text) | Value::Cell(_, text) if !text.trim().is_empty() => {
-                Self::Text(text.trim())
+                Self::Text(text.trim().as_bytes())
             }
             _ => Self::Missing,
         }
@@ -127,7 +127,7 @@ pub(crate) struct KeyColumn {
 #[derive(Default)]
 struct Rest {
     bigs: Vec<Number>,
-    text: String,
+    text: Vec<u8>,
     text_ends: Vec<u32>,
     /// How many bytes all texts start with alike.
     alike: usize,
@@ -176,11 +176,7 @@ impl KeyColumn {
     /// What is known of its texts, if it has any.
     pub(crate) fn texts(&self) -> Option<Texts<'_>> {
         let rest = self.rest.as_ref().filter(|_| self.extent.has_text)?;
-        Some(Texts {
-            start: &rest.text.as_bytes()[..rest.alike],
-            bytes: rest.bytes,
-            longest: rest.longest,
-        })
+        Some(Texts { start: &rest.text[..rest.alike], bytes: rest.bytes, longest: rest.longest })
     }
 
     /// [`Number::approximate`], or NaN for what is no number.
@@ -304,27 +300,38 @@ impl KeyDraft {
     }
 
     #[inline]
-    pub(crate) fn push_text(&mut self, text: &str) {
+    pub(crate) fn push_text(&mut self, text: &[u8]) {
         let rest = &mut self.rest;
         rest.alike = match rest.text_ends.is_empty() {
             true => text.len(),
             false if rest.alike == 0 => 0,
-            false => common_length(&rest.text.as_bytes()[..rest.alike], text.as_bytes()),
+            false => common_length(&rest.text[..rest.alike], text),
         };
-        rest.text.push_str(text);
+        rest.text.extend_from_slice(text);
         rest.text_ends.push(rest.text.len() as u32);
         self.extent.has_text = true;
         self.push_terms(self.rest.text_ends.len() as i64 - 1, TEXT);
     }
 
     pub(crate) fn finish(mut self) -> KeyColumn {
-        let (rest, mut start, mut seen) = (&mut self.rest, 0, [false; 256]);
-        for end in rest.text_ends.iter().map(|&end| end as usize) {
-            let text = &rest.text.as_bytes()[start + rest.alike..end];
-            text.iter().take(MOST_CODED).for_each(|&byte| seen[usize::from(byte)] = true);
-            (rest.longest, start) = (rest.longest.max(end - start), end);
+        let (rest, mut seen) = (&mut self.rest, [false; 256]);
+        let mut see = |bytes: &[u8]| bytes.iter().for_each(|&byte| seen[usize::from(byte)] = true);
+        let spans = || {
+            [&0].into_iter()
+                .chain(&rest.text_ends)
+                .zip(&rest.text_ends)
+                .map(|(&start, &end)| start as usize..end as usize)
+        };
+        rest.longest = spans().map(|span| span.len()).max().unwrap_or(0);
+        if rest.alike == 0 && rest.longest <= MOST_CODED {
+            see(&rest.text);
+        } else {
+            spans().for_each(|it| {
+                see(&rest.text
+                    [it.start + rest.alike..it.end.min(it.start + rest.alike + MOST_CODED)])
+            });
         }
-        if start > 0 {
+        if rest.longest > 0 {
             rest.bytes.extend((0..=u8::MAX).filter(|&byte| seen[usize::from(byte)]));
         }
         self.rest.text.shrink_to_fit();

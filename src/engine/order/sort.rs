@@ -185,7 +185,7 @@ impl<'a> Sorter<'a> {
 
     fn text(&self, key: usize, id: u64) -> Option<&[u8]> {
         match self.store.key(key, id) {
-            KeyValue::Text(text) => Some(text.as_bytes()),
+            KeyValue::Text(text) => Some(text),
             _ => None,
         }
     }

@@ -1,7 +1,6 @@
 //! The status of each row of a batch: whether it stays, and whether it is ranked.
 
-use crate::formula::kept_rows;
-use crate::value::{Absence, DECLINED, RationalVector};
+use crate::value::{Absence, DECLINED, RationalVector, flagged_rows};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum RowStatus {
@@ -79,10 +78,14 @@ impl RowClassifier {
         self.listed(|status| status != RowStatus::LeftOut)
     }
 
-    /// The rows whose status is `wanted`, which [`RowStatus::Plain`] must be.
+    /// The rows whose status is `wanted`.
     pub(crate) fn listed(&self, wanted: impl Fn(RowStatus) -> bool) -> Vec<u32> {
         let all = Vec::from_iter(0..self.statuses.len() as u32);
-        if self.all_plain { all } else { kept_rows(&all, |row| wanted(self.statuses[row])) }
+        if self.all_plain && wanted(RowStatus::Plain) {
+            all
+        } else {
+            flagged_rows(&all, &Vec::from_iter(self.statuses.iter().map(|&it| wanted(it))))
+        }
     }
 
     /// The plain rows whose values are missing, each with why.

@@ -7,7 +7,7 @@ use crate::engine::aggregate::counters::Counters;
 use crate::engine::binding::rules::BoundRules;
 use crate::formula::{Evaluator, Expr, Needs, Target};
 use crate::table::{Batch, cells_with_labels};
-use crate::value::{Absence, DECLINED, RationalVector, Value};
+use crate::value::{Absence, RationalVector, Value, has_declined};
 use crate::{Error, Kernel};
 
 pub(crate) struct BatchScanner<'a> {
@@ -85,7 +85,7 @@ impl<'a> BatchScanner<'a> {
                     && values
                         .columns
                         .column(column)
-                        .is_some_and(|it| !it.known_states().contains(&DECLINED))
+                        .is_some_and(|it| !has_declined(&it.known_states()))
             };
             cells_with_labels(batch, *kernel, |column| !is_all_read(column)).into()
         };

@@ -13,7 +13,7 @@ use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
 use crate::formula::{Expr, Needs, Target};
 use crate::table::{Block, Origin, is_plain_text};
-use crate::value::{Absence, DECLINED, PRESENT, Value, Values};
+use crate::value::{Absence, DECLINED, PRESENT, Values};
 use crate::{Error, Options};
 
 /// Fewer rows than this are not worth sorting out.
@@ -153,7 +153,7 @@ fn key_column(scanner: &mut BatchScanner<'_>, at: usize, kept: &[u32]) -> Result
         if scanner.classifier.all_plain && vector.states.is_empty() && kept.len() == vector.len() {
             return Ok(KeyColumn::common(&vector.numerators, denominator));
         }
-        let mut own = vector.picked(kept);
+        let mut own = vector.only(kept);
         // A word for a missing mark may be a name among the keys of `--then`.
         let least_doubtful = if at < scanner.rules.by.len() { DECLINED } else { PRESENT + 1 };
         let is_unranked = |&at: &usize| scanner.status(kept[at] as usize) == RowStatus::Unranked;
@@ -170,7 +170,7 @@ fn key_column(scanner: &mut BatchScanner<'_>, at: usize, kept: &[u32]) -> Result
         Some(&Expr::Column(column))
             if !scanner.kernel.is_careful() && !reader.has_word_values(column) =>
         {
-            Some(column)
+            (!reader.schema.has_values(column)).then(|| scanner.batch.texts(column))
         }
         _ => None,
     };
@@ -180,10 +180,9 @@ fn key_column(scanner: &mut BatchScanner<'_>, at: usize, kept: &[u32]) -> Result
                 draft.push_number(&amount);
                 continue;
             }
-            if let Some(Value::Cell(_, text)) = cells.map(|it| scanner.batch.cell(row, it))
-                && is_plain_text(&text)
+            if let Some(text) = cells.as_ref().map(|it| it.get(row)).filter(|it| is_plain_text(it))
             {
-                draft.push_text(&text);
+                draft.push_text(text);
                 continue;
             }
         }

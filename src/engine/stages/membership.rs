@@ -50,6 +50,7 @@ pub(crate) struct Membership<'r> {
 #[derive(Default)]
 struct Found {
     names: KeyTable,
+    have_lookalikes: bool,
     counts: Vec<bool>,
     of_row: Vec<u32>,
     first_rows: Vec<u32>,
@@ -107,6 +108,7 @@ impl<'r> Membership<'r> {
     fn join_spellings(&self, found: &mut Found) -> Result<Option<(Merger, Note)>, Error> {
         let (rules, name) = (self.rules, |number| found.names.name(number));
         let names = Names::of(&found.names);
+        found.have_lookalikes = names.has_lookalikes(rules);
         let line_of = |number: u32| found.lines[number as usize];
         let meetings = || {
             Ok(Meetings {
@@ -293,6 +295,7 @@ impl RowStage for Membership<'_> {
             of_row: std::mem::take(&mut found.of_row).into(),
             first_rows: std::mem::take(&mut found.first_rows),
             unplaced: std::mem::take(&mut found.unplaced),
+            have_lookalikes: found.have_lookalikes,
             may_have_byes,
             ..Competitors::default()
         };

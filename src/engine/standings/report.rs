@@ -7,12 +7,12 @@ use crate::engine::binding::disclosure::is_published;
 use crate::engine::binding::output::Content;
 use crate::engine::binding::settings::TieStyle;
 use crate::engine::order::sorted_rows::Selection;
-use crate::formula::{Target, Type, kept_rows};
+use crate::formula::{Target, Type};
 use crate::table::{
     AppliedRule, Batch, CellReader, Column, Cursor, Group, Line, Page, Picks, Report, Role, Scores,
     Total, each_line, gathered_picks,
 };
-use crate::value::{Number, Style, Value, Values};
+use crate::value::{Number, Style, Value, Values, kept_rows};
 
 pub(crate) struct Ranked {
     pub(crate) ranking: Ranking,

@@ -17,9 +17,9 @@ use super::signature::{Arguments, ByColumn, Calculation, Takes};
 use super::typing::Type;
 use crate::Kernel;
 use crate::table::{FormatExample, read_column};
-use crate::value::Counts;
 use crate::value::{
-    Absence, DECLINED, Kind, Number, Operator, PRESENT, RationalVector, Scalar, Value,
+    Absence, Counts, DECLINED, Kind, Number, Operator, PRESENT, RationalVector, Scalar, Value,
+    has_declined,
 };
 
 /// `None` declines every row.
@@ -157,7 +157,7 @@ impl<'a> ColumnEvaluator<'a> {
                 states
                     .iter_mut()
                     .for_each(|it| *it = if *it == DECLINED { DECLINED } else { PRESENT });
-                states.truncate(if states.contains(&DECLINED) { rows } else { 0 });
+                states.truncate(if has_declined(&states) { rows } else { 0 });
                 Some(RationalVector::truths(truths, states))
             }
             Expr::RowNumber => RationalVector::gathered(Kind::Number, rows, |row| {
@@ -308,7 +308,7 @@ impl<'a> ColumnEvaluator<'a> {
             let states = self.presence(value)?;
             let is_missing = |state: u8| i64::from(state != PRESENT);
             counts.iter_mut().zip(&states).for_each(|(count, &state)| *count -= is_missing(state));
-            if states.contains(&DECLINED) {
+            if has_declined(&states) {
                 declined.resize(self.rows(), PRESENT);
                 let lanes = declined.iter_mut().zip(states).filter(|(_, own)| *own == DECLINED);
                 lanes.for_each(|(state, _)| *state = DECLINED);

@@ -246,7 +246,7 @@ impl<'a> ColumnEvaluator<'a> {
                 || Some([self.texts(&sides[0])?.trimmed(), self.texts(&sides[1])?.trimmed()]);
             let texts = texts.get_or_insert_with(read).as_ref()?;
             let is_known =
-                |side: usize| states[side] != DECLINED || is_plain_text(texts[side].text(row));
+                |side: usize| states[side] != DECLINED || is_plain_text(texts[side].get(row));
             (is_known(0) && is_known(1))
                 .then(|| i64::from(is_same(texts[0].get(row), texts[1].get(row))))
         };
@@ -266,12 +266,18 @@ impl<'a> ColumnEvaluator<'a> {
     }
 
     pub(super) fn same_text(&mut self, sides: &'a [Expr; 2]) -> Option<RationalVector> {
+        let Frame { program, reader, batch, .. } = self.frame;
+        if let (&Expr::Column(column), Expr::Text(text)) = (program.unnamed(&sides[0]), &sides[1])
+            && !reader.schema.has_values(column)
+            && let Some(truths) = batch.tested(column, |cell| cell.trim() == text.trim())
+        {
+            return Some(RationalVector::truths(truths, Vec::new()));
+        }
         let (left, right) = (self.texts(&sides[0])?.trimmed(), self.texts(&sides[1])?.trimmed());
         let mut truths = match &sides[1] {
             Expr::Text(text) => left.equal_to(text.trim().as_bytes()),
             _ => left.iter().zip(right.iter()).map(|(a, b)| is_same(a, b).into()).collect(),
         };
-        let Frame { program, reader, .. } = self.frame;
         for (side, texts) in sides.iter().zip([&right, &left]) {
             let has_values =
                 |part: &Expr| matches!(*part, Expr::Column(at) if reader.schema.has_values(at));

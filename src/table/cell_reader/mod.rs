@@ -20,7 +20,7 @@ use crate::base::text::excerpt;
 use crate::value::is_a_word;
 use crate::value::{
     Absence, Forms, Kind, Meaning, Question, Reading, Scalar, Side, Spelled, Style, Suffix, Value,
-    spell, spell_loosely, truth,
+    may_end_in_a_blank, spell, spell_loosely, truth,
 };
 use zones::Zones;
 
@@ -496,14 +496,17 @@ pub(crate) fn is_missing_word(text: &str) -> bool {
 
 /// Whether a cell shows at a glance that it is text, unless `--value` says otherwise, and has no padding.
 #[inline]
-pub(crate) fn is_plain_text(cell: &str) -> bool {
+pub(crate) fn is_plain_text(cell: &[u8]) -> bool {
+    let text = || str::from_utf8(cell).unwrap_or_default();
     // The words for missing marks and for truths are short, and start with one of a few letters.
     let means_more = || {
         cell.len() <= 6
-            && matches!(cell.as_bytes()[0] | 0x20, b'a' | b'd' | b'f' | b'n' | b't' | b'y')
-            && (is_missing_word(cell) || truth(cell).is_some())
+            && matches!(cell[0] | 0x20, b'a' | b'd' | b'f' | b'n' | b't' | b'y')
+            && (is_missing_word(text()) || truth(text()).is_some())
     };
-    is_a_word(cell) && !means_more() && !cell.ends_with(char::is_whitespace)
+    is_a_word(cell)
+        && !means_more()
+        && !(may_end_in_a_blank(cell) && text().ends_with(char::is_whitespace))
 }
 
 #[cfg(test)]
@@ -513,8 +516,8 @@ mod tests {
     #[test]
     fn no_word_with_a_meaning_is_plain_text() {
         for word in MISSING_WORDS.into_iter().chain(["true", "FALSE", "Yes", "no", "NA  \t   "]) {
-            assert!(!is_plain_text(word), "{word}");
+            assert!(!is_plain_text(word.as_bytes()), "{word}");
         }
-        assert!(is_plain_text("Natasha") && is_plain_text("P01"));
+        assert!(is_plain_text(b"Natasha") && is_plain_text(b"P01"));
     }
 }

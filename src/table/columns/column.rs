@@ -1,14 +1,15 @@
 //! One column of a kept table: where each of its cells lies. To stack, to join or to make sides is
 //! only to say that anew.
 
+use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::picks::NO_ROW;
+use super::picks::{NO_ROW, Picks};
 use super::stretches::Stretches;
 use crate::table::records::{Records, Segment};
 use crate::table::typed::Chunk;
-use crate::value::Value;
+use crate::value::{RationalVector, Value};
 
 #[derive(Clone)]
 pub(crate) struct TableColumn {
@@ -25,9 +26,16 @@ enum Cells {
     Typed(Arc<Stretches<Chunk>>),
     /// Each part has the number of the chunks before it.
     Stacked(Arc<Stretches<(TableColumn, usize)>>),
-    Picked(Arc<TableColumn>, Arc<[u32]>),
+    Picked(Arc<Whole>, Arc<[u32]>),
     /// A row of the first, a row of the second, and so on.
     InTurn(Arc<[TableColumn; 2]>),
+}
+
+/// A column that another picks from. What is read of all its cells is kept, as they are picked in no order.
+pub(super) struct Whole {
+    pub(super) column: TableColumn,
+    pub(super) words: OnceLock<Vec<i64>>,
+    pub(super) values: OnceLock<Option<RationalVector>>,
 }
 
 /// Where one cell lies.
@@ -82,7 +90,8 @@ impl TableColumn {
 
     /// The column of these rows, among which [`NO_ROW`] may be.
     pub(crate) fn picked(&self, rows: &Arc<[u32]>) -> Self {
-        Self { cells: Cells::Picked(self.clone().into(), rows.clone()), rows: rows.len(), ..*self }
+        let whole = Whole { column: self.clone(), words: OnceLock::new(), values: OnceLock::new() };
+        Self { cells: Cells::Picked(whole.into(), rows.clone()), rows: rows.len(), ..*self }
     }
 
     /// A row of the first, a row of the second, and so on.
@@ -115,7 +124,7 @@ impl TableColumn {
                     chunks_before += stack.parts[part].1;
                 }
                 Cells::Picked(_, rows) if rows[row] == NO_ROW => return Place::Nowhere,
-                Cells::Picked(whole, rows) => (column, row) = (whole, rows[row] as usize),
+                Cells::Picked(whole, rows) => (column, row) = (&whole.column, rows[row] as usize),
                 Cells::InTurn(both) => {
                     chunks_before += row % 2 * both[0].chunk_count;
                     (column, row) = (&both[row % 2], row / 2);
@@ -150,16 +159,37 @@ impl TableColumn {
                 a.starts == b.starts && a.parts.iter().zip(&b.parts).all(|(a, b)| a.0.follows(&b.0))
             }
             (Cells::Picked(a, own), Cells::Picked(b, rows)) => {
-                Arc::ptr_eq(own, rows) && a.follows(b)
+                Arc::ptr_eq(own, rows) && a.column.follows(&b.column)
             }
             (Cells::InTurn(a), Cells::InTurn(b)) => a[0].follows(&b[0]) && a[1].follows(&b[1]),
             _ => false,
         }
     }
 
-    /// The rows at which its chunks start, if they are just those of one input.
-    pub(in crate::table) fn chunk_starts(&self) -> &[usize] {
-        if let Cells::Typed(chunks) = &self.cells { &chunks.starts } else { &[] }
+    /// If it picks much of another column, as a join does: that, and the places there of these rows.
+    pub(super) fn partners(&self, rows: &Picks) -> Option<(&Whole, Cow<'_, [u32]>)> {
+        let Cells::Picked(whole, all) = &self.cells else { return None };
+        (2 * all.len() >= whole.column.rows).then(|| (&**whole, rows.of(all)))
+    }
+
+    /// Its rows, up to so many at a time. Those within one chunk are the quickest to read.
+    pub(in crate::table) fn blocks(
+        &self,
+        most: usize,
+    ) -> impl Iterator<Item = Range<usize>> + use<> {
+        let starts = match &self.cells {
+            Cells::Sheet(sheet, _) => &sheet.starts[..],
+            Cells::Typed(chunks) => &chunks.starts,
+            _ => &[],
+        };
+        let cuts = match (1..=self.rows / 256).contains(&starts.len()) {
+            true => starts.to_vec(),
+            false => vec![0, self.rows],
+        };
+        (1..cuts.len()).flat_map(move |at| {
+            let (start, end) = (cuts[at - 1], cuts[at]);
+            (start..end).step_by(most).map(move |start| start..end.min(start + most))
+        })
     }
 
     /// Whether the two are one column of a sheet, or of a stack.
@@ -205,7 +235,7 @@ impl TableColumn {
                 Cells::Sheet(..) => has_sheets = true,
                 Cells::Typed(own) => chunks.extend(&own.parts),
                 Cells::Stacked(stack) => pending.extend(stack.parts.iter().rev().map(|it| &it.0)),
-                Cells::Picked(whole, _) => pending.push(whole),
+                Cells::Picked(whole, _) => pending.push(&whole.column),
                 Cells::InTurn(both) => pending.extend(both.iter().rev()),
             }
         }

@@ -11,6 +11,7 @@ use std::ops::Range;
 
 pub(crate) use column::TableColumn;
 pub(crate) use picks::{NO_ROW, Picks};
+pub(crate) use reading::BLOCK_ROWS;
 
 use super::records::Records;
 use super::typed::Chunk;
@@ -120,9 +121,8 @@ impl Columns {
         self.all[column].texts(rows)
     }
 
-    /// The same, but a number of JSON may be as it is written.
-    pub(super) fn numerals(&self, rows: &Picks, column: usize) -> TextVector<'_> {
-        self.all[column].numerals(rows)
+    pub(super) fn words(&self, rows: &Picks, column: usize) -> Vec<i64> {
+        self.all[column].words(rows)
     }
 
     /// Some columns of these rows as CSV, in as few pieces as their cells lie in.

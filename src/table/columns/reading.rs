@@ -1,15 +1,34 @@
 //! Reading some rows of a column at once. [`TableColumn::cell`] is the plain twin.
 
+use std::ops::Range;
+
 use super::column::{Place, Reach, TableColumn};
 use super::picks::Picks;
 use crate::base::output::push_part;
 use crate::base::vector::prefetch;
+use crate::table::packed_cells::word;
 use crate::table::records::{Records, needs_quotes, push_cell};
 use crate::table::typed::Chunk;
-use crate::value::{RationalVector, Style, TextVector};
+use crate::value::{Absence, RationalVector, Style, TextVector, Values, has_declined};
+
+/// How many rows are worked on at a time, unless they are very wide or came in blocks of a sheet.
+pub(crate) const BLOCK_ROWS: usize = 2048;
 
 /// Scattered cells are sent for this many rows ahead, and what says where they lie twice as far.
 const AHEAD: usize = 16;
+
+/// The records that hold these rows of both columns, and the columns' numbers there.
+fn in_one_sheet<'t>(
+    both: &'t [TableColumn; 2],
+    rows: &Range<usize>,
+) -> Option<(Records<'t>, [usize; 2])> {
+    match both.each_ref().map(|side| side.reach(rows.clone())) {
+        [Reach::Sheet(own, first), Reach::Sheet(other, second)] => {
+            std::ptr::eq(own.bytes(), other.bytes()).then_some((own, [first, second]))
+        }
+        _ => None,
+    }
+}
 
 impl TableColumn {
     fn reach_of(&self, rows: &Picks) -> Reach<'_> {
@@ -80,13 +99,13 @@ impl TableColumn {
         let at_once = match self.reach_of(rows) {
             Reach::Sheet(records, column) => Some(records.texts(column)),
             Reach::Typed(chunk, rows) => chunk.texts(rows),
-            Reach::InTurn([first, second], rows) if first.is_same_as(second) => {
-                Some(first.texts(&Picks::Range(rows)).doubled())
-            }
-            Reach::InTurn(both, rows) => {
-                let rows = Picks::Range(rows);
-                Some(TextVector::in_turn(both.each_ref().map(|side| side.texts(&rows))))
-            }
+            Reach::InTurn(both, rows) => Some(match in_one_sheet(both, &rows) {
+                Some((records, columns)) => records.texts_in_turn(columns),
+                None => {
+                    let rows = Picks::Range(rows);
+                    TextVector::in_turn(both.each_ref().map(|side| side.texts(&rows)))
+                }
+            }),
             Reach::Scattered => self.stored_texts(rows),
         };
         let printed = || Some(self.vector(rows)?.printed(Style::PLAIN));
@@ -101,12 +120,41 @@ impl TableColumn {
         })
     }
 
-    /// The same, but a number of JSON may be as it is written.
-    pub(super) fn numerals(&self, rows: &Picks) -> TextVector<'_> {
+    /// What `value` makes of each cell's span, if all lie in one text. Quotes within a cell stay doubled.
+    #[inline(always)]
+    pub(in crate::table) fn by_span<T: Copy + Default>(
+        &self,
+        rows: &Picks,
+        value: impl Fn(&[u8], usize, usize) -> T + Copy,
+    ) -> Option<Vec<T>> {
         match self.reach_of(rows) {
+            Reach::Sheet(records, column) => Some(records.by_span([column], value)),
+            Reach::InTurn(both, rows) => {
+                in_one_sheet(both, &rows).map(|(records, columns)| records.by_span(columns, value))
+            }
+            _ => None,
+        }
+    }
+
+    /// Each cell's [`word`]. A number of JSON may be as it is written.
+    pub(super) fn words(&self, rows: &Picks) -> Vec<i64> {
+        if let Some(words) = self.by_span(rows, word) {
+            return words;
+        }
+        if let Some((whole, rows)) = self.partners(rows) {
+            let read = |rows| whole.column.words(&Picks::Range(rows));
+            let all = whole
+                .words
+                .get_or_init(|| whole.column.blocks(BLOCK_ROWS).flat_map(read).collect());
+            let gap = word(b"", 0, 0);
+            return rows.iter().map(|&row| all.get(row as usize).copied().unwrap_or(gap)).collect();
+        }
+        let texts = match self.reach_of(rows) {
             Reach::Typed(Chunk::Texts(texts), rows) => texts.written(rows),
             _ => self.texts(rows),
-        }
+        };
+        let text = &*texts.bytes;
+        texts.spans.iter().map(|&[start, end]| word(text, start, end)).collect()
     }
 
     /// Its cells as CSV, each with those of the `width - 1` columns that [follow](Self::follows) it.
@@ -150,6 +198,9 @@ impl TableColumn {
                 RationalVector::in_turn([&first.vector(&rows)?, &second.vector(&rows)?])
             }
             Reach::Scattered => {
+                if let Some(vector) = self.looked_up(rows) {
+                    return Some(vector);
+                }
                 let cell = |&row: &u32| match self.place(row as usize) {
                     Place::Typed(Chunk::Empty(_), ..) | Place::Nowhere => Some(None),
                     Place::Typed(chunk, _, row) if !chunk.holds_text() => {
@@ -162,15 +213,29 @@ impl TableColumn {
         }
     }
 
+    /// The same for a joined column, from the values of all rows of its file.
+    fn looked_up(&self, rows: &Picks) -> Option<RationalVector> {
+        let (whole, rows) = self.partners(rows)?;
+        let read = || {
+            let mut all = Values::default();
+            for rows in whole.column.blocks(BLOCK_ROWS) {
+                let vector = whole.column.vector(&Picks::Range(rows));
+                all.append(Values::of_vector(vector.filter(|it| !has_declined(&it.states))?));
+            }
+            all.into_vector()
+        };
+        let mut vector = whole.values.get_or_init(read).as_ref()?.picked(&rows);
+        for state in vector.states.iter_mut().filter(|state| **state == Absence::NO_VALUE.0) {
+            *state = Absence::EMPTY.0;
+        }
+        Some(vector)
+    }
+
     /// The records that hold all of these cells, if any do.
     pub(super) fn records(&self, rows: &Picks) -> Option<Records<'_>> {
         match self.reach_of(rows) {
             Reach::Sheet(records, _) => Some(records),
-            Reach::InTurn([first, second], rows) => {
-                let rows = Picks::Range(rows);
-                let (first, second) = (first.records(&rows)?, second.records(&rows)?);
-                std::ptr::eq(first.bytes(), second.bytes()).then_some(first)
-            }
+            Reach::InTurn(both, rows) => in_one_sheet(both, &rows).map(|it| it.0),
             _ => None,
         }
     }

@@ -176,15 +176,15 @@ impl<'a> Records<'a> {
     /// Fills `out` with what `value` makes of where each cell of a column starts and ends, within
     /// its quotes.
     #[inline(always)]
-    pub(super) fn fill_by_span<T>(
+    fn fill_by_span<'o, T: 'o>(
         &self,
         column: usize,
-        out: &mut [T],
+        out: impl Iterator<Item = &'o mut T>,
         value: impl Fn(usize, usize) -> T,
     ) {
         let trailing = usize::from(self.has_returns && column + 1 == self.stride);
         let rows = |from: usize| self.ends[from..].chunks_exact(self.stride);
-        let cells = out.iter_mut().zip(rows(0).zip(rows(1)));
+        let cells = out.zip(rows(0).zip(rows(1)));
         if matches!(self.quotes, Quotes::None | Quotes::Everywhere) {
             let quote = u32::from(self.quotes == Quotes::Everywhere);
             let (lead, trail) = (1 + quote, trailing as u32 + quote);
@@ -203,13 +203,43 @@ impl<'a> Records<'a> {
         }
     }
 
+    /// What `value` makes of the text and of each cell's span there, for each of some `columns` in turn.
+    #[inline(always)]
+    pub(super) fn by_span<T: Copy + Default, const N: usize>(
+        &self,
+        columns: [usize; N],
+        value: impl Fn(&[u8], usize, usize) -> T + Copy,
+    ) -> Vec<T> {
+        let (text, mut found) = (self.bytes(), vec![T::default(); N * self.rows]);
+        for (at, column) in columns.into_iter().enumerate() {
+            let own = found.as_chunks_mut::<N>().0.iter_mut().map(|row| &mut row[at % N]);
+            self.fill_by_span(
+                column,
+                own,
+                #[inline(always)]
+                |start, end| value(text, start, end),
+            );
+        }
+        found
+    }
+
+    /// The cells of two columns in turn.
+    pub(super) fn texts_in_turn(&self, columns: [usize; 2]) -> TextVector<'a> {
+        match self.has_inner_quotes {
+            true => TextVector::in_turn(columns.map(|column| self.texts(column))),
+            false => {
+                let spans = self.by_span(columns, |_, start, end| [start, end]);
+                TextVector { bytes: self.bytes().into(), spans }
+            }
+        }
+    }
+
     /// All cells of a column.
     pub(super) fn texts(&self, column: usize) -> TextVector<'a> {
         if self.has_inner_quotes {
             return TextVector::written(self.rows, |row, out| self.push_text(out, row, column));
         }
-        let mut spans = vec![[0; 2]; self.rows];
-        self.fill_by_span(column, &mut spans, |start, end| [start, end]);
+        let spans = self.by_span([column], |_, start, end| [start, end]);
         TextVector { bytes: self.bytes().into(), spans }
     }
 

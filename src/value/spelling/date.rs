@@ -11,16 +11,17 @@ const MONTHS: &str =
 
 /// Full-width letters are let through, as they may spell one.
 #[inline]
-pub(super) fn may_start_with_a_month(text: &str) -> bool {
-    let Some(start) = text.as_bytes().first_chunk::<3>() else { return false };
-    let is_month = || {
-        let starts = b"janfebmaraprmayjunjulaugsepoctnovdec".as_chunks().0;
-        starts.contains(&start.map(|letter| letter.to_ascii_lowercase()))
+pub(super) fn may_start_with_a_month(text: &[u8]) -> bool {
+    let Some(&[first, second, third]) = text.first_chunk() else { return false };
+    let start = u32::from_le_bytes([first, second, third, 0].map(|it| it.to_ascii_lowercase()));
+    let months: [u32; 12] =
+        bytemuck::cast(*b"jan\0feb\0mar\0apr\0may\0jun\0jul\0aug\0sep\0oct\0nov\0dec\0");
+    let is_wide = || {
+        [second, third].iter().all(|it| it.is_ascii_alphabetic() || *it >= 0x80)
+            && b"adfjmnos".contains(&(first | 0x20))
     };
-    let is_word = start[1..].iter().all(|it| it.is_ascii_alphabetic() || *it >= 0x80);
-    is_word
-        && matches!(start[0] | 0x20, b'a' | b'd' | b'f' | b'j' | b'm' | b'n' | b'o' | b's')
-        && (start.contains(&0xEF) || is_month())
+    months.iter().fold(false, |any, &month| any | (u32::from_le(month) == start))
+        || ((second == 0xEF) | (third == 0xEF)) && is_wide()
 }
 
 /// The text that is still to be read.

@@ -10,9 +10,9 @@ const CLOCK_UNITS: [(char, i64); 3] = [('H', 3600), ('M', 60), ('S', 1)];
 
 /// Full-width letters are let through, as they may spell one.
 #[inline]
-pub(super) fn may_be_one(text: &str) -> bool {
+pub(super) fn may_be_one(text: &[u8]) -> bool {
     matches!(
-        text.as_bytes(),
+        text,
         [b'P', b'T' | b'-' | b'0'..=b'9' | 0x80.., .., b'W' | b'D' | b'H' | b'M' | b'S' | 0x80..]
     )
 }

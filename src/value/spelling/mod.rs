@@ -170,7 +170,9 @@ pub(crate) fn spell(text: &str) -> Result<Option<Spelled>, Unworkable> {
 }
 
 fn spell_in_full(text: &str) -> Result<Option<Spelled>, Unworkable> {
-    if !text.bytes().any(|byte| byte.is_ascii_digit() || byte == 0xEF) || plain::is_a_word(text) {
+    if !text.bytes().any(|byte| byte.is_ascii_digit() || byte == 0xEF)
+        || plain::is_a_word(text.as_bytes())
+    {
         return Ok(None);
     }
     let text = narrowed(text);
@@ -182,7 +184,7 @@ fn spell_in_full(text: &str) -> Result<Option<Spelled>, Unworkable> {
 /// For text that [`spell`] makes nothing of, where only a number, a duration or a date will do.
 /// Anywhere else, such a cell stays text.
 pub(crate) fn spell_loosely(text: &str) -> Option<(Spelled, Option<Suffix>)> {
-    if plain::is_a_word(text) { None } else { loose::spell(&narrowed(text)) }
+    if plain::is_a_word(text.as_bytes()) { None } else { loose::spell(&narrowed(text)) }
 }
 
 /// How many digits a number is written with, from its first to its last that is not 0.

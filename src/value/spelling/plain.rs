@@ -2,15 +2,17 @@
 //! module is the plain twin.
 
 use super::{Forms, Meaning, Question, Side, Spelled, date, iso_duration};
-use crate::value::scalar::EPOCH;
 use crate::value::{Kind, Number, Scalar};
 
 /// Whether the text is sure to be no number, duration or date, however loosely it is read.
 #[inline]
-pub(crate) fn is_a_word(text: &str) -> bool {
-    text.starts_with(|it: char| it.is_alphabetic() && it < '\u{FF00}')
-        && !date::may_start_with_a_month(text)
-        && !iso_duration::may_be_one(text)
+pub(crate) fn is_a_word(text: &[u8]) -> bool {
+    let is_a_letter = |it: char| it.is_alphabetic() && it < '\u{FF00}';
+    let starts_with_a_letter = match text.first() {
+        Some(0x80..) => str::from_utf8(text).is_ok_and(|text| text.starts_with(is_a_letter)),
+        first => first.is_some_and(u8::is_ascii_alphabetic),
+    };
+    starts_with_a_letter && !date::may_start_with_a_month(text) && !iso_duration::may_be_one(text)
 }
 
 /// The number whose eight digits are the word's bytes, from the lowest. Neighbours are joined in pairs,
@@ -153,7 +155,8 @@ fn plain_date(date: &[u8]) -> Option<(Number, bool)> {
         }
         _ => return None,
     };
-    let seconds = day.ok()?.duration_since(EPOCH).as_secs() + (hour * 60 + minute) * 60 + second;
+    let midnight = jiff::tz::Offset::UTC.to_timestamp(day.ok()?.into()).ok()?;
+    let seconds = midnight.as_second() + (hour * 60 + minute) * 60 + second;
     Some((Number::whole(seconds), !time.is_empty()))
 }
 
@@ -231,7 +234,7 @@ mod tests {
         ) {
             let narrow = narrowed(&text);
             let is_read = numeral::spell(&narrow).unwrap().or(date::spell(&narrow)).is_some() || loose::spell(&narrow).is_some();
-            prop_assert!(!(is_a_word(&text) && is_read));
+            prop_assert!(!(is_a_word(text.as_bytes()) && is_read));
         }
     }
 
@@ -253,6 +256,8 @@ mod tests {
             )
             .is_some())
         );
-        assert!(is_a_word("P0001") && is_a_word("Élodie 2") && !is_a_word("May 5, 2020"));
+        assert!(
+            is_a_word(b"P0001") && is_a_word("Élodie 2".as_bytes()) && !is_a_word(b"May 5, 2020")
+        );
     }
 }

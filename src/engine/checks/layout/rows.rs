@@ -14,7 +14,6 @@ use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
 use crate::engine::standings::ranking::Ranking;
-use crate::formula::kept_rows;
 
 struct OddRows<'r> {
     rules: &'r BoundRules,
@@ -67,7 +66,7 @@ impl RowStage for OddRows<'_> {
         if scanner.classifier.all_plain {
             return Ok(None);
         }
-        let unranked = kept_rows(&batch.all_rows(), |row| !scanner.status(row).is_ranked());
+        let unranked = scanner.classifier.listed(|status| !status.is_ranked());
         let mut is_set_aside = |&row: &usize| match scanner.status(row) {
             RowStatus::Unranked => is_dealt_with(scanner, row),
             status => status == RowStatus::LeftOut,

@@ -11,7 +11,7 @@ use crate::engine::scan::classifier::RowStatus;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage};
 use crate::formula::{Expr, Program, as_typed};
-use crate::value::{Dictionary, Value};
+use crate::value::Value;
 
 /// The texts that the rules compare one column with.
 struct Compared<'r> {
@@ -96,7 +96,7 @@ impl Compared<'_> {
                 !self.texts.contains(&cell.trim()) && self.texts.iter().any(may_be_alike);
             may_be_a_slip.then(|| self.texts.iter().copied().find(is_alike))?
         };
-        let dictionary = Dictionary::of(&texts);
+        let dictionary = batch.dictionary(self.column, &texts);
         let lookalikes = dictionary.map(&texts, lookalike);
         for row in 0..if lookalikes.iter().any(Option::is_some) { batch.len() } else { 0 } {
             // A typed value equals any spelling of itself.

@@ -1,5 +1,6 @@
 //! Finding, among the distinct names of a column, those that are one.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use super::likeness::{Holds, Likeness, is_code, likeness, push_loosest};
@@ -22,15 +23,16 @@ pub(in crate::engine) struct Names<'a> {
     /// Those of the second are numbered on from the first's.
     tables: [&'a KeyTable; 2],
     count: usize,
+    sets: OnceCell<Vec<Vec<u32>>>,
 }
 
 impl<'a> Names<'a> {
     pub(in crate::engine) fn of(table: &'a KeyTable) -> Self {
-        Self { tables: [table; 2], count: table.len() }
+        Self { tables: [table; 2], count: table.len(), sets: OnceCell::new() }
     }
 
     pub(super) fn of_both(tables: [&'a KeyTable; 2]) -> Self {
-        Self { tables, count: tables[0].len() + tables[1].len() }
+        Self { tables, count: tables[0].len() + tables[1].len(), sets: OnceCell::new() }
     }
 
     pub(super) fn name(&self, number: u32) -> &'a [u8] {
@@ -94,6 +96,16 @@ impl<'a> Names<'a> {
         sets.into_values().collect()
     }
 
+    /// The same, unless the check is off.
+    fn checked_sets(&self, rules: &BoundRules) -> &[Vec<u32>] {
+        self.sets
+            .get_or_init(|| if rules.checks(&SPELLING) { self.lookalikes() } else { Vec::new() })
+    }
+
+    pub(in crate::engine) fn has_lookalikes(&self, rules: &BoundRules) -> bool {
+        !self.checked_sets(rules).is_empty()
+    }
+
     /// What each part's column holds. `are_numbers` tells those that the rules read as numbers.
     pub(super) fn columns(&self, are_numbers: impl IntoIterator<Item = bool>) -> Vec<Holds> {
         let sample = 0..SAMPLED_NAMES.min(self.count as u32);
@@ -129,14 +141,14 @@ impl<'a> Names<'a> {
         meetings: impl FnOnce() -> Result<Meetings, Error>,
         line_of: impl Fn(u32) -> u64,
     ) -> Result<Option<Merger>, Error> {
-        let sets = if rules.checks(&SPELLING) { self.lookalikes() } else { Vec::new() };
+        let sets = self.checked_sets(rules);
         if sets.is_empty() {
             return Ok(None);
         }
         let is_read = |column: &&Formula| matches!(*rules.program.unnamed(&column.expr), Expr::Column(at) if by_value && rules.program.read_columns[at]);
-        let (holds, met) = (self.columns(columns.iter().map(is_read)), meetings()?.among(&sets));
+        let (holds, met) = (self.columns(columns.iter().map(is_read)), meetings()?.among(sets));
         let mut pairs = Vec::new();
-        for set in &sets {
+        for set in sets {
             let mut distinct: Vec<u32> = Vec::new();
             for &number in set {
                 let alike =

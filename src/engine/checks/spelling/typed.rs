@@ -31,7 +31,8 @@ fn other_spelling(table: &Table, column: usize) -> Option<Error> {
     let reader = CellReader::new(&table.schema);
     (0..columns.rows()).find_map(|row| {
         let Value::Cell(_, text) = columns.cell(row, column) else { return None };
-        let value = (!is_plain_text(&text)).then(|| reader.as_typed(Some(column), &text))??;
+        let value =
+            (!is_plain_text(text.as_bytes())).then(|| reader.as_typed(Some(column), &text))??;
         let printed = value.shown(Style::PLAIN);
         (printed != text.trim() && all_typed.contains(&printed)).then(|| {
             let doubt = format!(" may be the value {printed} of an input with types");

@@ -14,11 +14,9 @@ use crate::engine::scan::classifier::RowStatus;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
-use crate::formula::{
-    is_named_like_a_finish, is_named_like_a_place, is_named_like_a_time, kept_rows,
-};
+use crate::formula::{is_named_like_a_finish, is_named_like_a_place, is_named_like_a_time};
 use crate::table::{Status, has_status_after_name, name_words, status_in};
-use crate::value::{Kind, Value};
+use crate::value::{Kind, Value, kept_rows};
 
 /// A column with more unknown words than this holds reasons or categories.
 const MOST_UNKNOWN_WORDS: usize = 3;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::value_at;
 use crate::engine::scan::scanner::BatchScanner;
-use crate::value::{DECLINED, RationalVector};
+use crate::value::{RationalVector, has_declined};
 
 /// A column of marks. In a table of matches, each side's is one.
 #[derive(Clone, Copy)]
@@ -59,8 +59,7 @@ impl Tally {
 
     /// That of some rows, if the vector has all their values over one denominator.
     fn of_lanes(vector: &RationalVector, rows: Range<usize>, step: usize) -> Option<Self> {
-        let denominator =
-            vector.common_denominator().filter(|_| !vector.states.contains(&DECLINED))?;
+        let denominator = vector.common_denominator().filter(|_| !has_declined(&vector.states))?;
         if !vector.kind.is_amount() {
             return Some(Self::EMPTY);
         }

@@ -20,7 +20,7 @@ use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
 use crate::formula::Expr;
 use crate::table::CellReader;
-use crate::value::{DECLINED, Forms, Number, Scalar, Style};
+use crate::value::{Forms, Number, Scalar, Style, has_declined};
 use clock::{CellPlace, Clock, Time};
 use meetings::{Meetings, all_parts};
 
@@ -125,7 +125,7 @@ impl Clocks<'_> {
         let deadlines =
             || self.deadlines.iter().enumerate().filter(|(_, deadline)| deadline.column == column);
         let is_all_alike = vector.is_some_and(|vector| {
-            !vector.known_states().contains(&DECLINED)
+            !has_declined(&vector.known_states())
                 && deadlines().all(|(_, deadline)| deadline.time.kind == vector.kind)
         });
         let (batch, reader) = (scanner.batch, &self.rules.reader);

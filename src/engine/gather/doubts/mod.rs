@@ -2,6 +2,7 @@
 
 mod repeats;
 
+use super::groups::is_among;
 use super::passes::World;
 use crate::Error;
 use crate::base::message::{message, option};
@@ -9,10 +10,6 @@ use crate::base::note::Note;
 use crate::base::text::one_line;
 use crate::formula::{Formula, Gathering, How, Level};
 use crate::value::NO_GROUP;
-
-fn is_among(column: &Formula, columns: &[Formula]) -> bool {
-    columns.iter().any(|other| format!("{:?}", other.expr) == format!("{:?}", column.expr))
-}
 
 impl World<'_> {
     pub(in crate::engine) fn doubts(

@@ -1,9 +1,9 @@
 //! Refusing a value of a group, or of a competitor, that a function takes once for each of its rows.
 
-use super::is_among;
 use crate::Error;
 use crate::base::message::{line, message};
 use crate::base::text::one_line;
+use crate::engine::gather::groups::is_among;
 use crate::engine::gather::passes::{Through, World};
 use crate::formula::{Expr, Formula, Gathering, How, Level, Program, Reducer, Reduction, Type};
 use crate::value::{Combine, Operator, Value};
@@ -240,11 +240,13 @@ impl World<'_> {
         let is_nothing = |value: &Value<'_>| {
             adds_up(gathering) && matches!(value, Value::Scalar(scalar) if scalar.amount.is_zero())
         };
-        let mut repeated = None;
+        // Most often the first batch shows that the values differ, and other threads would only run ahead.
+        let options = self.options.threads(std::num::NonZeroUsize::MIN);
+        let (alone, mut repeated) = (World { options: &options, ..self.afresh() }, None);
         for (at, value) in values.iter().enumerate() {
             let mut firsts = foldhash::HashMap::<u32, Value<'static>>::default();
             let (mut seen, mut do_agree) = (foldhash::HashMap::default(), true);
-            let outcome = self.pass(
+            let outcome = alone.pass(
                 Through { over, filters: &gathering.filters, only: units },
                 &[value],
                 |values, formulas, members| {
