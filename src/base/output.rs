@@ -38,6 +38,43 @@ pub(crate) fn push_digits(buffer: &mut Vec<u8>, number: impl itoa::Integer) {
     buffer.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
 }
 
+/// Room at the end of a buffer, which is filled from its start.
+pub(crate) struct Filler<'b> {
+    buffer: &'b mut [u8],
+    /// How long the buffer is so far.
+    pub(crate) end: usize,
+}
+
+impl Filler<'_> {
+    /// Appends `bytes[part]`. Up to `MOST` bytes are copied as that many, which needs no call.
+    #[inline(always)]
+    pub(crate) fn push<const MOST: usize>(&mut self, bytes: &[u8], [start, end]: [usize; 2]) {
+        let room = self.buffer.get_mut(self.end..self.end + MOST);
+        match (room, bytes.get(start..start + MOST)) {
+            (Some(room), Some(window)) if end - start <= MOST => room.copy_from_slice(window),
+            _ => self.buffer[self.end..][..end - start].copy_from_slice(&bytes[start..end]),
+        }
+        self.end += end - start;
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_byte(&mut self, byte: u8) {
+        self.buffer[self.end] = byte;
+        self.end += 1;
+    }
+}
+
+/// Lets `write` append up to `most` bytes. That is quicker than to lengthen the buffer for each part.
+#[inline(always)]
+pub(crate) fn fill(buffer: &mut Vec<u8>, most: usize, write: impl FnOnce(&mut Filler<'_>)) {
+    let end = buffer.len();
+    buffer.resize(end + most + 64, 0);
+    let mut filler = Filler { buffer, end };
+    write(&mut filler);
+    let end = filler.end;
+    buffer.truncate(end);
+}
+
 /// Appends `bytes[part]`. A short part is copied as 32 bytes and cut back, which needs no call.
 #[inline(always)]
 pub(crate) fn push_part(out: &mut Vec<u8>, bytes: &[u8], part: Range<usize>) {

@@ -16,7 +16,7 @@ use super::standings::details::Details;
 use super::standings::ranking::Ranking;
 use super::standings::report::Ranked;
 use crate::formula::Needs;
-use crate::table::Source;
+use crate::table::{Source, Table};
 use crate::{Error, Options};
 
 /// What the passes over a whole table found before its rows, or its competitors, are ranked.
@@ -64,10 +64,10 @@ pub(super) fn rank_rows(
 
 /// Finds which rows count, and with `--each` whose they are. It then also checks them, as the
 /// ranking will see only one row of each competitor.
-/// `rows` is their number, if they are kept.
+/// `table` has the rows, if they are kept.
 pub(super) fn find_competitors(
     source: impl Source,
-    rows: Option<usize>,
+    table: Option<&Table>,
     rules: &BoundRules,
     listed_apart: &[Vec<u8>],
     options: &Options,
@@ -94,7 +94,7 @@ pub(super) fn find_competitors(
         .iter()
         .filter(|it| rules.program.has_competitors && !it.condition.gathers);
     pass.extend(of_rows.map(|it| Box::new(Require(it)) as Box<dyn RowStage>));
-    pass.push(Box::new(Membership::new(rules, rows, listed_apart)));
+    pass.push(Box::new(Membership::new(rules, (table, *options), listed_apart)));
     scan(source, pass, rules, &[], options)
 }
 

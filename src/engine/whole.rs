@@ -136,7 +136,7 @@ fn prepare(
     if rules.program.has_competitors || !rules.program.gatherings.is_empty() {
         let listed_apart = joins.listed_apart();
         let find = |rules: &BoundRules| {
-            find_competitors(&table, Some(table.len()), rules, &listed_apart, options)
+            find_competitors(&table, Some(&table), rules, &listed_apart, options)
         };
         let mut collector = find(rules)?;
         if collector.competitors.may_have_byes

@@ -5,14 +5,14 @@ use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use crate::table::Picks;
-use crate::value::{Absence, Approximations, DECLINED, Kind, Value, Values};
+use crate::value::{Approximations, DECLINED, Kind, Value, Values};
 
 pub(crate) struct Held {
     pub(crate) values: Values,
     /// By row: which of the values is its. Without this, each row has its own.
     pub(crate) groups: Option<Arc<Vec<u32>>>,
-    /// The values as floats or else as states, once they have been asked for so.
-    floats: OnceLock<Vec<Result<f64, u8>>>,
+    /// The values as floats, once they have been asked for so.
+    floats: OnceLock<Approximations>,
 }
 
 /// All that formulas can ask of the table beyond their batch.
@@ -42,13 +42,8 @@ impl Held {
             Value::Missing(absence) => Err(absence.0),
             _ => Err(DECLINED),
         };
-        let (floats, places) = (
-            self.floats.get_or_init(|| (0..self.values.len()).map(float).collect()),
-            self.places(ids),
-        );
-        Approximations::gathered(places.len(), |row| {
-            floats.get(places[row] as usize).copied().unwrap_or(Err(Absence::NO_VALUE.0))
-        })
+        let all = self.floats.get_or_init(|| Approximations::gathered(self.values.len(), float));
+        all.picked(&self.places(ids))
     }
 
     #[inline]

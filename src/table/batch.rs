@@ -122,6 +122,20 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// What `value` makes of each cell of a column, as a part of some bytes. A quote within it may be doubled.
+    #[inline(always)]
+    pub(crate) fn by_span<T: Copy + Default>(
+        &self,
+        column: usize,
+        value: impl Fn(&[u8], usize, usize) -> T + Copy,
+    ) -> Vec<T> {
+        let in_place = match self.cells {
+            Cells::Passing(records) => Some(records.by_span([column], value)),
+            Cells::Kept(columns, picks) => columns.all()[column].by_span(picks, value),
+        };
+        in_place.unwrap_or_else(|| self.texts(column).by_span(value))
+    }
+
     /// The dictionary of a column, which has these `texts`. A kept batch remembers it, if it is small.
     pub(crate) fn dictionary(&self, column: usize, texts: &TextVector<'_>) -> Dictionary {
         let dictionary = Dictionary::of(texts);
@@ -199,11 +213,7 @@ impl<'a> Batch<'a> {
         let is_filled = |text: &[u8], start: usize, end: usize| {
             (start < end) & text.get(start).is_some_and(u8::is_ascii_graphic)
         };
-        let filled = match self.cells {
-            Cells::Passing(records) => Some(records.by_span([column], is_filled)),
-            Cells::Kept(columns, picks) => columns.all()[column].by_span(picks, is_filled),
-        };
-        if filled.is_some_and(|filled| filled.iter().fold(true, |all, &it| all & it)) {
+        if self.by_span(column, is_filled).iter().fold(true, |all, &it| all & it) {
             return Vec::new();
         }
         let spans = self.texts(column).trimmed().spans;

@@ -15,7 +15,7 @@ use super::unreadable::Unreadable;
 use crate::Kernel;
 use crate::value::{
     DECLINED, Denominators, Forms, Kind, Number, PRESENT, Question, RationalVector, SHAPES, Scalar,
-    Side, Value, checked_lcm, plain_value,
+    Side, Value, checked_lcm, plain_moment, plain_value,
 };
 
 /// So many of a batch's texts are remembered with their values.
@@ -35,6 +35,8 @@ struct ColumnReader<'a> {
     /// By shape: whether the reader took the first such value for what it seems.
     agrees: [Option<bool>; SHAPES],
     known: HashMap<&'a str, Lane>,
+    /// The last of those that had no value, with its state.
+    last_word: Option<(&'a str, u8)>,
     gap: Option<Lane>,
     forms: Forms,
     examples: &'a mut Vec<FormatExample>,
@@ -58,6 +60,7 @@ pub(crate) fn read_column(
             mark: b'.',
             agrees: [None; _],
             known: HashMap::default(),
+            last_word: None,
             gap: None,
             forms: Forms::empty(),
             examples,
@@ -147,6 +150,14 @@ impl ColumnReader<'_> {
                 if texts.spans[row] == before.0 && !texts.get(row).is_empty() {
                     return before.1;
                 }
+                if let Some((own, (top, bottom), shape)) = plain_moment(texts.get(row), self.mark)
+                    && own == kind
+                    && self.agrees[shape] == Some(true)
+                    && !Number::is_room_for_noise(top, bottom)
+                {
+                    before = (texts.spans[row], Ok((top, bottom)));
+                    return before.1;
+                }
                 let lane = match plain_value(texts.get(row), self.mark) {
                     Some((value, shape))
                         if self.agrees[shape] == Some(true)
@@ -211,6 +222,9 @@ impl ColumnReader<'_> {
             }
             _ => return self.read(row),
         };
+        if let Some((_, state)) = self.last_word.filter(|it| it.0.bytes().eq(text.bytes())) {
+            return Err(state);
+        }
         let is_as_written = |(value, _): &(Scalar, usize)| match value.kind {
             Kind::Date => self.reader.local_zone(self.column).is_none(),
             _ => value.amount.without_noise().is_none(),
@@ -230,13 +244,16 @@ impl ColumnReader<'_> {
                 let lane = self.gap.take().unwrap_or_else(|| self.read(row));
                 self.gap.insert(lane).clone()
             }
-            _ => self.known.get(text).cloned().unwrap_or_else(|| {
-                let lane = self.read(row);
-                if self.known.len() < KNOWN_TEXTS {
-                    self.known.insert(text, lane.clone());
-                }
-                lane
-            }),
+            _ => {
+                let lane = self.known.get(text).cloned().unwrap_or_else(|| {
+                    let lane = self.read(row);
+                    if self.known.len() < KNOWN_TEXTS {
+                        self.known.insert(text, lane.clone());
+                    }
+                    lane
+                });
+                lane.inspect_err(|&state| self.last_word = Some((text, state)))
+            }
         }
     }
 

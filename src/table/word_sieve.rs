@@ -90,19 +90,43 @@ impl Sieve {
         self.0[side][slot / 64] >> (slot % 64) & 1 != 0
     }
 
+    /// For [`PAIRS`].
+    #[inline(always)]
+    fn may_pass(&self, cell: &[u8]) -> bool {
+        cell.first_chunk().zip(cell.last_chunk()).is_some_and(|(start, end)| {
+            self.has(0, u16::from_be_bytes(*start).into())
+                | self.has(1, u16::from_le_bytes(*end).into())
+        })
+    }
+
     /// The rows whose texts pass.
-    fn passing(&self, texts: &TextVector<'_>) -> Vec<usize> {
-        let (pairs, mut rows) = (&*PAIRS, Vec::new());
-        for (row, cell) in texts.iter().enumerate() {
-            if let Some((start, end)) = cell.first_chunk().zip(cell.last_chunk())
-                && pairs.has(0, u16::from_be_bytes(*start).into())
-                    | pairs.has(1, u16::from_le_bytes(*end).into())
-                && self.passes(cell)
-            {
-                rows.push(row);
-            }
+    fn passing(&self, texts: &TextVector<'_>, kernel: Kernel) -> Vec<usize> {
+        let (pairs, spans) = (&*PAIRS, &texts.spans);
+        let stretch = spans
+            .first()
+            .zip(spans.last())
+            .and_then(|(first, last)| texts.bytes.get(first[0]..last[1]));
+        let are_in_order =
+            spans.iter().zip(spans.iter().skip(1)).fold(true, |all, (a, b)| all & (a[1] <= b[0]));
+        if stretch.is_some_and(|bytes| are_in_order && !kernel.run(HasWords(bytes))) {
+            return Vec::new();
         }
-        rows
+        let passes = |(row, cell): (usize, &[u8])| {
+            (pairs.may_pass(cell) && self.passes(cell)).then_some(row)
+        };
+        texts.iter().enumerate().filter_map(passes).collect()
+    }
+
+    /// The same for a column that has a sheet's cells side by side.
+    fn passing_in_place(&self, batch: &Batch<'_>, column: usize) -> Vec<usize> {
+        let pairs = &*PAIRS;
+        let flags = batch.by_span(
+            column,
+            #[inline(always)]
+            |text, start, end| pairs.may_pass(&text[start..end]),
+        );
+        let rows = memchr::memchr_iter(1, bytemuck::cast_slice(&flags));
+        rows.filter(|&row| self.passes(batch.text(row, column).as_bytes())).collect()
     }
 
     #[inline(never)]
@@ -172,7 +196,11 @@ pub(crate) fn cells_with_labels(
             continue;
         }
         let Some((sides, matches)) = batch.sides_of(column) else {
-            found.extend(SIEVE.passing(&batch.texts(column)).into_iter().map(|row| (row, column)));
+            let rows = match batch.records_of(column) {
+                Some(_) => SIEVE.passing_in_place(batch, column),
+                None => SIEVE.passing(&batch.texts(column), kernel),
+            };
+            found.extend(rows.into_iter().map(|row| (row, column)));
             continue;
         };
         // A column of the matches stands for both sides, and may stand for one side again.
@@ -183,7 +211,7 @@ pub(crate) fn cells_with_labels(
                 .take(16)
                 .position(|(other, _)| own.is_same_as(other))
                 .unwrap_or_else(|| {
-                    sieved.push((own, SIEVE.passing(&own.texts(&matches))));
+                    sieved.push((own, SIEVE.passing(&own.texts(&matches), kernel)));
                     0
                 });
             found
@@ -220,7 +248,7 @@ mod tests {
         #[test]
         fn no_label_is_lost(cell in cell()) {
             if has_status_after_name(&cell) || summary_label(&cell).is_some() {
-                prop_assert_eq!(SIEVE.passing(&crate::value::TextVector::repeated(&cell, 1)), [0]);
+                prop_assert_eq!(SIEVE.passing(&crate::value::TextVector::repeated(&cell, 1), Kernel::best()), [0]);
                 prop_assert!(Kernel::available().all(|kernel| kernel.run(HasWords(cell.as_bytes()))));
             }
         }

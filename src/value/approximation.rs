@@ -3,8 +3,9 @@
 
 use super::operator::Operator;
 use super::rounding::Rounding;
-use super::scalar::Kind;
+use super::scalar::{Absence, Kind};
 use super::vector::{DECLINED, Denominators, PRESENT, RationalVector, worse_states};
+use crate::base::vector::widest;
 
 /// No [approximation](super::Number::approximate), and no operation, is off by more than this share.
 const ERROR: f64 = 1e-14;
@@ -18,8 +19,9 @@ pub(crate) struct Approximations {
     states: Vec<u8>,
 }
 
+#[inline(always)]
 fn lane(float: f64, inherited: f64) -> [f64; 2] {
-    let is_sound = SIZES.contains(&float.abs()) | (float == 0.0);
+    let is_sound = (SIZES.start <= float.abs()) & (float.abs() < SIZES.end) | (float == 0.0);
     [float, if is_sound { (inherited + ERROR * float.abs()) * (1.0 + ERROR) } else { f64::NAN }]
 }
 
@@ -39,10 +41,29 @@ impl Approximations {
     }
 
     pub(crate) fn of(vector: &RationalVector) -> Option<Self> {
-        let quotient = |row| vector.lane(row).map(|(top, bottom)| top as f64 / bottom as f64);
-        let float =
-            |row| quotient(row).or_else(|_| vector.amount(row).map(|it| it.approximate_or_nan()));
-        (vector.kind == Kind::Number).then(|| Self::gathered(vector.len(), float))
+        (vector.kind == Kind::Number).then_some(())?;
+        let Some(bottom) = vector.common_denominator().filter(|_| vector.states.is_empty()) else {
+            let quotient = |row| vector.lane(row).map(|(top, bottom)| top as f64 / bottom as f64);
+            let float = |row| {
+                quotient(row).or_else(|_| vector.amount(row).map(|it| it.approximate_or_nan()))
+            };
+            return Some(Self::gathered(vector.len(), float));
+        };
+        let lanes = vector.numerators.iter().map(|&top| lane(top as f64 / bottom as f64, 0.0));
+        Some(Self { lanes: lanes.collect(), states: Vec::new() })
+    }
+
+    /// The lanes of these rows. One past the end has no value.
+    pub(crate) fn picked(&self, rows: &[u32]) -> Self {
+        let own = |&row: &u32| self.lanes.get(row as usize).copied().unwrap_or(lane(1.0, 0.0));
+        let state = |&row: &u32| match (row as usize) < self.lanes.len() {
+            true => self.states.get(row as usize).copied().unwrap_or(PRESENT),
+            false => Absence::NO_VALUE.0,
+        };
+        let are_present = self.states.is_empty()
+            && rows.iter().fold(0, |last, &row| last.max(row as usize)) < self.lanes.len();
+        let states = if are_present { Vec::new() } else { rows.iter().map(state).collect() };
+        Self { lanes: rows.iter().map(own).collect(), states }
     }
 
     pub(crate) fn negated(mut self) -> Self {
@@ -50,21 +71,36 @@ impl Approximations {
         self
     }
 
-    pub(crate) fn apply(mut self, operator: Operator, other: &Self) -> Self {
-        for (own, &[b, b_error]) in self.lanes.iter_mut().zip(&other.lanes) {
-            let [a, a_error] = *own;
-            *own = match operator {
-                Operator::Add => lane(a + b, a_error + b_error),
-                Operator::Subtract => lane(a - b, a_error + b_error),
-                Operator::Multiply => {
-                    lane(a * b, a_error * (b.abs() + b_error) + b_error * a.abs())
-                }
-                Operator::Divide if b.abs() > 2.0 * b_error => {
-                    lane(a / b, (a_error + (a / b).abs() * b_error) / (b.abs() - b_error))
-                }
-                Operator::Divide => [1.0, f64::NAN],
-            };
+    pub(crate) fn apply(self, operator: Operator, other: &Self) -> Self {
+        match operator {
+            Operator::Add => {
+                self.with(other, |[a, a_error], [b, b_error]| lane(a + b, a_error + b_error))
+            }
+            Operator::Subtract => {
+                self.with(other, |[a, a_error], [b, b_error]| lane(a - b, a_error + b_error))
+            }
+            Operator::Multiply => self.with(other, |[a, a_error], [b, b_error]| {
+                lane(a * b, a_error * (b.abs() + b_error) + b_error * a.abs())
+            }),
+            Operator::Divide => self.with(other, |[a, a_error], [b, b_error]| {
+                let quotient =
+                    lane(a / b, (a_error + (a / b).abs() * b_error) / (b.abs() - b_error));
+                if b.abs() > 2.0 * b_error { quotient } else { [1.0, f64::NAN] }
+            }),
         }
+    }
+
+    #[inline(always)]
+    fn with(mut self, other: &Self, work: impl Fn([f64; 2], [f64; 2]) -> [f64; 2]) -> Self {
+        widest(
+            #[inline(always)]
+            || {
+                self.lanes
+                    .iter_mut()
+                    .zip(&other.lanes)
+                    .for_each(|(own, &other)| *own = work(*own, other))
+            },
+        );
         Self { states: worse_states(&self.states, &other.states), ..self }
     }
 

@@ -37,8 +37,9 @@ impl Default for KeyTable {
 
 impl KeyTable {
     pub(crate) fn with_room(keys: usize) -> Self {
-        let slots = vec![0; (keys + keys / 3 + 64).next_power_of_two()];
-        Self { room: keys.max(room_in(slots.len())), slots, names: Vec::new(), starts: vec![0] }
+        let mut sizes = (6..usize::BITS).map(|bits| 1 << bits);
+        let slots = vec![0; sizes.find(|&slots| room_in(slots) >= keys).unwrap_or(usize::MAX)];
+        Self { room: room_in(slots.len()), slots, names: Vec::new(), starts: vec![0] }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -58,10 +59,8 @@ impl KeyTable {
 
     /// The number of each key, or [`NO_GROUP`].
     pub(crate) fn find(&self, keys: &Keys) -> Vec<u32> {
-        let (mut numbers, mut at) = (vec![NO_GROUP; keys.len()], 0);
-        while let Some((stranger, _)) = self.find_from((keys, &keys.texts), at, &mut numbers) {
-            at = stranger + 1;
-        }
+        let mut numbers = vec![0; keys.len()];
+        self.find_from::<false>((keys, &keys.texts), 0, &mut numbers);
         numbers
     }
 
@@ -77,23 +76,23 @@ impl KeyTable {
 
     fn number_with(&mut self, keys: &Keys, texts: &TextVector<'_>) -> Vec<u32> {
         let (mut numbers, mut at) = (vec![0; keys.len()], 0);
-        while let Some((new, place)) = self.find_from((keys, texts), at, &mut numbers) {
+        while let Some((new, place)) = self.find_from::<true>((keys, texts), at, &mut numbers) {
             (numbers[new], at) = (self.insert((keys, texts), new, place), new + 1);
         }
         numbers
     }
 
-    /// Gives the keys from `start` on their `numbers`, up to the first new one. Tells which that is, and the
-    /// slot that it would take.
+    /// Gives the keys from `start` on their `numbers`, up to the first new one if it `STOPS` there. Tells which
+    /// that is, and the slot that it would take.
     #[inline(always)]
-    fn find_from(
+    fn find_from<const STOPS: bool>(
         &self,
         (keys, texts): (&Keys, &TextVector<'_>),
         start: usize,
         numbers: &mut [u32],
     ) -> Option<(usize, usize)> {
         if !keys.has_long {
-            return self.find_where(keys, start, numbers, |_, _| true);
+            return self.find_where::<STOPS>(keys, start, numbers, |_, _| true);
         }
         let (bytes, spans) = (&*texts.bytes, &texts.spans[..]);
         let is_named = |at: usize, number: usize| {
@@ -101,13 +100,13 @@ impl KeyTable {
             own[1] - own[0] == end - start
                 && start_alike(&self.names[own[0]..], &bytes[start..], end - start)
         };
-        self.find_where(keys, start, numbers, is_named)
+        self.find_where::<STOPS>(keys, start, numbers, is_named)
     }
 
     /// The same, where `is_named` tells whether a key is the name whose tag it has. It is a function of
     /// its own so that its loop has all the registers.
     #[inline(never)]
-    fn find_where(
+    fn find_where<const STOPS: bool>(
         &self,
         keys: &Keys,
         start: usize,
@@ -126,10 +125,11 @@ impl KeyTable {
                 if slot & TAG == tags[at] && is_named(at, number as usize) {
                     break number;
                 }
-                if slot == 0 {
-                    return Some((at, place));
+                match slot {
+                    0 if STOPS => return Some((at, place)),
+                    0 => break NO_GROUP,
+                    _ => place = (place + 1) & mask,
                 }
-                place = (place + 1) & mask;
             };
         }
         None
@@ -181,14 +181,12 @@ impl KeyTable {
 
 /// How many keys may take so many slots. While those fit in cache, a second probe costs more than room does.
 fn room_in(slots: usize) -> usize {
-    slots / 4
-        * if slots < CACHED_SLOTS {
-            1
-        } else if slots <= 4 * CACHED_SLOTS {
-            2
-        } else {
-            3
-        }
+    match slots {
+        ..=2048 => slots / 16,
+        ..CACHED_SLOTS => slots / 4,
+        _ if slots <= 4 * CACHED_SLOTS => slots / 2,
+        _ => slots / 4 * 3,
+    }
 }
 
 /// The different texts of some rows, so that work on a text is done once.

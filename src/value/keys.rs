@@ -33,18 +33,21 @@ static MASKS: [[u128; 2]; WINDOW + 1] = {
     masks
 };
 
-/// The first `length` of these bytes, of which no more than a [`WINDOW`] are taken, and then zeros.
+/// The first `length` of these bytes, as far as they fit so many words, and then zeros.
 #[inline(always)]
-fn window(bytes: &[u8], length: usize) -> [u128; 2] {
-    let own = bytes.first_chunk().copied().unwrap_or_else(|| padded(bytes));
-    let (words, masks) = (own.as_chunks().0, MASKS[length.min(WINDOW)]);
-    [0, 1].map(|at| u128::from_le_bytes(words[at]) & masks[at])
+fn window<const WORDS: usize>(bytes: &[u8], length: usize) -> [u128; WORDS] {
+    let masks = &MASKS[length.min(WINDOW)];
+    match bytes.as_chunks().0.first_chunk::<WORDS>() {
+        Some(words) => std::array::from_fn(|at| u128::from_le_bytes(words[at]) & masks[at]),
+        None => std::array::from_fn(|at| {
+            word_at_the_end(bytes.get(16 * at..).unwrap_or_default()) & masks[at]
+        }),
+    }
 }
 
-#[cold]
 #[inline(never)]
-fn padded(bytes: &[u8]) -> [u8; WINDOW] {
-    std::array::from_fn(|at| bytes.get(at).copied().unwrap_or(0))
+fn word_at_the_end(bytes: &[u8]) -> u128 {
+    bytes.iter().take(16).rev().fold(0, |word, &byte| word << 8 | u128::from(byte))
 }
 
 /// Whether the two start with the same `length` bytes.
@@ -114,7 +117,7 @@ impl Keys {
         let (bytes, state) = (&*texts.bytes, &*HASHER);
         let short = |word: u128, length: usize| word | ((length + 1) as u128) << 88;
         let short_tag = |&[start, end]: &[usize; 2]| {
-            short(window(&bytes[start..], end - start)[0], end - start)
+            short(window::<1>(&bytes[start..], end - start)[0], end - start)
         };
         let any_tag = |&[start, end]: &[usize; 2]| {
             let (length, [first, second]) = (end - start, window(&bytes[start..], end - start));

@@ -43,7 +43,8 @@ pub(crate) use scalar::{Absence, Kind, Reading, Scalar, Style, Value};
 pub(crate) use selection::{flagged_rows, items_of, kept_rows};
 pub(crate) use spelling::{
     Forms, Meaning, Question, SHAPES, Side, Spelled, Suffix, is_a_word, is_numeral, joined_digits,
-    numbers_in, plain_places, plain_value, significant_digits, spell, spell_loosely, truth,
+    numbers_in, plain_moment, plain_places, plain_value, significant_digits, spell, spell_loosely,
+    truth,
 };
 pub(crate) use summary::{Combine, Summary, deviation};
 pub(crate) use text_vector::{TextVector, may_end_in_a_blank};

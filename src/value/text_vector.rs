@@ -4,10 +4,13 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::selection::items_of;
-use crate::base::output::push_part;
+use crate::base::output::{fill, push_part};
+use crate::base::vector::prefetch;
 
 /// So many bytes follow the last text that was written, as readers take whole words at a time.
 const PADDING: usize = 32;
+
+const FETCHED: usize = 64;
 
 /// By byte: 1 if a blank may start with it, and 2 if one may end with it.
 const BLANK_ENDS: [u8; 256] = {
@@ -60,14 +63,82 @@ impl<'a> TextVector<'a> {
         if parts.len() == 1 {
             return parts.remove(0);
         }
+        let (mut bytes, mut spans, mut start) = (Vec::new(), vec![[0; 2]; parts[0].len()], 0);
+        Self::push_rows(&parts, [separator; 2], &mut bytes, |row, end| {
+            (spans[row], start) = ([start, end - 1], end)
+        });
+        bytes.extend_from_slice(&[0; PADDING]);
+        Self { bytes: bytes.into(), spans }
+    }
+
+    /// Appends each row's texts in all the `parts`, and tells `ended` the row and how long `out` then is.
+    #[inline(always)]
+    pub(crate) fn push_rows(
+        parts: &[Self],
+        [separator, row_end]: [u8; 2],
+        out: &mut Vec<u8>,
+        mut ended: impl FnMut(usize, usize),
+    ) {
+        let length = parts.iter().map(|part| part.total_length() + part.len()).sum();
         let parts = Vec::from_iter(parts.iter().map(|part| (&*part.bytes, &*part.spans)));
-        Self::written(parts[0].1.len(), |row, out| {
-            for (bytes, spans) in &parts {
-                push_part(out, bytes, spans[row][0]..spans[row][1]);
-                out.push(separator);
+        let Some(((first, spans), later)) = parts.split_first() else { return };
+        fill(
+            out,
+            length,
+            #[inline(always)]
+            |out| {
+                for (row, &span) in spans.iter().enumerate() {
+                    out.push::<32>(first, span);
+                    for (bytes, spans) in later {
+                        out.push_byte(separator);
+                        out.push::<32>(bytes, spans[row]);
+                    }
+                    out.push_byte(row_end);
+                    ended(row, out.end);
+                }
+            },
+        );
+    }
+
+    /// Copies of texts that lie far apart, each as a part of some bytes, if `find` has all. They are sent for
+    /// some at a time, well before they are read.
+    #[inline(always)]
+    pub(crate) fn fetched<'t, T>(
+        places: &[T],
+        send_for: impl Fn(&T),
+        find: impl Fn(&T) -> Option<(&'t [u8], [usize; 2])>,
+    ) -> Option<Self> {
+        let (mut bytes, mut spans) =
+            (Vec::with_capacity(32 * places.len()), vec![[0; 2]; places.len()]);
+        let mut found = [(&[][..], [0; 2]); FETCHED];
+        for (places, spans) in places.chunks(FETCHED).zip(spans.chunks_mut(FETCHED)) {
+            places.iter().for_each(&send_for);
+            let mut length = 0;
+            for (found, place) in found.iter_mut().zip(places) {
+                let (text, [start, end]) = find(place)?;
+                prefetch(text.as_ptr().wrapping_add(start));
+                prefetch(text.as_ptr().wrapping_add(start + 31));
+                (*found, length) = ((text, [start, end]), length + end - start);
             }
-            out.pop();
-        })
+            fill(
+                &mut bytes,
+                length,
+                #[inline(always)]
+                |out| {
+                    for (own, &(text, span)) in spans.iter_mut().zip(&found) {
+                        let start = out.end;
+                        out.push::<32>(text, span);
+                        *own = [start, out.end];
+                    }
+                },
+            );
+        }
+        bytes.extend_from_slice(&[0; PADDING]);
+        Some(Self { bytes: bytes.into(), spans })
+    }
+
+    fn total_length(&self) -> usize {
+        self.spans.iter().map(|[start, end]| end - start).sum()
     }
 
     /// A row of the first, a row of the second, and so on.
@@ -110,6 +181,13 @@ impl<'a> TextVector<'a> {
         push_part(out, &self.bytes, self.span(row));
     }
 
+    /// What `value` makes of each text, as a part of all the bytes.
+    #[inline(always)]
+    pub(crate) fn by_span<T>(&self, value: impl Fn(&[u8], usize, usize) -> T) -> Vec<T> {
+        let bytes = &*self.bytes;
+        self.spans.iter().map(|&[start, end]| value(bytes, start, end)).collect()
+    }
+
     /// Just these rows, which are in ascending order.
     pub(crate) fn only(self, rows: &[u32]) -> Self {
         if rows.len() < self.len() {
@@ -144,7 +222,19 @@ impl<'a> TextVector<'a> {
     pub(crate) fn into_owned(self) -> TextVector<'static> {
         match self.bytes {
             Cow::Owned(bytes) => TextVector { bytes: bytes.into(), spans: self.spans },
-            Cow::Borrowed(_) => TextVector::written(self.len(), |row, out| self.push(row, out)),
+            Cow::Borrowed(text) => {
+                let (mut bytes, mut spans) = (Vec::new(), self.spans);
+                let length = spans.iter().map(|[start, end]| end - start).sum();
+                fill(&mut bytes, length, |out| {
+                    for span in &mut spans {
+                        let start = out.end;
+                        out.push::<32>(text, *span);
+                        *span = [start, out.end];
+                    }
+                });
+                bytes.extend_from_slice(&[0; PADDING]);
+                TextVector { bytes: bytes.into(), spans }
+            }
         }
     }
 

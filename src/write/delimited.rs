@@ -11,7 +11,7 @@ use super::guard::{MayNeedGuards, needs_guard};
 use super::writer::{Look, Writer, known_texts, styles, write_pages};
 use crate::base::message::message;
 use crate::base::note::Note;
-use crate::base::output::push_part;
+use crate::base::output::fill;
 use crate::base::remedy::Remedy;
 use crate::base::text::counted;
 use crate::base::vector::Kernel;
@@ -190,28 +190,36 @@ impl<'a> RowWriter<'a> {
         let sides = [0..inputs.start, inputs.end..self.columns.len()];
         let changes = cursor.changes(&mut sides.clone().into_iter().flatten());
         let firsts = &changes[..changes.len() - 1];
-        // What comes before the input's cells and what comes after, each with its separator.
-        let around = [0, 1].map(|side| {
-            let known =
-                sides[side].clone().map(|at| Some(self.printed(&cursor.known(at, firsts)?, at)));
-            let (mut parts, nothing) =
-                (known.collect::<Option<Vec<_>>>()?, TextVector::repeated("", firsts.len()));
-            parts.insert(if side == 0 { parts.len() } else { 0 }, nothing);
-            Some(TextVector::joined(parts, self.separator))
+        // What comes before the input's cells and what comes after, if any columns do.
+        let around = sides.map(|side| {
+            let known = side.map(|at| Some(self.printed(&cursor.known(at, firsts)?, at)));
+            let parts = known.collect::<Option<Vec<_>>>()?;
+            Some((!parts.is_empty()).then(|| TextVector::joined(parts, self.separator)))
         });
         let ([Some(before), Some(after)], mut row, mut next) = (around, 0, 0) else { return false };
-        let [before, after] = [&before, &after].map(|texts| (&*texts.bytes, &*texts.spans));
+        let lengths =
+            |texts: &TextVector<'_>| texts.spans.iter().map(|[start, end]| end - start + 1).max();
+        let most_around: usize = before.iter().chain(&after).filter_map(lengths).sum();
+        let [before, after] =
+            [&before, &after].map(|it| it.as_ref().map(|texts| (&*texts.bytes, &*texts.spans)));
+        let separator = self.separator;
         cursor.lines(&mut |lines| {
-            for line in lines {
-                (next, row) = (next + usize::from(changes[next] == row), row + 1);
-                let (head, tail) = (before.1[next - 1], after.1[next - 1]);
-                push_part(out, before.0, head[0]..head[1]);
-                push_part(out, line.text, line.start..line.end - 1);
-                if !sides[1].is_empty() {
-                    push_part(out, after.0, tail[0]..tail[1]);
+            let most = lines.iter().map(|line| line.end - line.start + most_around).sum();
+            fill(out, most, |out| {
+                for line in lines {
+                    (next, row) = (next + usize::from(changes[next] == row), row + 1);
+                    if let Some((bytes, spans)) = before {
+                        out.push::<16>(bytes, spans[next - 1]);
+                        out.push_byte(separator);
+                    }
+                    out.push::<48>(line.text, [line.start, line.end - 1]);
+                    if let Some((bytes, spans)) = after {
+                        out.push_byte(separator);
+                        out.push::<32>(bytes, spans[next - 1]);
+                    }
+                    out.push_byte(b'\n');
                 }
-                out.push(b'\n');
-            }
+            });
         })
     }
 
@@ -243,15 +251,10 @@ impl<'a> RowWriter<'a> {
                 }
             }
         }
-        let parts = Vec::from_iter(parts.iter().map(|part| (&*part.bytes, &*part.spans)));
-        for row in 0..page.len() {
-            let start = out.len();
-            for (bytes, spans) in &parts {
-                push_part(out, bytes, spans[row][0]..spans[row][1]);
-                out.push(self.separator);
-            }
-            end_line(out, start);
+        if matches!(&parts[..], [only] if only.iter().any(<[u8]>::is_empty)) {
+            return false;
         }
+        TextVector::push_rows(&parts, [self.separator, b'\n'], out, |_, _| {});
         true
     }
 

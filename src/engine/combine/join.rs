@@ -1,5 +1,7 @@
 //! `--join`: adds the other cells of a file's row with the same keys. No row is gained or lost.
 
+use std::sync::Arc;
+
 use super::layout::Layout;
 use crate::base::location::Location;
 use crate::base::message::{message, option};
@@ -113,7 +115,7 @@ impl Join {
         })
     }
 
-    /// Each row's partner, as the number of its key. Rows with none are counted if it is said which of
+    /// Each row's partner, as a row of the file. Rows with none are counted if it is said which of
     /// them are `byes`.
     fn partners(
         &mut self,
@@ -121,7 +123,7 @@ impl Join {
         byes: Option<&[bool]>,
         rules: &BoundRules,
         options: &Options,
-    ) -> Result<Vec<u32>, Error> {
+    ) -> Result<Arc<[u32]>, Error> {
         let find = |batch: &Batch<'_>| {
             let (keys, rows) = keys_of(batch, &self.keys);
             let found = self.index.find(&keys);
@@ -155,14 +157,17 @@ impl Join {
             (found, self.listed_apart, self.respelled) =
                 (by_key, listed_apart, self.respelled.take().or(note));
         }
-        for partner in partners.iter_mut().filter(|_| !found.is_empty()) {
-            *partner = found.get(partner.wrapping_sub(known) as usize).copied().unwrap_or(*partner);
+        if byes.is_some() && self.respelled.is_some() {
+            let meant =
+                |&key: &u32| found.get(key.wrapping_sub(known) as usize).copied().unwrap_or(key);
+            self.mark_users(&Vec::from_iter(partners.iter().map(meant)));
         }
+        let row_of = |rows: &[u32], key: u32| rows.get(key as usize).copied().unwrap_or(NO_ROW);
+        let others = found.iter().map(|&key| row_of(&self.rows, key));
+        let rows = Vec::from_iter(self.rows.iter().copied().chain(others));
+        let partners: Arc<[u32]> = partners.iter().map(|&key| row_of(&rows, key)).collect();
         if let Some(byes) = byes {
-            if self.respelled.is_some() {
-                self.mark_users(&partners);
-            }
-            let is_alone = |partner: &&u32| **partner == NO_GROUP;
+            let is_alone = |partner: &&u32| **partner == NO_ROW;
             let alone = match self.is_on_matches {
                 true => partners.iter().step_by(2).filter(is_alone).count(),
                 false => {
@@ -183,8 +188,9 @@ impl Join {
         // A row with no partner writes past the end.
         let keys = self.first_users.len();
         self.first_users.push(NO_GROUP);
+        let users = &mut self.first_users[..=keys];
         for (row, &partner) in partners.iter().enumerate().rev() {
-            self.first_users[keys.min(partner as usize)] = row as u32;
+            users[keys.min(partner as usize)] = row as u32;
         }
         self.first_users.pop();
     }
@@ -198,9 +204,7 @@ impl Join {
         options: &Options,
     ) -> Result<Table, Error> {
         table.schema.require_readable(self.keys.iter().copied())?;
-        let partners = self.partners(&table, byes, rules, options)?;
-        let row_of = |key: u32| self.rows.get(key as usize).copied().unwrap_or(NO_ROW);
-        let rows = partners.into_iter().map(row_of).collect();
+        let rows = self.partners(&table, byes, rules, options)?;
         let added = self.added.iter().map(|&(own, _)| self.file.table.columns()[own].picked(&rows));
         let columns = table.columns().iter().cloned().chain(added).collect();
         table.schema = self.schema.clone().with_columns(columns);

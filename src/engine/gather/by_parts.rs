@@ -49,16 +49,25 @@ impl World<'_> {
     }
 
     /// The rows' groups by one column, unless two of its names look alike. If it `names` the competitors,
-    /// their first rows stand for all.
+    /// their first rows stand for all. Events are numbered in their own order.
     fn part(&mut self, column: &Formula, names: bool) -> Result<Option<Groups>, Error> {
         let key = format!("{:?}", column.expr);
         if let Some(known) = self.parts.get(&key) {
             return Ok(known.clone());
         }
+        let competitors = self.tables.competitors;
+        if let Some(count) = competitors
+            .distinct_events
+            .filter(|_| !names && is_among(column, self.rules.event.as_slice()))
+        {
+            let event = |(&event, &counts): (&u32, &bool)| if counts { event } else { NO_GROUP };
+            let of = Vec::from_iter(competitors.events.iter().zip(&competitors.counts).map(event));
+            return Ok(Some(Groups { of: of.into(), count }));
+        }
         let over = if names { Level::Competitor } else { Level::Row };
         let (mut of, table) = self.numbered(over, std::slice::from_ref(column))?;
         if names {
-            let mut owners = self.tables.competitors.owners();
+            let mut owners = competitors.owners();
             owners
                 .iter_mut()
                 .for_each(|it| *it = of.get(*it as usize).copied().unwrap_or(NO_GROUP));

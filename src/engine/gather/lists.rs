@@ -32,7 +32,7 @@ impl World<'_> {
     fn runs(&self, members: &[u32], groups: &Groups, order: impl Fn(usize) -> u64) -> Runs<Entry> {
         let own = Vec::from_iter(members.iter().map(|&member| groups.of[member as usize]));
         let runs = Runs::new(&own, groups.count, |at| Entry::new(order(at), at));
-        runs.sorted(self.threads_for(members.len()))
+        runs.sorted(self.threads_for(members.len()), |entry| (entry.0 >> 32) as i64)
     }
 
     fn runs_in_turn(&self, over: Level, members: &[u32], groups: &Groups) -> Runs<Entry> {

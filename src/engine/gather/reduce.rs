@@ -118,8 +118,9 @@ impl World<'_> {
             summary,
             accumulator,
             counts,
-            listed: (!accumulator.is_running())
-                .then(|| Runs::new(owners, groups.count, |at| numerators[at]).sorted(threads)),
+            listed: (!accumulator.is_running()).then(|| {
+                Runs::new(owners, groups.count, |at| numerators[at]).sorted(threads, |top| top)
+            }),
             others: (!others.is_empty())
                 .then(|| Runs::new(&of_others, groups.count, |at| at as u32)),
             absences,

@@ -18,6 +18,8 @@ pub(crate) struct Competitors {
     /// With `--across`: by row, its event's place among all events, and among those of its group.
     pub(crate) events: Vec<u32>,
     pub(crate) turns: Vec<u32>,
+    /// How many events there are, unless the names of two look alike.
+    pub(crate) distinct_events: Option<usize>,
     /// Whether the events' names tell their order.
     pub(crate) events_have_an_order: bool,
     /// The rows that a status gives no place.

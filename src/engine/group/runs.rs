@@ -1,6 +1,7 @@
 //! Items that are sorted by their groups once, so that each group's lie side by side.
 
 use crate::base::parallel;
+use crate::base::vector::widest;
 use crate::value::NO_GROUP;
 
 #[derive(Default)]
@@ -35,8 +36,9 @@ impl<T: Copy + Default + Send> Runs<T> {
         &self.items[self.starts[group] as usize..self.starts[group + 1] as usize]
     }
 
-    /// With each group's items in ascending order.
-    pub(crate) fn sorted(mut self, threads: usize) -> Self
+    /// With each group's items in ascending order. That must be the order of their `key`s, and among equal
+    /// keys the order that they have.
+    pub(crate) fn sorted(mut self, threads: usize, key: impl Fn(T) -> i64 + Sync) -> Self
     where
         T: Ord,
     {
@@ -48,10 +50,69 @@ impl<T: Copy + Default + Send> Runs<T> {
         };
         parallel::map(threads, (0..count).step_by(step).map(share), |(starts, items)| {
             let items = items.unwrap_or_default();
-            for run in starts.windows(2) {
-                items[(run[0] - starts[0]) as usize..(run[1] - starts[0]) as usize].sort_unstable();
-            }
+            widest(
+                #[inline(always)]
+                || {
+                    for run in starts.windows(2) {
+                        let run = &mut items
+                            [(run[0] - starts[0]) as usize..(run[1] - starts[0]) as usize];
+                        let is_done = match run.len() {
+                            4..=16 => sort_few::<T, 16>(run, &key),
+                            17..=32 => sort_few::<T, 32>(run, &key),
+                            _ => false,
+                        };
+                        if !is_done {
+                            run.sort_unstable();
+                        }
+                    }
+                },
+            );
         });
         self
+    }
+}
+
+/// Puts each of up to 32 items where the number of smaller ones says, with no branch. Says whether their keys
+/// are small enough for that.
+#[inline(always)]
+fn sort_few<T: Copy + Default, const MOST: usize>(items: &mut [T], key: impl Fn(T) -> i64) -> bool {
+    let (mut keys, mut copies, mut sizes) = ([0; MOST], [T::default(); MOST], 0);
+    for (at, &item) in items.iter().enumerate() {
+        (keys[at % MOST], copies[at % MOST]) = ((key(item) << 5) as i32 | at as i32, item);
+        sizes |= key(item).unsigned_abs();
+    }
+    if sizes >= 1 << 26 {
+        return false;
+    }
+    let mut ranks = [0u32; MOST];
+    for &other in &keys[..items.len()] {
+        ranks.iter_mut().zip(keys).for_each(|(rank, own)| *rank += u32::from(other < own));
+    }
+    for (rank, item) in ranks.into_iter().zip(copies).take(items.len()) {
+        items[rank as usize] = item;
+    }
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::Runs;
+
+    proptest! {
+        #![proptest_config(crate::seeded(300))]
+
+        #[test]
+        fn runs_are_sorted_as_lists_are(items in prop::collection::vec((0..4u32, -9..9i64), 0..140), shift in 20..26u32) {
+            let groups = Vec::from_iter(items.iter().map(|item| item.0));
+            let entry = |at: usize| (items[at].1 << shift, at);
+            let runs = Runs::new(&groups, 4, entry).sorted(2, |entry| entry.0);
+            for group in 0..4 {
+                let mut own = Vec::from_iter((0..items.len()).filter(|&at| groups[at] == group).map(entry));
+                own.sort_unstable();
+                prop_assert_eq!(runs.get(group as usize), own);
+            }
+        }
     }
 }

@@ -42,14 +42,18 @@ pub(in crate::engine) fn add_lacking_rows(
     notes: &mut Vec<Note>,
 ) -> Result<Vec<String>, Error> {
     let Some(event) = &rules.event else { return Ok(Vec::new()) };
+    let first_rows = table.only(&competitors.first_rows);
     let mut world = World::new(
-        Tables { rows: Rows::Kept(table), first_rows: table, competitors },
+        Tables { rows: Rows::Kept(table), first_rows: &first_rows, competitors },
         rules,
         options,
         PASS_CHECKS,
     );
     let (events, names) = world.named_groups(Level::Row, std::slice::from_ref(event))?;
     let groups = world.groups(Level::Row, Some(&rules.per_formulas))?;
+    let are_distinct =
+        world.respellings.get().is_empty() && !(PASS_CHECKS.has_lookalikes)(rules, &names);
+    competitors.distinct_events = are_distinct.then_some(names.len());
     let names: Vec<String> = (0..names.len() as u32).map(|it| shown_key(names.name(it))).collect();
     if let Some(empty) = names.iter().position(String::is_empty) {
         let row = events.of.iter().position(|&it| it as usize == empty).unwrap_or_default();
@@ -203,7 +207,8 @@ fn lacking_rows(
         return Err(Error::data(None, message![option("across"), size]));
     }
     let entry = |row: usize| (competitors.events[row], row as u32);
-    let rows = Runs::new(&competitors.owners(), competitors.len(), entry).sorted(1);
+    let rows =
+        Runs::new(&competitors.owners(), competitors.len(), entry).sorted(1, |it| it.0.into());
     let mut lacking = Vec::new();
     for competitor in 0..competitors.len() {
         let own = rows.get(competitor);

@@ -1,13 +1,14 @@
 //! `--each`: finds which rows count, and the competitor of each.
 
-use crate::Error;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
 use crate::base::text::excerpt;
 use crate::engine::aggregate::accumulator::{Accumulator, Update, is_a_bare_summary, rides_along};
 use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::placeholder::may_be_a_bye;
-use crate::engine::checks::spelling::{Meetings, Names, event_marks, meeting_columns};
+use crate::engine::checks::spelling::{
+    Meetings, Names, all_event_marks, event_marks, meeting_columns,
+};
 use crate::engine::checks::table::SPELLING;
 use crate::engine::gather::{Members, Through};
 use crate::engine::group::competitors::{Competitors, FirstRows, require_few_enough};
@@ -20,6 +21,7 @@ use crate::engine::standings::collector::Collector;
 use crate::formula::{Gathering, Level, Reduction};
 use crate::table::{Origin, Origins, Table, Waiting};
 use crate::value::{KeyTable, Keys, PART_END, firsts};
+use crate::{Error, Options};
 
 /// Leaves out the sides that nobody plays, before any filter sees them.
 pub(crate) struct Byes;
@@ -38,8 +40,9 @@ pub(crate) struct Membership<'r> {
     /// The functions of a competitor's rows that need nothing else, by slot. To take their values now
     /// saves each a pass.
     functions: Vec<(usize, &'r Gathering, &'r Reduction)>,
-    /// Whether the rows will be gone, so that each competitor's first must be copied.
-    copies_rows: bool,
+    /// The rows, unless they will be gone, so that each competitor's first must be copied.
+    table: Option<&'r Table>,
+    options: Options,
     /// The keys that a joined file has in two spellings.
     listed_apart: &'r [Vec<u8>],
     /// The columns that tell in which event a row is, if names that meet there are to be kept apart.
@@ -61,7 +64,7 @@ struct Found {
     /// By function, unless it has met a fault.
     accumulators: Vec<Option<Accumulator>>,
     unplaced: Vec<u32>,
-    /// By row, if there are such columns.
+    /// By row, if there are such columns and no table.
     events: Vec<u32>,
     /// The first rows, if they are copied. Nothing is then kept by row but for the events.
     copies: Vec<(Waiting, Origin)>,
@@ -69,13 +72,12 @@ struct Found {
 }
 
 impl<'r> Membership<'r> {
-    /// For a table of so many `rows`, or else for rows that are read only once.
     pub(crate) fn new(
         rules: &'r BoundRules,
-        rows: Option<usize>,
+        (table, options): (Option<&'r Table>, Options),
         listed_apart: &'r [Vec<u8>],
     ) -> Self {
-        let (copies_rows, rows) = (rows.is_none(), rows.unwrap_or(0));
+        let rows = table.map_or(0, Table::len);
         let riding = |(slot, gathering): (usize, &'r Gathering)| {
             Some((slot, gathering, rides_along(gathering).filter(|_| rules.event.is_none())?))
         };
@@ -97,7 +99,8 @@ impl<'r> Membership<'r> {
         Self {
             rules,
             functions,
-            copies_rows,
+            table,
+            options,
             listed_apart,
             event_columns,
             found: SoFar(found.into()),
@@ -114,7 +117,10 @@ impl<'r> Membership<'r> {
             Ok(Meetings {
                 owners: found.of_row.clone(),
                 are_sides: rules.program.has_sides,
-                events: found.events.clone(),
+                events: match self.table {
+                    Some(table) => all_event_marks(table, &self.event_columns, &self.options)?,
+                    None => found.events.clone(),
+                },
                 competitors: Vec::new(),
             })
         };
@@ -190,7 +196,7 @@ impl<'r> Membership<'r> {
             let through = Through { filters: &gathering.filters, ..Through::all(Level::Row) };
             let rows = through.narrowed(&mut scanner.values, Members { rows, numbers: &[] });
             match rows.and_then(|rows| Update::read(&mut scanner.values, reduction, &rows)) {
-                Err(_) if !self.copies_rows && !is_a_bare_summary(gathering) => Ok(None),
+                Err(_) if self.table.is_some() && !is_a_bare_summary(gathering) => Ok(None),
                 update => update.map(Some),
             }
         };
@@ -220,9 +226,10 @@ impl RowStage for Membership<'_> {
             return Err(Error::data(batch.origin(counted[at] as usize).line, fault));
         }
         let updates = self.updates(scanner, &counted)?;
-        let (events, unplaced) =
-            (event_marks(batch, &self.event_columns), std::mem::take(&mut scanner.unplaced));
-        let (lines, copy) = (batch.row_lines(), self.copies_rows.then(|| Waiting::of(batch)));
+        let (lines, unplaced) = (batch.row_lines(), std::mem::take(&mut scanner.unplaced));
+        let copy = self.table.is_none().then(|| Waiting::of(batch));
+        let events =
+            if copy.is_some() { event_marks(batch, &self.event_columns) } else { Vec::new() };
         in_turn(move |_, origin| {
             let found = &mut *self.found.get();
             let (start, known) = (origin.row as u32 - 1, found.names.len());
@@ -282,7 +289,7 @@ impl RowStage for Membership<'_> {
         let accumulators = self.functions.iter().zip(found.accumulators.drain(..));
         collector.findings.accumulators =
             accumulators.filter_map(|(it, own)| Some((it.0, own?))).collect();
-        collector.first_rows = self.copies_rows.then(|| {
+        collector.first_rows = self.table.is_none().then(|| {
             let all = Table::of_sheet(
                 self.rules.reader.schema.clone(),
                 std::mem::take(&mut found.copies),

@@ -4,8 +4,6 @@ use std::ops::Range;
 
 use super::column::{Place, Reach, TableColumn};
 use super::picks::Picks;
-use crate::base::output::push_part;
-use crate::base::vector::prefetch;
 use crate::table::packed_cells::word;
 use crate::table::records::{Records, needs_quotes, push_cell};
 use crate::table::typed::Chunk;
@@ -13,9 +11,6 @@ use crate::value::{Absence, RationalVector, Style, TextVector, Values, has_decli
 
 /// How many rows are worked on at a time, unless they are very wide or came in blocks of a sheet.
 pub(crate) const BLOCK_ROWS: usize = 2048;
-
-/// Scattered cells are sent for this many rows ahead, and what says where they lie twice as far.
-const AHEAD: usize = 16;
 
 /// The records that hold these rows of both columns, and the columns' numbers there.
 fn in_one_sheet<'t>(
@@ -42,47 +37,34 @@ impl TableColumn {
         rows.listed().iter().map(|&row| self.place(row as usize)).collect()
     }
 
-    /// What `write` appends for each of some cells that lie far apart.
+    /// Copies of cells that lie far apart, if `in_a_sheet` finds those of sheets, and typed ones are kept as the
+    /// text that they print.
     #[inline(always)]
-    fn scattered<'t>(
-        &self,
-        rows: &Picks,
-        write: impl Fn(Place<'_>, &mut Vec<u8>),
-    ) -> TextVector<'t> {
-        let places = self.places(rows);
-        let send_for = |at: usize, is_near| {
-            if let Some(&Place::Sheet(segment, row, column)) = places.get(at) {
-                segment.records().prefetch(row as usize, column as usize, is_near);
+    fn fetched<'t>(
+        places: &[Place<'t>],
+        in_a_sheet: impl Fn(Records<'t>, usize, usize) -> Option<[usize; 2]>,
+        nothing: &'t [u8],
+    ) -> Option<TextVector<'static>> {
+        let send_for = |place: &Place<'_>| {
+            if let Place::Sheet(segment, row, column) = *place {
+                segment.records().prefetch(row as usize, column as usize);
             }
         };
-        (0..2 * AHEAD).for_each(|at| send_for(at, false));
-        TextVector::written(
-            places.len(),
+        TextVector::fetched(
+            places,
+            send_for,
             #[inline(always)]
-            |at, out| {
-                send_for(at + 2 * AHEAD, false);
-                send_for(at + AHEAD, true);
-                write(places[at], out);
+            |place| match *place {
+                Place::Sheet(segment, row, column) => {
+                    let records = segment.records();
+                    Some((records.bytes(), in_a_sheet(records, row as usize, column as usize)?))
+                }
+                Place::Typed(chunk, _, row) => {
+                    chunk.stored_text(row as usize).map(|it| (it.as_bytes(), [0, it.len()]))
+                }
+                Place::Nowhere => Some((nothing, [0, nothing.len()])),
             },
         )
-    }
-
-    /// Typed cells that lie far apart, if all are kept as the text that they print.
-    fn stored_texts<'t>(&self, rows: &Picks) -> Option<TextVector<'t>> {
-        // The first cell alone shows most columns to be of another sort.
-        let is_text = |place| matches!(place, Place::Typed(chunk, ..) if chunk.holds_text());
-        (rows.len() > 0 && is_text(self.place(rows.get(0)))).then_some(())?;
-        let mut texts = Vec::with_capacity(rows.len());
-        for place in self.places(rows) {
-            let text = match place {
-                Place::Typed(chunk, _, row) => chunk.stored_text(row as usize)?,
-                Place::Nowhere => "",
-                Place::Sheet(..) => return None,
-            };
-            prefetch(text.as_ptr());
-            texts.push(text.as_bytes());
-        }
-        Some(TextVector::written(texts.len(), |at, out| out.extend_from_slice(texts[at])))
     }
 
     /// If these rows are taken from two columns in turn: those, and the rows there.
@@ -106,18 +88,32 @@ impl TableColumn {
                     TextVector::in_turn(both.each_ref().map(|side| side.texts(&rows)))
                 }
             }),
-            Reach::Scattered => self.stored_texts(rows),
+            Reach::Scattered => None,
         };
+        if let Some(texts) = at_once {
+            return texts;
+        }
+        // The first cell alone shows most columns of values.
+        let is_a_value = |place| matches!(place, Place::Typed(chunk, ..) if !chunk.holds_text());
         let printed = || Some(self.vector(rows)?.printed(Style::PLAIN));
-        at_once.or_else(printed).unwrap_or_else(|| {
-            self.scattered(rows, |place, out| match place {
-                Place::Sheet(segment, row, column) => {
-                    segment.records().push_text(out, row as usize, column as usize)
-                }
-                Place::Typed(chunk, _, row) => chunk.cell(row as usize, 0).push(out, Style::PLAIN),
-                Place::Nowhere => {}
+        if let Some(texts) =
+            (rows.len() > 0 && is_a_value(self.place(rows.get(0)))).then(printed).flatten()
+        {
+            return texts;
+        }
+        let places = self.places(rows);
+        Self::fetched(&places, |records, row, column| records.text_span(row, column), b"")
+            .unwrap_or_else(|| {
+                TextVector::written(places.len(), |at, out| match places[at] {
+                    Place::Sheet(segment, row, column) => {
+                        segment.records().push_text(out, row as usize, column as usize)
+                    }
+                    Place::Typed(chunk, _, row) => {
+                        chunk.cell(row as usize, 0).push(out, Style::PLAIN)
+                    }
+                    Place::Nowhere => {}
+                })
             })
-        })
     }
 
     /// What `value` makes of each cell's span, if all lie in one text. Quotes within a cell stay doubled.
@@ -153,8 +149,7 @@ impl TableColumn {
             Reach::Typed(Chunk::Texts(texts), rows) => texts.written(rows),
             _ => self.texts(rows),
         };
-        let text = &*texts.bytes;
-        texts.spans.iter().map(|&[start, end]| word(text, start, end)).collect()
+        texts.by_span(word)
     }
 
     /// Its cells as CSV, each with those of the `width - 1` columns that [follow](Self::follows) it.
@@ -175,8 +170,17 @@ impl TableColumn {
                 return texts;
             }
         }
-        let filler = vec![separator; width + 32];
-        self.scattered(rows, |place, out| match place {
+        let (places, filler) = (self.places(rows), vec![separator; width - 1]);
+        let written = |records: Records<'_>, row, first| {
+            records.written_span(row, first..first + width, separator)
+        };
+        let has_types = places.iter().any(|place| matches!(place, Place::Typed(..)));
+        if let Some(lines) =
+            (!has_types).then(|| Self::fetched(&places, written, &filler)).flatten()
+        {
+            return lines;
+        }
+        TextVector::written(places.len(), |at, out| match places[at] {
             Place::Sheet(segment, row, first) => {
                 let columns = first as usize..first as usize + width;
                 segment.records().push_cells(out, row as usize, columns, separator);
@@ -184,7 +188,7 @@ impl TableColumn {
             Place::Typed(chunk, _, row) => {
                 push_cell(out, &chunk.cell(row as usize, 0).into_text(), separator)
             }
-            Place::Nowhere => push_part(out, &filler, 0..width - 1),
+            Place::Nowhere => out.extend_from_slice(&filler),
         })
     }
 

@@ -134,17 +134,30 @@ impl<'a> Records<'a> {
         Self { ends: &self.ends[rows.start * self.stride..], rows: rows.len(), ..self }
     }
 
-    /// Sends for what says where a cell lies, or for the cell itself once that `is_known`.
+    /// Sends for what says where a cell lies.
     #[inline(always)]
-    pub(super) fn prefetch(&self, row: usize, column: usize, is_known: bool) {
-        let end = &self.ends[row * self.stride + column];
-        if is_known {
-            let start = self.text.as_ptr().wrapping_add(end.wrapping_add(1) as usize);
-            prefetch(start);
-            prefetch(start.wrapping_add(31));
-        } else {
-            prefetch(end);
-        }
+    pub(super) fn prefetch(&self, row: usize, column: usize) {
+        prefetch(self.ends.as_ptr().wrapping_add(row * self.stride + column));
+    }
+
+    /// Where a cell's text lies, if it does so just as it is read.
+    #[inline(always)]
+    pub(super) fn text_span(&self, row: usize, column: usize) -> Option<[usize; 2]> {
+        let Range { start, end } = self.span(row, column..column + 1);
+        let quote = usize::from(self.quotes != Quotes::None && self.bytes()[start] == b'"');
+        (quote == 0 || !self.has_inner_quotes).then_some([start + quote, end - quote])
+    }
+
+    /// Where some cells lie, if they do so just as [`Self::push_cells`] writes them.
+    #[inline(always)]
+    pub(super) fn written_span(
+        &self,
+        row: usize,
+        columns: Range<usize>,
+        separator: u8,
+    ) -> Option<[usize; 2]> {
+        let Range { start, end } = self.span(row, columns);
+        self.is_written_with(separator).then_some([start, end])
     }
 
     /// The text of some cells of a row, with their quotes.

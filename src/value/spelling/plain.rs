@@ -101,16 +101,22 @@ pub(crate) const SHAPES: usize = NumberShape::COUNT + 4;
 /// A plain number, time or date, with the number of its shape. Two of one shape are read in one way.
 #[inline(always)]
 pub(crate) fn plain_value(cell: &[u8], mark: u8) -> Option<(Scalar, usize)> {
-    let (kind, (amount, has_more)) = match cell {
+    if let Some((kind, (top, bottom), shape)) = plain_moment(cell, mark) {
+        return Some((Scalar::new(kind, Number::ratio(top, bottom)), shape));
+    }
+    plain_number(cell, mark).map(|(it, shape)| (Scalar::number(it), shape.number()))
+}
+
+/// The same for a time or a date alone: its kind, its seconds as a fraction, and its shape.
+#[inline(always)]
+pub(crate) fn plain_moment(cell: &[u8], mark: u8) -> Option<(Kind, (i64, i64), usize)> {
+    let (kind, (terms, has_more)) = match cell {
         time @ ([_, b':', ..] | [_, _, b':', ..]) => (Kind::Duration, plain_time(time, mark)?),
         date @ [_, _, _, _, b'-', _, _, b'-', ..] => (Kind::Date, plain_date(date)?),
-        _ => {
-            return plain_number(cell, mark)
-                .map(|(it, shape)| (Scalar::number(it), shape.number()));
-        }
+        _ => return None,
     };
     let shape = NumberShape::COUNT + 2 * usize::from(kind == Kind::Date) + usize::from(has_more);
-    Some((Scalar::new(kind, amount), shape))
+    Some((kind, terms, shape))
 }
 
 /// The number of two digits, if it is below `end`.
@@ -122,7 +128,7 @@ fn two_digits(tens: u8, units: u8, end: u8) -> Option<i64> {
 
 /// `4:36.11` or `12:00:02` in seconds, and whether it has a fraction.
 #[inline(always)]
-fn plain_time(time: &[u8], mark: u8) -> Option<(Number, bool)> {
+fn plain_time(time: &[u8], mark: u8) -> Option<((i64, i64), bool)> {
     let (mut seconds, mut rest) = match time {
         [digit, b':', ..] => (two_digits(b'0', *digit, 10)?, &time[1..]),
         _ => (two_digits(time[0], time[1], 100)?, &time[2..]),
@@ -133,16 +139,16 @@ fn plain_time(time: &[u8], mark: u8) -> Option<(Number, bool)> {
         }
     }
     let Some(mut fraction) = rest.strip_prefix(&[mark]).filter(|it| it.len() <= 9) else {
-        return rest.is_empty().then(|| (Number::whole(seconds), false));
+        return rest.is_empty().then_some(((seconds, 1), false));
     };
     let mut digits = seconds as u64;
     let places = take_digits(&mut fraction, &mut digits).filter(|_| fraction.is_empty())?;
-    Some((Number::ratio(digits as i64, 10i64.pow(places as u32)), true))
+    Some(((digits as i64, 10i64.pow(places as u32)), true))
 }
 
 /// `2024-01-31` or `2024-01-31 08:00:00` in seconds, and whether it has a time.
 #[inline(always)]
-fn plain_date(date: &[u8]) -> Option<(Number, bool)> {
+fn plain_date(date: &[u8]) -> Option<((i64, i64), bool)> {
     let (day, time) = date.split_first_chunk::<10>()?;
     let pair = |at: usize| two_digits(day[at], day[at + 1], 100);
     let day =
@@ -157,7 +163,7 @@ fn plain_date(date: &[u8]) -> Option<(Number, bool)> {
     };
     let midnight = jiff::tz::Offset::UTC.to_timestamp(day.ok()?.into()).ok()?;
     let seconds = midnight.as_second() + (hour * 60 + minute) * 60 + second;
-    Some((Number::whole(seconds), !time.is_empty()))
+    Some(((seconds, 1), !time.is_empty()))
 }
 
 #[inline]

@@ -1,6 +1,6 @@
 //! Finding the groups of a function's `per` that are one.
 
-use super::meetings::{Meetings, event_marks, meeting_columns};
+use super::meetings::{Meetings, all_event_marks, meeting_columns};
 use super::names::Names;
 use crate::Error;
 use crate::engine::gather::{Rows, World};
@@ -38,14 +38,7 @@ pub(in crate::engine) fn same_groups(
         let mut events = Vec::new();
         if let (Rows::Kept(table), Level::Row) = (world.tables.rows, over) {
             let columns = meeting_columns(rules, &rules.inputs_of(columns));
-            table.each_batch(
-                world.options,
-                |batch| Ok(event_marks(batch, &columns)),
-                |some| {
-                    events.extend(some);
-                    Ok(())
-                },
-            )?;
+            events = all_event_marks(table, &columns, world.options)?;
         }
         Ok(Meetings {
             owners: of.to_vec(),

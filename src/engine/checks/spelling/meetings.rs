@@ -7,8 +7,9 @@ use foldhash::{HashMap, HashSet};
 
 use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::event_columns;
-use crate::table::{Batch, names_competitors, names_teams};
+use crate::table::{Batch, Table, names_competitors, names_teams};
 use crate::value::NO_GROUP;
+use crate::{Error, Options};
 
 /// Whose each row is, and where it took place.
 #[derive(Default)]
@@ -46,6 +47,21 @@ pub(in crate::engine) fn event_marks(batch: &Batch<'_>, columns: &[usize]) -> Ve
         }
     }
     marks
+}
+
+/// The same for a whole table.
+pub(in crate::engine) fn all_event_marks(
+    table: &Table,
+    columns: &[usize],
+    options: &Options,
+) -> Result<Vec<u32>, Error> {
+    let mut marks = Vec::new();
+    let take = |some| {
+        marks.extend(some);
+        Ok(())
+    };
+    table.each_batch(options, |batch| Ok(event_marks(batch, columns)), take)?;
+    Ok(marks)
 }
 
 impl Meetings {

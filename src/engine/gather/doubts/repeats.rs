@@ -4,7 +4,7 @@ use crate::Error;
 use crate::base::message::{line, message};
 use crate::base::text::one_line;
 use crate::engine::gather::groups::is_among;
-use crate::engine::gather::passes::{Through, World};
+use crate::engine::gather::passes::{Groups, Rows, Tables, Through, World};
 use crate::formula::{Expr, Formula, Gathering, How, Level, Program, Reducer, Reduction, Type};
 use crate::value::{Combine, Operator, Value};
 
@@ -235,18 +235,39 @@ impl World<'_> {
         values: &[&Formula],
         units: &[u32],
     ) -> Result<Option<[u64; 2]>, Error> {
-        let (over, groups) =
-            (gathering.over, self.groups(gathering.over, gathering.per.as_deref())?);
+        let groups = self.groups(gathering.over, gathering.per.as_deref())?;
+        // So many rows are likely to have two of one unit, which mostly show that the values differ.
+        if let (Rows::Kept(table), Level::Row) = (self.tables.rows, gathering.over) {
+            let first =
+                table.only(&Vec::from_iter(0..(2 * table.len().isqrt()).min(table.len()) as u32));
+            let world = World {
+                tables: Tables { rows: Rows::Kept(&first), ..self.tables },
+                ..self.afresh()
+            };
+            if matches!(world.agreement(gathering, (values, units), &groups), Ok(None)) {
+                return Ok(None);
+            }
+        }
+        let repeated = self.agreement(gathering, (values, units), &groups)?.flatten();
+        Ok(repeated.map(|members| members.map(|member| self.line(gathering.over, member))))
+    }
+
+    /// There is none unless the members of each unit agree. It has the two members, if there are such.
+    fn agreement(
+        &self,
+        gathering: &Gathering,
+        (values, units): (&[&Formula], &[u32]),
+        groups: &Groups,
+    ) -> Result<Option<Option<[u32; 2]>>, Error> {
+        let over = gathering.over;
         let is_nothing = |value: &Value<'_>| {
             adds_up(gathering) && matches!(value, Value::Scalar(scalar) if scalar.amount.is_zero())
         };
-        // Most often the first batch shows that the values differ, and other threads would only run ahead.
-        let options = self.options.threads(std::num::NonZeroUsize::MIN);
-        let (alone, mut repeated) = (World { options: &options, ..self.afresh() }, None);
+        let mut repeated = None;
         for (at, value) in values.iter().enumerate() {
             let mut firsts = foldhash::HashMap::<u32, Value<'static>>::default();
             let (mut seen, mut do_agree) = (foldhash::HashMap::default(), true);
-            let outcome = alone.pass(
+            let outcome = self.pass(
                 Through { over, filters: &gathering.filters, only: units },
                 &[value],
                 |values, formulas, members| {
@@ -283,6 +304,6 @@ impl World<'_> {
             }
             outcome?;
         }
-        Ok(repeated.map(|members| members.map(|member| self.line(over, member))))
+        Ok(Some(repeated))
     }
 }
