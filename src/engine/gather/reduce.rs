@@ -19,7 +19,7 @@ use crate::value::{
 };
 
 /// How many groups are worked out as one task.
-const GROUPS_A_TASK: usize = 1024;
+const GROUPS_A_TASK: usize = 512;
 
 /// A function's `n`.
 pub(in crate::engine) enum Counts {
@@ -109,7 +109,9 @@ impl World<'_> {
             skipped[usize::from(absence.0)] +=
                 u64::from(reduction.skips_missing && absence != Absence::NO_VALUE);
         }
-        let threads = self.threads_for(numerators.len() + 8 * (groups.count + others.len()));
+        // A root takes about as long as sorting 64 items, and any other result as 8.
+        let each = if matches!(summary.combine, Combine::Deviation(_)) { 64 } else { 8 };
+        let threads = self.threads_for(numerators.len() + each * groups.count + 8 * others.len());
         let of_others = Vec::from_iter(others.iter().map(|other| other.group));
         let summing = Summing {
             world: self,

@@ -63,7 +63,7 @@ impl Ranking {
         let mut later_keys =
             self.store.chunks.iter().flat_map(|chunk| &chunk.keys[2..1 + self.rules.by.len()]);
         later_keys.any(|key| key.extent.has_missing).then_some(())?;
-        let mut pairs = self.neighbours().filter(|pair| pair.values[1].is_none());
+        let mut pairs = self.decided_by_a_gap();
         let (pair, others) = (pairs.next()?, pairs.take(MOST_TIES + 1).count());
         let (absence, [ahead, behind]) = self.look_at(&pair, |page| {
             let rules = &*page.ranking.rules;

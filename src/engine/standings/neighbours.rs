@@ -2,6 +2,7 @@
 
 use super::ranking::{RankedPage, Ranking, Scratch};
 use crate::engine::order::sorted_rows::Selection;
+use crate::engine::order::store::Chunk;
 use crate::value::Scalar;
 
 /// Two rows that follow each other and are not tied.
@@ -16,12 +17,30 @@ pub(crate) struct Neighbours {
 impl Ranking {
     /// Down to the first row out.
     pub(crate) fn neighbours(&self) -> impl Iterator<Item = Neighbours> {
+        self.tie_starts().filter_map(|position| self.neighbours_at(position))
+    }
+
+    /// The same for those in which the second row lost by a missing value.
+    pub(crate) fn decided_by_a_gap(&self) -> impl Iterator<Item = Neighbours> {
+        let may_be = |&position: &u32| {
+            let [ahead, behind] =
+                [position - 1, position].map(|it| self.store.find(self.sorted.id(it)));
+            let lacks = |(chunk, row): (&Chunk, usize), key: usize| {
+                matches!(chunk.keys[key].terms(row), Some(Err(_)))
+            };
+            (2..=self.rules.by.len()).any(|key| lacks(behind, key) & !lacks(ahead, key))
+        };
+        let pairs =
+            self.tie_starts().filter(may_be).filter_map(|position| self.neighbours_at(position));
+        pairs.filter(|pair| pair.values[1].is_none())
+    }
+
+    fn tie_starts(&self) -> impl Iterator<Item = u32> {
         let sorted = &self.sorted;
-        let positions = sorted.groups.iter().flat_map(|stretch| {
+        sorted.groups.iter().flat_map(|stretch| {
             let starts = sorted.ties_of(stretch).skip(1).map(|tie| tie.start);
             starts.take_while(|&start| start <= stretch.start + stretch.listed)
-        });
-        positions.filter_map(|position| self.neighbours_at(position))
+        })
     }
 
     fn neighbours_at(&self, position: u32) -> Option<Neighbours> {
