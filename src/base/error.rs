@@ -108,7 +108,7 @@ impl Error {
 
     /// Whether one of the checks refuses the data.
     pub(crate) fn is_from_a_check(&self) -> bool {
-        self.0.message.names_a_check()
+        self.0.message.check().is_some()
     }
 
     /// The same error, about the column of another name.

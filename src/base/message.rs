@@ -122,8 +122,11 @@ impl Message {
         self
     }
 
-    pub(super) fn names_a_check(&self) -> bool {
-        self.parts.iter().any(|part| matches!(part, Part::Remedy(Remedy::Allow(_))))
+    pub(super) fn check(&self) -> Option<&'static str> {
+        self.parts.iter().find_map(|part| match part {
+            Part::Remedy(Remedy::Allow(name)) => Some(*name),
+            _ => None,
+        })
     }
 
     pub(super) fn rename_column(&mut self, name: &str) {

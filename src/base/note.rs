@@ -67,6 +67,11 @@ impl Note {
         self.is_warning
     }
 
+    /// The name of the [check](crate::rank::checks()) that it comes from, if it tells what one did.
+    pub fn check(&self) -> Option<&'static str> {
+        self.message.check()
+    }
+
     /// The note, without the word that opens it.
     pub fn text(&self) -> &str {
         &self.text

@@ -12,6 +12,7 @@ mod explain;
 mod gather;
 mod group;
 mod many_rows;
+mod needed_columns;
 mod order;
 mod pass;
 mod plan;
@@ -23,6 +24,7 @@ mod whole;
 pub use checks::Check;
 pub(crate) use checks::table::OVERWRITE;
 pub(crate) use checks::{all as all_checks, overwrite};
+pub(crate) use needed_columns::needed_columns;
 pub(crate) use standings::report::Ranked;
 pub(crate) use whole::{fit, run, run_tables};
 

@@ -16,7 +16,10 @@ use super::standings::report::Ranked;
 use crate::table::{NamedTable, Schema, Source, Table};
 use crate::{Error, Options};
 
-fn bind(layout: &mut Layout, rules: &RankOptions) -> Result<(Option<Sides>, BoundRules), Error> {
+pub(super) fn bind(
+    layout: &mut Layout,
+    rules: &RankOptions,
+) -> Result<(Option<Sides>, BoundRules), Error> {
     let stacked = || layout.schema_of(layout.stacked_width);
     let sides = (!rules.sides.is_empty())
         .then(|| Sides::bind(rules, &stacked(), &layout.shape))
@@ -113,6 +116,7 @@ pub(crate) fn run_tables(
     let ranked = prepare(table, &mut bound, &layout, &mut joins, &passes)
         .and_then(|(table, earlier)| rank_rows(&table, bound, earlier, options, keeps_all_rows));
     let mut ranked = ranked.map_err(|error| placed(joins.blame(error, &passes)))?;
+    ranked.columns_by_input = layout.columns.clone();
     if files.len() > 1 {
         ranked.notes = ranked.notes.into_iter().map(|note| note.placed(&place)).collect();
     }
@@ -173,6 +177,7 @@ fn prepare(
     if !rules.program.has_competitors {
         return Ok((table, earlier));
     }
+    earlier.details.first_row_by_row = rules.is_by_row.then(|| competitors.first_row_by_row());
     if rules.explain.is_some() {
         earlier.details.keep_rows(table, competitors);
     }

@@ -24,9 +24,11 @@ mod syntax;
 mod text;
 mod token;
 mod typing;
+mod value_types;
 mod zero_filled;
 
 pub(crate) use bind::{Binder, Field};
+pub(crate) use columns::Floats;
 #[cfg(test)]
 pub(crate) use evaluator::DECLINED_ROWS;
 pub(crate) use evaluator::{Evaluator, declines};
@@ -46,4 +48,5 @@ pub(crate) use place::Place;
 pub use signature::Function;
 pub(crate) use text::FormulaText;
 pub(crate) use typing::{Level, Needs, Type};
+pub(crate) use value_types::ValueTypes;
 pub(crate) use zero_filled::ZeroFilled;

@@ -2,8 +2,10 @@
 
 use super::join::Join;
 use super::rules::Rules;
+use super::standings::Standings;
 use super::table;
 use crate::base::text::folded;
+use crate::engine::run_tables;
 use crate::read::{ReadOptions, Sheet, every_sheet, has_sheets, is_named_in};
 use crate::table::NamedTable;
 use crate::table::{Schema, Source, stem};
@@ -63,12 +65,39 @@ impl<'a> Inputs<'a> {
         self
     }
 
-    /// The stacked tables, and the joined ones.
-    pub(super) fn read(
-        self,
+    /// Unless `keeps_all_rows`, those behind the cutoff may be dropped.
+    pub(super) fn rank(
+        mut self,
         rules: &Rules,
         options: &Options,
-    ) -> Result<[Vec<NamedTable>; 2], Error> {
+        keeps_all_rows: bool,
+    ) -> Result<Standings, Error> {
+        rules.check_inputs(self.stacked.len(), self.joined.len())?;
+        if self.stacked.len() + self.joined.len() == 1 && !rules.reading.reads_every_sheet() {
+            return match self.stacked.remove(0) {
+                Given::Unread(input) => Sheet::read(
+                    input,
+                    (&rules.reading, options),
+                    &|schema| rules.fit(schema),
+                    |sheet, name| Standings::of(sheet, name, rules, options, keeps_all_rows),
+                ),
+                Given::Table(table) => table.rank_keeping(rules, options, keeps_all_rows),
+            };
+        }
+        rules.check_format()?;
+        let [stacked, joined] = self.read(rules, options)?;
+        let only = (stacked.len() == 1).then(|| stacked[0].name.clone());
+        let on: Vec<String> = rules.joins.iter().map(|join| join.on.clone()).collect();
+        let ranked = run_tables(stacked, (joined, &on), &rules.ranking, options, keeps_all_rows);
+        Standings::new(
+            ranked.map_err(|error| error.in_source(only.as_deref()))?,
+            only.as_deref(),
+            rules,
+        )
+    }
+
+    /// The stacked tables, and the joined ones.
+    fn read(self, rules: &Rules, options: &Options) -> Result<[Vec<NamedTable>; 2], Error> {
         let texts = rules.ranking.texts().chain(rules.joins.iter().map(|it| &it.on));
         let (texts, mut stacked) =
             (folded(&texts.cloned().collect::<Vec<_>>().join(" , ")), Vec::new());

@@ -30,6 +30,7 @@ mod memory;
 mod options;
 #[cfg(test)]
 mod oracle;
+mod row_ranks;
 mod rule_file;
 mod rule_option;
 mod rules;
@@ -41,23 +42,23 @@ mod twins;
 pub use column_data::ColumnData;
 pub use inputs::Inputs;
 pub use join::Join;
+pub use row_ranks::RowRanks;
 pub use rule_option::RuleOption;
 pub use rules::Rules;
 pub use standings::Standings;
 pub use table::Table;
 
 pub use crate::base::note::Note;
-use crate::engine::run_tables;
 pub use crate::engine::{AtCutoff, Check, TieStyle};
 use crate::formula::FUNCTIONS;
 pub use crate::formula::Function;
 pub use crate::read::ReadOptions;
-use crate::read::Sheet;
 pub use crate::table::{Cell, CellValue as Value, Column, Role, Row, Total};
 pub use crate::value::Number;
+#[cfg(feature = "arrow")]
+pub use crate::write::ArrowPart;
 pub use crate::write::{Format, WriteOptions};
 use crate::{Error, Input, Options};
-use inputs::Given;
 use options::OPTIONS;
 
 /// Reads a sheet, which is delimited text, a workbook, Parquet, Arrow or JSON, and ranks its rows.
@@ -101,34 +102,28 @@ pub fn rank<'a>(
 /// # Errors
 ///
 /// As for [`rank`]; or there is no input to stack, or not just one for each join.
-pub fn rank_all(
-    mut inputs: Inputs<'_>,
-    rules: &Rules,
-    options: &Options,
-) -> Result<Standings, Error> {
-    let keeps_all_rows = rules.writing.tell_of_all_rows();
-    rules.check_inputs(inputs.stacked.len(), inputs.joined.len())?;
-    if inputs.stacked.len() + inputs.joined.len() == 1 && !rules.reading.reads_every_sheet() {
-        return match inputs.stacked.remove(0) {
-            Given::Unread(input) => Sheet::read(
-                input,
-                (&rules.reading, options),
-                &|schema| rules.fit(schema),
-                |sheet, name| Standings::of(sheet, name, rules, options, keeps_all_rows),
-            ),
-            Given::Table(table) => table.rank_keeping(rules, options, keeps_all_rows),
-        };
-    }
-    rules.check_format()?;
-    let [stacked, joined] = inputs.read(rules, options)?;
-    let only = (stacked.len() == 1).then(|| stacked[0].name.clone());
-    let on: Vec<String> = rules.joins.iter().map(|join| join.on.clone()).collect();
-    let ranked = run_tables(stacked, (joined, &on), &rules.ranking, options, keeps_all_rows);
-    Standings::new(
-        ranked.map_err(|error| error.in_source(only.as_deref()))?,
-        only.as_deref(),
-        rules,
-    )
+pub fn rank_all(inputs: Inputs<'_>, rules: &Rules, options: &Options) -> Result<Standings, Error> {
+    inputs.rank(rules, options, rules.writing.tell_of_all_rows())
+}
+
+/// A rank for each row of the stacked inputs, in their own order.
+///
+/// ```
+/// use tiebreak::Options;
+/// use tiebreak::rank::{Inputs, Rules, rank_rows};
+///
+/// let inputs = Inputs::new().stack("team,goals\nAsh,1\nBirch,3\nAsh,1\n");
+/// let rules = Rules::new().each("team").by("sum(goals)");
+/// let found = rank_rows(inputs, &rules, &Options::default())?;
+/// assert!(found.ranks().map(|rank| rank?.to_i64()).eq([Some(2), Some(1), Some(2)]));
+/// # Ok::<(), tiebreak::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// As for [`rank_all`], or the rules have [sides](Rules::sides).
+pub fn rank_rows(inputs: Inputs<'_>, rules: &Rules, options: &Options) -> Result<RowRanks, Error> {
+    RowRanks::of(inputs, rules, options)
 }
 
 /// The functions that formulas can call.

@@ -26,16 +26,22 @@ impl Rules {
                 Message::from(error.to_string().trim_end().replace("\r\n", "\n")).on_line(line),
             )
         })?;
-        let mut rules = table.get_ref().iter().try_fold(Self::new(), |rules, (key, value)| {
+        let rules = table.get_ref().iter().try_fold(Self::new(), |rules, (key, value)| {
             rules
                 .entry(key.get_ref(), value.get_ref())
                 .map_err(|error| error.in_rule_file(line_at(key.span().start)))
         })?;
+        Ok(rules.filed())
+    }
+
+    /// Makes the rules so far count as those of a rule file: a later [calculated column](Self::derive)
+    /// takes the place of theirs, and their parameters need not be read.
+    pub fn filed(mut self) -> Self {
         let names =
             |entries: &Vec<(String, String)>| entries.iter().map(|it| it.0.clone()).collect();
-        rules.filed = [&rules.ranking.derived, &rules.ranking.word_values].map(names);
-        rules.ranking.filed_parameters = names(&rules.ranking.parameters);
-        Ok(rules)
+        self.filed = [&self.ranking.derived, &self.ranking.word_values].map(names);
+        self.ranking.filed_parameters = names(&self.ranking.parameters);
+        self
     }
 
     fn entry(self, key: &str, value: &DeValue<'_>) -> Result<Self, Error> {

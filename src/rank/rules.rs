@@ -7,7 +7,7 @@ use crate::Error;
 use crate::base::message::{message, option, quote};
 use crate::base::remedy::Remedy;
 use crate::base::text::{counted, nearest};
-use crate::engine::{AtCutoff, RankOptions, TieStyle, all_checks, fit};
+use crate::engine::{AtCutoff, RankOptions, TieStyle, all_checks, fit, needed_columns};
 use crate::read::ReadOptions;
 use crate::table::Schema;
 use crate::write::{Format, WriteOptions};
@@ -73,8 +73,17 @@ impl Rules {
     /// `--set`: a parameter for formulas, read as a cell is. Some formula must read it.
     pub fn set(mut self, name: &str, value: &str) -> Self {
         self.ranking.filed_parameters.retain(|filed| filed != bare(name));
+        self.ranking.string_parameters.retain(|string| string != bare(name));
         put(&mut self.ranking.parameters, bare(name), value.trim());
         self
+    }
+
+    /// As [`Self::set`], for a value that has the type of a string. It equals only the same text in a typed
+    /// column of strings, so that `01234` is not `1234` there.
+    pub fn set_string(self, name: &str, value: &str) -> Self {
+        let mut rules = self.set(name, value);
+        rules.ranking.string_parameters.push(bare(name).into());
+        rules
     }
 
     /// `--where`: leaves out the rows for which the formula is not true. It adds to the earlier filters.
@@ -257,6 +266,46 @@ impl Rules {
     /// The part of the rules that says how to write the standings.
     pub fn writing(&self) -> &WriteOptions {
         &self.writing
+    }
+
+    /// Whether [`Self::each`] makes competitors of many rows.
+    pub fn has_competitors(&self) -> bool {
+        self.ranking.each.is_some()
+    }
+
+    /// Whether [`Self::sides`] makes two rows of each.
+    pub fn has_sides(&self) -> bool {
+        !self.ranking.sides.is_empty()
+    }
+
+    /// Whether the standings have all the input's columns, as they do without `--select` and `--each`.
+    pub fn prints_all_columns(&self) -> bool {
+        self.ranking.select.is_none() && !self.has_competitors()
+    }
+
+    /// Which columns of a frame these rules and the checks read, for a caller that would rather not convert
+    /// the others. The frame has these `names`, of which some `are_texts`, and so many `rows`. If a check
+    /// has to see a few rows of some columns of text, `cells` is asked for each column's texts in them.
+    ///
+    /// Other columns may clear up a doubt. So if the needed ones alone are refused, or lose a summary row,
+    /// rank the whole frame.
+    ///
+    /// # Panics
+    ///
+    /// The two lists differ in length.
+    pub fn needed_columns(
+        &self,
+        (names, are_texts): (&[String], &[bool]),
+        rows: usize,
+        cells: impl FnOnce(&[usize], &[usize]) -> Vec<Vec<String>>,
+    ) -> Vec<usize> {
+        assert_eq!(names.len(), are_texts.len());
+        let needed = (!names.is_empty() && self.joins.is_empty())
+            .then(|| needed_columns(&self.ranking, (names, are_texts, rows), cells));
+        let needed = needed.flatten();
+        (0..names.len())
+            .filter(|&column| needed.as_ref().is_none_or(|needed| needed[column]))
+            .collect()
     }
 
     /// For generated sheets, which are not meant to look like anybody's.

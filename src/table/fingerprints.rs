@@ -25,6 +25,20 @@ impl Batch<'_> {
                 }
                 continue;
             }
+            // Such a column has floats in every batch, and they need no digits.
+            if reader.has_only_floats(column) {
+                let float = |row| match self.cell(row, column) {
+                    Value::Typed(_, Some(value)) => value.amount.to_f64(),
+                    _ => f64::NAN,
+                };
+                let floats =
+                    self.floats(column).unwrap_or_else(|| (0..self.len()).map(float).collect());
+                for (print, &float) in prints.iter_mut().zip(floats.iter()) {
+                    let bits = if float.is_nan() { u64::MAX } else { (float + 0.0).to_bits() };
+                    *print = hasher.hash_one((*print, bits));
+                }
+                continue;
+            }
             let vector = self.values(column);
             // A batch's denominator is its own, but a quotient of exact floats is always the same.
             let exact =

@@ -9,6 +9,7 @@ mod columns;
 mod decoded;
 mod files;
 mod fingerprints;
+mod float_reader;
 mod format_checks;
 mod labels;
 mod lines;
@@ -39,6 +40,7 @@ pub(crate) use column_names::{
 pub(crate) use column_reader::read_column;
 pub(crate) use columns::{BLOCK_ROWS, NO_ROW, Picks, TableColumn};
 pub(crate) use files::{Files, stem};
+pub(crate) use float_reader::read_floats;
 pub(crate) use format_checks::{FormatChecks, FormatExample};
 pub(crate) use labels::{
     Certainty, Status, SummaryKind, SummaryLabel, has_status_after_name, mentions_a_status,

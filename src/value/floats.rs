@@ -1,5 +1,6 @@
 //! Floats as the decimals that people typed: each is the shortest decimal that reads back the same.
 
+use super::float_digits::shortest_digits;
 use super::number::Number;
 use super::scalar::{Kind, Scalar};
 use super::spelling::plain_value;
@@ -10,7 +11,7 @@ use super::{
 };
 
 /// Adding this and taking it away again rounds a float to a whole number.
-const ROUNDER: f64 = (3u64 << 51) as f64;
+pub(super) const ROUNDER: f64 = (3u64 << 51) as f64;
 
 #[inline(always)]
 fn steps(float: f64, scale: f64) -> f64 {
@@ -27,16 +28,29 @@ fn is_whole_at(float: f64, scale: f64) -> bool {
 
 /// The least power of ten that makes a short decimal whole.
 #[inline]
-fn scale_of(float: f64) -> Option<f64> {
+pub(super) fn scale_of(float: f64) -> Option<f64> {
     [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6].into_iter().find(|&scale| is_whole_at(float, scale))
+}
+
+/// Whether a column of such floats is too fine to be [integers](float_vector) with one denominator.
+pub(crate) fn has_many_digits(float: f64) -> bool {
+    scale_of(float).is_none()
 }
 
 impl Number {
     /// The shortest decimal that has this float as its nearest, unless it is infinite.
     #[inline]
     pub(crate) fn shortest_decimal(float: f64) -> Option<Self> {
-        let short = |scale| Self::ratio(steps(float, scale) as i64, scale as i64);
-        scale_of(float).map(short).or_else(|| Self::shortest_of(float))
+        let Some((mut digits, mut places)) = shortest_digits(float) else {
+            let short = |scale| Self::ratio(steps(float, scale) as i64, scale as i64);
+            return scale_of(float).map(short).or_else(|| Self::shortest_of(float));
+        };
+        for zeros in [8, 8, 4, 2, 1] {
+            if places >= zeros && digits % 10i64.pow(zeros) == 0 {
+                (digits, places) = (digits / 10i64.pow(zeros), places - zeros);
+            }
+        }
+        Self::shifted(digits.into(), -(places as i32))
     }
 
     /// The same for a float of any width. This is the plain twin.

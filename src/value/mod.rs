@@ -4,6 +4,8 @@ mod approximation;
 mod ball;
 mod big;
 mod extremes;
+mod float_digits;
+mod float_noise;
 mod floats;
 mod irrational;
 mod key_table;
@@ -23,6 +25,8 @@ mod summary;
 #[cfg(test)]
 mod tests;
 mod text_vector;
+#[cfg_attr(not(feature = "arrow"), allow(dead_code))]
+mod value_type;
 mod values;
 mod vector;
 mod vector_selection;
@@ -30,8 +34,11 @@ mod vector_summary;
 mod wide;
 
 pub(crate) use approximation::Approximations;
+pub(crate) use float_digits::{MOST_PLACES, shortest_digits};
+pub(crate) use float_noise::rows_that_may_have_noise;
 #[cfg(feature = "arrow")]
 pub(crate) use floats::float_vector;
+pub(crate) use floats::has_many_digits;
 pub(crate) use key_table::{Dictionary, KeyTable, NO_GROUP, firsts};
 pub(crate) use keys::{Keys, PART_END, key_parts, shown_key};
 pub(crate) use long_sum::LongSum;
@@ -48,6 +55,7 @@ pub(crate) use spelling::{
 };
 pub(crate) use summary::{Combine, Summary, deviation};
 pub(crate) use text_vector::{TextVector, may_end_in_a_blank};
+pub(crate) use value_type::{TimeUnit, ValueType};
 pub(crate) use values::Values;
 pub(crate) use vector::{
     DECLINED, Denominators, PRESENT, RationalVector, checked_lcm, has_declined,

@@ -20,9 +20,12 @@ mod xlsx;
 use std::str::FromStr;
 
 #[cfg(feature = "arrow")]
-pub(crate) use arrow::record_batches;
+pub use arrow::ArrowPart;
+#[cfg(feature = "arrow")]
+pub(crate) use arrow::{column_by_row, record_batches, record_batches_of};
 pub use options::WriteOptions;
 use strum::{Display, VariantArray};
+pub(crate) use writer::unique_names;
 
 use crate::Error;
 use crate::base::choice::choice;

@@ -112,7 +112,7 @@ pub(super) fn styles(report: &dyn Report, decimal_mark: u8) -> Vec<Style> {
 
 /// The columns' names. One that stands again gets `_2`, `_3` and so on, since a reader would keep only
 /// one of its values.
-pub(super) fn unique_names(report: &dyn Report) -> Vec<String> {
+pub(crate) fn unique_names(report: &dyn Report) -> Vec<String> {
     let names = report.columns().iter().map(|column| column.name());
     let (all, mut taken): (HashSet<&str>, _) = (names.clone().collect(), HashSet::default());
     let mut copy = 1;

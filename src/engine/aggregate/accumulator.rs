@@ -5,6 +5,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::float_sums::{FloatSums, Term};
 use crate::Error;
 use crate::formula::{Evaluator, Gathering, How, Level, Reducer, Reduction};
 use crate::value::{
@@ -67,6 +68,8 @@ pub(crate) struct Update {
     scale: Option<(Kind, i64, i64)>,
     missing: Vec<(u32, Absence)>,
     others: Vec<(u32, Scalar)>,
+    /// The long floats of a sum or a mean.
+    floats: Vec<Term>,
 }
 
 impl Update {
@@ -84,6 +87,11 @@ impl Update {
             }
             _ => return Ok(Self { members: values.having(formula, rows)?, ..update }),
         };
+        if let Method::Running(Combine::Sum | Combine::Mean) = Method::of(reduction)
+            && let Some(floats) = values.columns.floats_of(&formula.expr)
+        {
+            return Ok(Self::of_floats(&floats, rows));
+        }
         let found = values.scalars(formula, rows)?.shared();
         let vector = found.vector().filter(|it| summary.accepts(it.kind) && !values.is_careful());
         let Some((vector, denominator)) =
@@ -115,10 +123,23 @@ impl Update {
         Ok(update)
     }
 
+    fn of_floats(floats: &[f64], rows: &[u32]) -> Self {
+        let (terms, other_rows) = Term::of_rows(floats, rows);
+        let mut update = Self { floats: terms, ..Self::default() };
+        for row in other_rows {
+            match Number::shortest_decimal(floats[row as usize]) {
+                Some(amount) => update.others.push((row, Scalar::number(amount))),
+                None => update.missing.push((row, Absence::EMPTY)),
+            }
+        }
+        update
+    }
+
     /// Gives each member the number that `numbers` has for its row.
     pub(crate) fn renumber(&mut self, numbers: &[u32]) {
         let missing = self.missing.iter_mut().map(|it| &mut it.0);
         let members = missing.chain(self.others.iter_mut().map(|it| &mut it.0));
+        let members = members.chain(self.floats.iter_mut().map(|term| &mut term.member));
         members.for_each(|member| *member = numbers[*member as usize]);
         self.members.iter_mut().for_each(|member| *member = numbers[*member as usize]);
     }
@@ -135,6 +156,8 @@ pub(crate) struct Accumulator {
     count: i64,
     /// By group: the sum or the extreme so far, and how many small numbers it has.
     pub(crate) figures: Vec<(i64, u32)>,
+    /// The sums of long floats, which are counted among the small numbers.
+    pub(crate) floats: FloatSums,
     /// By group, for a deviation: the sum of the squares.
     pub(crate) squares: Vec<i128>,
     /// Each small number's group and its numerator, if they are listed.
@@ -160,6 +183,7 @@ impl Accumulator {
             bound: 0,
             count: 0,
             figures: vec![(0, 0); groups],
+            floats: FloatSums::default(),
             squares: Vec::new(),
             listed: Default::default(),
             missing: Vec::new(),
@@ -197,6 +221,12 @@ impl Accumulator {
                 let values = update.numerators.into_iter().map(value);
                 self.others.extend(update.members.into_iter().zip(values).map(other));
             }
+        }
+        self.kind = self.kind.or((!update.floats.is_empty()).then_some(Kind::Number));
+        for term in update.floats {
+            let group = groups[term.member as usize] as usize;
+            self.figures[group].1 += 1;
+            self.floats.add(group, term);
         }
         self.missing.extend(update.missing.into_iter().map(|(it, why)| (groups[it as usize], why)));
         self.others.extend(update.others.into_iter().map(other));
@@ -270,6 +300,7 @@ impl Accumulator {
             };
             *own_ran += ran;
         }
+        self.floats.merge(numbers);
         let length = if self.squares.is_empty() { 0 } else { count };
         for (square, &number) in
             std::mem::replace(&mut self.squares, vec![0; length]).into_iter().zip(numbers)

@@ -2,4 +2,5 @@
 
 pub(super) mod accumulator;
 pub(super) mod counters;
+mod float_sums;
 pub(super) mod sums;

@@ -64,6 +64,8 @@ pub(crate) struct BoundRules {
     pub(crate) output: Vec<(String, Content)>,
     /// Whether `--select` chose those columns.
     pub(crate) has_selection: bool,
+    /// Whether a rank is wanted for each row of the input.
+    pub(crate) is_by_row: bool,
     pub(crate) spreads: Vec<Spread>,
     /// By column of the standings: the derived one that says whether its value is a discard.
     pub(crate) discards: Vec<Option<Target>>,
@@ -86,6 +88,7 @@ impl BoundRules {
         (binder.program.files, binder.program.has_sides) =
             (shape.files.clone(), !shape.sides.is_empty());
         mark_competitors(&mut binder, rules, shape)?;
+        binder.strings = rules.strings();
         (rules.parameters.iter()).try_for_each(|(name, value)| binder.set(name, value))?;
         (rules.derived.iter()).try_for_each(|(name, formula)| binder.derive(name, formula))?;
         let mut filters = Vec::new();
@@ -188,6 +191,7 @@ impl BoundRules {
             scored_columns,
             output: columns,
             has_selection: rules.select.is_some(),
+            is_by_row: rules.is_by_row,
             spreads,
             discards: Vec::new(),
             gathered: Gathered::default(),
@@ -225,6 +229,15 @@ impl BoundRules {
             How::Steady(Formula { expr: Expr::Column(column), .. }) => Some(column),
             _ => None,
         }
+    }
+
+    /// The formula of a derived column, which for one of `across()` is that of the value it spreads.
+    pub(crate) fn as_written(&self, at: usize) -> &Formula {
+        let own = &self.program.derived[at];
+        let is_spread =
+            matches!(own.expr, Expr::Held(slot) if slot >= self.program.gatherings.len());
+        let mut spread = self.spreads.iter().map(|spread| &spread.value);
+        spread.find(|value| is_spread && value.text == own.text).unwrap_or(own)
     }
 
     /// The input columns that go into these formulas.

@@ -49,6 +49,8 @@ pub(crate) struct RankOptions {
     pub(crate) parameters: Vec<(String, String)>,
     /// The names of those that only a rule file gave, which no formula need read.
     pub(crate) filed_parameters: Vec<String>,
+    /// The names of those that were given as strings, and not as cells.
+    pub(crate) string_parameters: Vec<String>,
     pub(crate) filters: Vec<String>,
     pub(crate) sides: Vec<(String, String)>,
     pub(crate) each: Option<String>,
@@ -67,9 +69,18 @@ pub(crate) struct RankOptions {
     pub(crate) requirements: Vec<(Option<String>, String)>,
     /// The names of the checks that are turned off.
     pub(crate) allowed: Vec<&'static str>,
+    /// Whether a rank is wanted for each row of the input, in place of the standings.
+    pub(crate) is_by_row: bool,
 }
 
 impl RankOptions {
+    /// The values of the parameters that were given as strings.
+    pub(crate) fn strings(&self) -> Vec<String> {
+        let given =
+            self.parameters.iter().filter(|(name, _)| self.string_parameters.contains(name));
+        given.map(|(_, value)| value.clone()).collect()
+    }
+
     /// All text in which the rules may name a column.
     pub(crate) fn texts(&self) -> impl Iterator<Item = &String> {
         let single = [

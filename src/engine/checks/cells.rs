@@ -12,7 +12,8 @@ pub(super) fn value_at(
     row: usize,
     column: usize,
 ) -> Option<Scalar> {
-    let vector = scanner.values.columns.column(column);
+    let columns = &mut scanner.values.columns;
+    let vector = columns.floats(column).is_none().then(|| columns.column(column)).flatten();
     if let Some(reading) = vector.and_then(|vector| vector.reading(row)) {
         return reading.ok();
     }

@@ -132,12 +132,17 @@ impl<'r> ResultColumn<'r> {
 
     /// Whether the batch may have a duration in the column.
     pub(super) fn may_have_durations(&self, values: &mut Evaluator<'_>) -> bool {
-        values.columns.column(self.column).is_none_or(|vector| {
-            vector.kind == Kind::Duration || has_declined(&vector.known_states())
-        })
+        values.columns.floats(self.column).is_none()
+            && values.columns.column(self.column).is_none_or(|vector| {
+                vector.kind == Kind::Duration || has_declined(&vector.known_states())
+            })
     }
 
     pub(super) fn read<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize]) -> Amounts {
+        if let Some(floats) = values.columns.floats(self.column) {
+            let sizes = rows.iter().map(|&row| floats[row]).collect();
+            return Amounts { sizes, plus: Vec::new(), has_durations: false };
+        }
         let vector = values.columns.column(self.column);
         let vector = vector.as_deref();
         let mut has_durations = false;

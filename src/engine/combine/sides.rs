@@ -30,7 +30,7 @@ impl Sides {
         let names = Names::new(&stacked.names, stacked.header_line);
         let reader = reader_before_sides(rules, stacked, &names);
         let (mut binder, mut formulas) = (Binder::new(names, &reader), Vec::new());
-        binder.program.files = shape.files.clone();
+        (binder.program.files, binder.strings) = (shape.files.clone(), rules.strings());
         (rules.parameters.iter()).try_for_each(|(name, value)| binder.set(name, value))?;
         for source in rules.sides.iter().map(|(_, text)| FormulaText::new("sides", text)) {
             let mut both = Vec::new();

@@ -189,7 +189,8 @@ impl Summing<'_> {
 
     /// What [`Self::of`] gives for some groups, if all have only small numbers and need only their sums.
     fn vector(&self, groups: Range<usize>) -> Option<RationalVector> {
-        let mut are_plain = !self.tells_dropped && self.others.is_none();
+        let mut are_plain =
+            !self.tells_dropped && self.others.is_none() && self.accumulator.floats.is_empty();
         let kind = self.accumulator.kind.filter(|_| are_plain)?;
         let Accumulator { figures, denominator, missing, .. } = self.accumulator;
         let is_zero = self.summary.combine == Combine::Sum;
@@ -245,7 +246,9 @@ impl Summing<'_> {
             }
             _ => return Ok(NOTHING),
         };
-        let is_plain = !self.tells_dropped && self.others(group).next().is_none();
+        let is_plain = !self.tells_dropped
+            && self.others(group).next().is_none()
+            && self.accumulator.floats.is_empty();
         let result = match is_plain.then(|| self.of_numerators(group)).flatten() {
             Some(terms) => Ok(terms.map(|(top, bottom)| Number::ratio(top, bottom))),
             None => self.of_numbers(group, kind, dropped.last_mut()),
@@ -317,6 +320,7 @@ impl Summing<'_> {
         }
         let (figure, ran) = if self.listed.is_some() { (0, 0) } else { figures[group] };
         let (figure, length) = (Number::ratio(figure, *denominator), numbers.len() + ran as usize);
+        let figure = self.accumulator.floats.added_to(figure, group)?;
         match self.summary.combine {
             _ if ran == 0 => self.summary.of(&mut numbers, counts),
             Combine::Mean => figure

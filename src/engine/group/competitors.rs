@@ -59,6 +59,12 @@ impl Competitors {
         self.of_row.iter().zip(&self.counts).map(owner).collect()
     }
 
+    /// By row: the first row of its competitor, if it counts.
+    pub(crate) fn first_row_by_row(&self) -> Vec<u32> {
+        let first = |owner: u32| self.first_rows.get(owner as usize).copied().unwrap_or(NO_GROUP);
+        self.owners().into_iter().map(first).collect()
+    }
+
     /// Each one's rows that count.
     pub(crate) fn rows(&self) -> Runs {
         Runs::new(&self.owners(), self.len(), |row| row as u32)

@@ -40,6 +40,7 @@ pub(super) fn needs_one_pass(rules: &BoundRules) -> bool {
         && rules.event.is_none()
         && requirements::of_rows(rules).next().is_none()
         && rules.explain.is_none()
+        && !rules.is_by_row
         && !checks::needs_table(rules)
         && gatherings.iter().all(|it| is_taken_at_once(it) || stays_away_from_rows(it))
 }

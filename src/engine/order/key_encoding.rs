@@ -116,6 +116,17 @@ impl KeyEncoder {
     /// Shifts the top `bits` of each row's code into its word.
     pub(crate) fn append(&self, column: &KeyColumn, bits: u32, words: &mut [u64]) {
         let unused = self.bits - bits;
+        if let (Some(floats), Scale::Floats(codes), None) =
+            (column.floats(), self.scale, &self.texts)
+        {
+            let (least, span) = (self.least as i64, self.span as i64);
+            let (sign, offset) = if self.is_descending { (-1, least + span) } else { (1, -least) };
+            for (row, (word, &float)) in words.iter_mut().zip(floats).enumerate() {
+                let sure = codes.sure_code(float).map(|code| (sign * code + offset) as u64);
+                *word = *word << bits | sure.unwrap_or_else(|| self.code(column, row)) >> unused;
+            }
+            return;
+        }
         let Some(factor) = self.factor(column) else {
             return (words.iter_mut().enumerate())
                 .for_each(|(row, word)| *word = *word << bits | self.code(column, row) >> unused);

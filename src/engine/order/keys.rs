@@ -6,7 +6,7 @@ use num_integer::Integer;
 
 use super::text_codes::{ByteSet, MOST_CODED, Texts, common_length};
 use crate::base::order::Narrow;
-use crate::base::vector::prefetch;
+use crate::base::vector::{prefetch, widest};
 use crate::value::Wide;
 use crate::value::{Absence, Number, PRESENT, RationalVector, Scalar, Value};
 
@@ -15,6 +15,8 @@ const MISSING: i64 = 0;
 const BIG: i64 = -1;
 const TEXT: i64 = -2;
 const WIDE: i64 = -3;
+/// Every row of the column is a float, which stands for its shortest decimal, or is missing if it is NaN.
+const FLOAT: i64 = -4;
 
 /// A key's value, with no regard to its kind. The variants are in ascending order.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -173,6 +175,56 @@ impl KeyColumn {
         column
     }
 
+    /// Finite floats, each of which stands for its shortest decimal. NaN is missing.
+    pub(crate) fn of_floats(floats: Vec<f64>) -> Self {
+        const LANES: usize = 8;
+        let (mut least, mut most) = ([f64::INFINITY; LANES], [f64::NEG_INFINITY; LANES]);
+        let (mut smallest, mut missing) = ([f64::INFINITY; LANES], [0u64; LANES]);
+        let (groups, rest) = floats.as_chunks::<LANES>();
+        let last = std::array::from_fn(|lane| {
+            rest.get(lane).or(floats.first()).copied().unwrap_or(f64::NAN)
+        });
+        widest(
+            #[inline(always)]
+            || {
+                for groups in [groups, &[last]] {
+                    for group in groups {
+                        for (lane, &float) in group.iter().enumerate() {
+                            let size = if float == 0.0 { f64::INFINITY } else { float.abs() };
+                            least[lane] = if float < least[lane] { float } else { least[lane] };
+                            most[lane] = if float > most[lane] { float } else { most[lane] };
+                            smallest[lane] =
+                                if size < smallest[lane] { size } else { smallest[lane] };
+                            missing[lane] |= u64::from(float.is_nan());
+                        }
+                    }
+                }
+            },
+        );
+        let extent = Extent {
+            least: least.into_iter().fold(f64::INFINITY, f64::min),
+            most: most.into_iter().fold(f64::NEG_INFINITY, f64::max),
+            smallest: smallest.into_iter().fold(f64::INFINITY, f64::min),
+            has_missing: missing.contains(&1),
+            has_big: true,
+            ..Extent::EMPTY
+        };
+        Self {
+            numerators: Narrow::constant(0),
+            denominators: Narrow::constant(FLOAT),
+            has_one_denominator: false,
+            rest: Some(Rest { floats, ..Rest::default() }.into()),
+            extent,
+        }
+    }
+
+    /// All rows, if it was made [of floats](Self::of_floats).
+    #[inline]
+    pub(crate) fn floats(&self) -> Option<&[f64]> {
+        let rest = self.rest.as_ref().filter(|_| self.denominators.range().0 == FLOAT)?;
+        Some(&rest.floats)
+    }
+
     /// What is known of its texts, if it has any.
     pub(crate) fn texts(&self) -> Option<Texts<'_>> {
         let rest = self.rest.as_ref().filter(|_| self.extent.has_text)?;
@@ -183,7 +235,7 @@ impl KeyColumn {
     #[inline]
     pub(crate) fn approximate(&self, row: usize) -> f64 {
         match (self.denominators.get(row), &self.rest) {
-            (BIG | WIDE, Some(rest)) => rest.floats[row],
+            (BIG | WIDE | FLOAT, Some(rest)) => rest.floats[row],
             (..=MISSING, _) => f64::NAN,
             (denominator, _) => self.numerators.get(row) as f64 / denominator as f64,
         }
@@ -198,7 +250,7 @@ impl KeyColumn {
             Some(rest) if self.extent.has_text => {
                 prefetch(rest.text_ends.as_ptr().wrapping_add(row))
             }
-            Some(rest) if is_exact => {
+            Some(rest) if is_exact && self.floats().is_none() => {
                 prefetch(rest.wides.as_ptr().wrapping_add(row));
                 prefetch(rest.wides.as_ptr().wrapping_add(row + 1).wrapping_byte_sub(1));
             }
@@ -231,6 +283,8 @@ impl KeyColumn {
         match (self.denominators.get(row), &self.rest) {
             (WIDE, Some(rest)) => KeyValue::Number(Number::of_wide(rest.wides[row])),
             (BIG, Some(rest)) => KeyValue::Number(rest.bigs[numerator as usize].clone()),
+            (FLOAT, Some(rest)) => Number::shortest_decimal(rest.floats[row])
+                .map_or(KeyValue::Missing, KeyValue::Number),
             (TEXT, Some(rest)) => {
                 let at = numerator as usize;
                 let start = at.checked_sub(1).map_or(0, |before| rest.text_ends[before]);

@@ -166,9 +166,7 @@ impl<'a> Sorter<'a> {
         let is_descending = self.encoders[key].is_descending;
         let is_worth_a_round = rounds > 0 && ids.len() > FEW;
         let Some(common) = is_worth_a_round.then(|| self.common_start(key, ids)).flatten() else {
-            let order = |a: &u64, b: &u64| {
-                self.store.key(key, *a).against(&self.store.key(key, *b), is_descending)
-            };
+            let order = |a: &u64, b: &u64| self.store.order(key, [*a, *b], is_descending);
             ids.sort_by(order);
             return ids
                 .chunk_by_mut(|a, b| order(a, b).is_eq())

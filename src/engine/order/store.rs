@@ -1,5 +1,7 @@
 //! The rows that are kept: each as its cells and its keys, in chunks and in input order.
 
+use std::cmp::Ordering;
+
 use super::keys::{KeyColumn, KeyDraft, KeyValue};
 use crate::base::order::Narrow;
 use crate::table::{Block, Origin};
@@ -89,6 +91,20 @@ impl Store {
     pub(crate) fn key(&self, key: usize, id: u64) -> KeyValue<'_> {
         let (chunk, row) = self.find(id);
         chunk.keys[key].get(row)
+    }
+
+    /// [`KeyValue::against`] for the keys of two rows. Two floats order as their decimals do.
+    #[inline]
+    pub(crate) fn order(&self, key: usize, [a, b]: [u64; 2], is_descending: bool) -> Ordering {
+        let float = |id: u64| {
+            let (chunk, row) = self.find(id);
+            Some(chunk.keys[key].floats()?[row])
+        };
+        match float(a).and_then(|own| own.partial_cmp(&float(b)?)) {
+            Some(order) if is_descending => order.reverse(),
+            Some(order) => order,
+            None => self.key(key, a).against(&self.key(key, b), is_descending),
+        }
     }
 
     /// As [`KeyColumn::prefetch`], for a few rows.

@@ -7,7 +7,7 @@ use super::scanner::BatchScanner;
 use crate::engine::binding::rules::BoundRules;
 use crate::engine::order::keys::KeyValue;
 use crate::engine::standings::collector::Collector;
-use crate::value::Value;
+use crate::value::{Value, kept_rows};
 use crate::{Error, Options};
 
 /// The keys of the worst row of a group that can still matter.
@@ -15,6 +15,8 @@ use crate::{Error, Options};
 pub(crate) struct Cutoff {
     /// The first key's numerator and denominator, or two zeros, which let every row pass.
     bar: (i64, i64),
+    /// For a first key of long floats: one that no row within the cutoff is behind.
+    float: Option<f64>,
     /// Empty while the group has too few rows to have a cutoff.
     keys: Box<[Value<'static>]>,
 }
@@ -35,6 +37,9 @@ pub(crate) fn find_cutoffs(
             cutoff.keys = (1..=rules.by.len()).map(|key| store.key(key, last).owned()).collect();
             if let KeyValue::Number(first) = store.key(1, last) {
                 cutoff.bar = first.terms().unwrap_or_default();
+                let (near, outward) =
+                    (first.approximate(), if rules.by[0].is_descending { -1.0 } else { 1.0 });
+                cutoff.float = Some(near + outward * (near.abs() * 1e-14 + f64::MIN_POSITIVE));
             }
         }
     }
@@ -57,7 +62,10 @@ pub(crate) fn within_cutoffs(
 }
 
 /// All rows but the plain ones whose first key alone puts them behind the cutoff.
-fn near_the_bar(scanner: &BatchScanner<'_>, cutoffs: &[Cutoff]) -> Vec<usize> {
+fn near_the_bar(scanner: &mut BatchScanner<'_>, cutoffs: &[Cutoff]) -> Vec<usize> {
+    if let Some(floats) = scanner.float_key(0) {
+        return floats_near_the_bar(&floats, scanner, cutoffs);
+    }
     let statuses = &scanner.classifier.statuses;
     let Some(vector) = scanner.key_vectors[0].as_deref().filter(|it| !it.has_oversized()) else {
         return (0..statuses.len()).collect();
@@ -90,6 +98,34 @@ fn near_the_bar(scanner: &BatchScanner<'_>, cutoffs: &[Cutoff]) -> Vec<usize> {
             || sign * (i128::from(a) * i128::from(d) - i128::from(c) * i128::from(b)) >= 0
     };
     (0..statuses.len()).filter(is_near).collect()
+}
+
+/// The same for a first key of long floats.
+fn floats_near_the_bar(
+    floats: &[f64],
+    scanner: &BatchScanner<'_>,
+    cutoffs: &[Cutoff],
+) -> Vec<usize> {
+    const AT_ONCE: usize = 64;
+    let sign = if scanner.rules.by[0].is_descending { 1.0 } else { -1.0 };
+    let bar = |group: u32| {
+        let float = cutoffs.get(group as usize).and_then(|cutoff| cutoff.float);
+        float.map_or(f64::NEG_INFINITY, |float| sign * float)
+    };
+    if !scanner.groups.is_empty() {
+        let is_near = |row: usize| sign * floats[row] >= bar(scanner.groups[row]);
+        return kept_rows(&scanner.batch.all_rows(), is_near)
+            .into_iter()
+            .map(|row| row as usize)
+            .collect();
+    }
+    let (bar, mut rows) = (bar(0), Vec::new());
+    for (start, some) in (0..).step_by(AT_ONCE).zip(floats.chunks(AT_ONCE)) {
+        if some.iter().fold(false, |any, float| any | (sign * float >= bar)) {
+            rows.extend((start..start + some.len()).filter(|&row| sign * floats[row] >= bar));
+        }
+    }
+    rows
 }
 
 /// `Greater` if the row comes after one with the keys of `cutoff`.

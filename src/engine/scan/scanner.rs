@@ -5,9 +5,9 @@ use std::rc::Rc;
 use super::classifier::{RowClassifier, RowStatus};
 use crate::engine::aggregate::counters::Counters;
 use crate::engine::binding::rules::BoundRules;
-use crate::formula::{Evaluator, Expr, Needs, Target};
+use crate::formula::{Evaluator, Expr, Floats, Needs, Target};
 use crate::table::{Batch, cells_with_labels};
-use crate::value::{Absence, RationalVector, Value, has_declined};
+use crate::value::{Absence, Number, RationalVector, Scalar, Value, has_declined};
 use crate::{Error, Kernel};
 
 pub(crate) struct BatchScanner<'a> {
@@ -92,11 +92,20 @@ impl<'a> BatchScanner<'a> {
         labelled.get_or_insert_with(find).clone()
     }
 
+    /// A key of `--by` that is a column of long floats. It then has no vector.
+    pub(crate) fn float_key(&mut self, at: usize) -> Option<Floats<'a>> {
+        self.values.columns.floats_of(&self.rules.by.get(at)?.formula.expr)
+    }
+
     /// A key of a ranked row.
     pub(crate) fn key(&mut self, at: usize, row: usize) -> Result<Value<'a>, Error> {
         if self.status(row) == RowStatus::Ranked {
             let index = self.judged_rows.partition_point(|&judged| judged < row);
             return Ok(self.judged_keys[index * self.key_vectors.len() + at].clone());
+        }
+        if let Some(floats) = self.float_key(at) {
+            let amount = Number::shortest_decimal(floats[row]);
+            return Ok(amount.map(Scalar::number).ok_or(Absence::EMPTY).into());
         }
         match self.key_vectors[at].as_ref().and_then(|vector| vector.reading(row)) {
             // A word for a missing mark may be a name.

@@ -53,7 +53,9 @@ impl RowStage for Formats<'_> {
     fn settle<'a>(&'a self, scanner: &mut BatchScanner<'a>) {
         let read_columns = scanner.rules.program.read_columns.iter().enumerate();
         for (column, _) in read_columns.filter(|(_, is_read)| **is_read) {
-            scanner.values.columns.column(column);
+            if scanner.values.columns.floats(column).is_none() {
+                scanner.values.columns.column(column);
+            }
         }
     }
 

@@ -52,7 +52,8 @@ impl<'r> Keep<'r> {
         if !cutoffs.is_empty() {
             return within_cutoffs(scanner, &cutoffs);
         }
-        let lists_unranked = self.rules.top.is_none() || self.rules.explain.is_some();
+        let lists_unranked =
+            self.rules.top.is_none() || self.rules.explain.is_some() || self.rules.is_by_row;
         let stays = |it: RowStatus| it.is_ranked() || (it == RowStatus::Unranked && lists_unranked);
         Ok(scanner.classifier.listed(stays))
     }
@@ -146,6 +147,15 @@ fn chunk(scanner: &mut BatchScanner<'_>, kept: &[u32]) -> Result<Chunk, Error> {
 }
 
 fn key_column(scanner: &mut BatchScanner<'_>, at: usize, kept: &[u32]) -> Result<KeyColumn, Error> {
+    if let Some(floats) = scanner.float_key(at) {
+        let own = |&row: &u32| match scanner.status(row as usize) {
+            RowStatus::Unranked => f64::NAN,
+            _ => floats[row as usize],
+        };
+        let are_all = scanner.classifier.all_plain && kept.len() == floats.len();
+        let floats = if are_all { floats.to_vec() } else { kept.iter().map(own).collect() };
+        return Ok(KeyColumn::of_floats(floats));
+    }
     if let Some(vector) =
         scanner.key_vectors[at].as_deref().filter(|_| scanner.judged_rows.is_empty())
         && let Some(denominator) = vector.common_denominator()

@@ -5,14 +5,31 @@ use crate::engine::scan::classifier::RowStatus;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::RowStage;
 use crate::formula::{Expr, Type};
-use crate::value::{DECLINED, Forms, Kind};
+use crate::value::{Absence, DECLINED, Forms, Kind};
 
 pub(crate) struct ReadKeys;
+
+/// Takes the rank from some plain rows, each of which says why its first key is missing.
+fn unrank_keyless(keyless: Vec<(usize, Absence)>, scanner: &mut BatchScanner<'_>) {
+    keyless.iter().for_each(|&(_, absence)| scanner.counters.keyless.add(absence, 1));
+    let rows = Vec::from_iter(keyless.into_iter().map(|(row, _)| row));
+    scanner.unrank(&rows);
+    scanner.keyless_rows = rows;
+}
 
 impl RowStage for ReadKeys {
     fn settle<'a>(&'a self, scanner: &mut BatchScanner<'a>) {
         let rules = scanner.rules;
         for (at, key) in rules.by.iter().chain(&rules.then).enumerate() {
+            if let Some(floats) = scanner.float_key(at) {
+                if at == 0 && floats.iter().fold(false, |any, float| any | float.is_nan()) {
+                    let plain = scanner.classifier.rows(|status| status == RowStatus::Plain);
+                    let empty = plain.filter(|&row| floats[row].is_nan());
+                    unrank_keyless(empty.map(|row| (row, Absence::EMPTY)).collect(), scanner);
+                }
+                scanner.key_vectors.push(None);
+                continue;
+            }
             let (expr, BatchScanner { values, classifier, .. }) =
                 (&key.formula.expr, &mut *scanner);
             let columns = &mut values.columns;
@@ -28,11 +45,7 @@ impl RowStage for ReadKeys {
             let vector = columns.vector(expr);
             classifier.open_from(vector.as_ref().map(|it| it.known_states()).as_deref(), DECLINED);
             if at == 0 {
-                let keyless = classifier.lacking(vector.as_deref());
-                keyless.iter().for_each(|&(_, absence)| scanner.counters.keyless.add(absence, 1));
-                let rows = Vec::from_iter(keyless.into_iter().map(|(row, _)| row));
-                scanner.unrank(&rows);
-                scanner.keyless_rows = rows;
+                unrank_keyless(classifier.lacking(vector.as_deref()), scanner);
             }
             scanner.key_vectors.push(vector);
         }

@@ -13,6 +13,8 @@ pub(crate) struct Details {
     /// By slot of a gathered value.
     pub(crate) workings: HashMap<usize, Working>,
     pub(crate) rows: Option<Rows>,
+    /// Where each row wants its competitor's rank: the first row of that, if the row counts.
+    pub(crate) first_row_by_row: Option<Vec<u32>>,
 }
 
 pub(crate) struct Rows {

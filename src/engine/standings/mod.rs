@@ -1,5 +1,6 @@
 //! What the stages find, and reading it back in order as a report.
 
+mod by_row;
 pub(super) mod collector;
 pub(super) mod details;
 mod known_values;

@@ -7,12 +7,12 @@ use crate::engine::binding::disclosure::is_published;
 use crate::engine::binding::output::Content;
 use crate::engine::binding::settings::TieStyle;
 use crate::engine::order::sorted_rows::Selection;
-use crate::formula::{Target, Type};
+use crate::formula::{Expr, Formula, Target, Type, ValueTypes};
 use crate::table::{
     AppliedRule, Batch, CellReader, Column, Cursor, Group, Line, Page, Picks, Report, Role, Scores,
     Total, each_line, gathered_picks,
 };
-use crate::value::{Number, Style, Value, Values, kept_rows};
+use crate::value::{Number, Style, Value, ValueType, Values, kept_rows};
 
 pub(crate) struct Ranked {
     pub(crate) ranking: Ranking,
@@ -20,11 +20,14 @@ pub(crate) struct Ranked {
     pages: Pages,
     totals: Vec<Total>,
     pub(crate) notes: Vec<Note>,
+    /// For each input, the table's column for each of its own. It may be empty if there is just one.
+    pub(crate) columns_by_input: Vec<Vec<Option<usize>>>,
 }
 
 impl Ranked {
     pub(crate) fn new(mut ranking: Ranking) -> Self {
         let rules = &ranking.rules;
+        let types = ValueTypes::new(&rules.program, &rules.reader, rules.ties == TieStyle::Average);
         let column = |(at, (name, content)): (usize, &(String, Content))| {
             let (role, input, places) = match *content {
                 Content::Rank => (Role::Rank, None, None),
@@ -38,18 +41,35 @@ impl Ranked {
                 if cell.is_some() { Role::Input } else { role },
                 cell.is_some_and(|at| rules.program.read_columns[at]),
             );
+            let formula = match *content {
+                Content::Column(Target::Derived(at))
+                    if ranking.respelled_part(*content).is_none() =>
+                {
+                    Some(rules.as_written(at))
+                }
+                _ => None,
+            };
+            let is_spread = |formula: &&Formula| {
+                rules.spreads.iter().any(|it| std::ptr::eq(&it.value, *formula))
+            };
+            let copied = formula.filter(|it| !is_spread(it)).and_then(|formula| {
+                match *rules.program.unnamed(&formula.expr) {
+                    Expr::Column(column) => Some(column),
+                    _ => None,
+                }
+            });
             Column {
                 name: name.clone(),
                 role,
                 input,
-                source: cell,
-                may_have_fractions: match *content {
-                    Content::Rank => rules.ties == TieStyle::Average,
-                    Content::Column(Target::Derived(at)) => {
-                        rules.program.derived[at].gives == Type::Quantity
-                    }
-                    Content::Column(Target::Input(_)) => false,
+                source: cell.or(copied),
+                is_own_cell: input.or(copied).is_some(),
+                value_type: match (*content, formula) {
+                    (Content::Rank, _) => types.of_rank(),
+                    (_, Some(formula)) if cell.is_none() => types.printed(&formula.expr),
+                    _ => ValueType::Unknown,
                 },
+                is_quantity: formula.is_some_and(|formula| formula.gives == Type::Quantity),
                 is_read,
                 is_counted: is_read && cell.is_some_and(|at| rules.scored_columns[at]),
                 places,
@@ -62,7 +82,24 @@ impl Ranked {
             pages: ranking.pages(Selection::Listed),
             totals: std::mem::take(&mut ranking.findings.totals),
             notes: std::mem::take(&mut ranking.findings.notes),
+            columns_by_input: Vec::new(),
             ranking,
+        }
+    }
+}
+
+impl Ranked {
+    /// A calculated column's value in each row of the input, given their
+    /// [positions](Ranking::positions_by_row).
+    #[cfg(feature = "arrow")]
+    pub(crate) fn values_by_row(
+        &self,
+        column: usize,
+        positions: &[u32],
+    ) -> Result<Values, crate::Error> {
+        match self.ranking.rules.output[column].1 {
+            Content::Column(Target::Derived(at)) => self.ranking.values_by_row(at, positions),
+            _ => unreachable!("the column is calculated"),
         }
     }
 }

@@ -41,6 +41,8 @@ pub(crate) struct Binder<'a> {
     pub(crate) reader: &'a CellReader,
     /// Each one's value, and whether a formula has read it.
     parameters: Vec<(String, bool)>,
+    /// The values of those that were given as strings. Beside a typed column of strings, they are text.
+    pub(crate) strings: Vec<String>,
     /// Skip slots, by the operand's debug text.
     slots: HashMap<String, usize>,
     /// The slots of the formula that is being bound.
@@ -135,6 +137,7 @@ impl<'a> Binder<'a> {
             misstatement: None,
             reader,
             parameters: Vec::new(),
+            strings: Vec::new(),
             slots: HashMap::default(),
             open_slots: Vec::new(),
             competitor_columns: vec![false; reader.schema.names.len()],

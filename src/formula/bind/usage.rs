@@ -24,7 +24,13 @@ impl Binder<'_> {
             let sides = [site.take(left?), site.take(right?)];
             return Ok(Expr::Compare(comparison, sides.into()));
         }
-        let is_word = |side: &Term| matches!(&side.expr, Expr::Parameter(text) if self.reader.read(None, text).is_err());
+        let has_strings = sides.iter().any(|side| {
+            matches!(*self.program.unnamed(&side.expr), Expr::Column(column) if self.reader.has_strings(column))
+        });
+        let is_word = |side: &Term| {
+            matches!(&side.expr, Expr::Parameter(text)
+                if self.reader.read(None, text).is_err() || has_strings && self.strings.contains(text))
+        };
         let is_text = !has(Type::Mixed) && (has(Type::Text) || sides.iter().any(is_word));
         let sides = sides.map(|side| site.take(side));
         let equal = if is_text {

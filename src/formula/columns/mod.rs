@@ -7,6 +7,7 @@ mod approximate;
 mod choosing;
 mod texts;
 
+use std::borrow::Cow;
 use std::hint::select_unpredictable;
 use std::rc::Rc;
 
@@ -16,7 +17,7 @@ use super::expr::{Aggregate, Connective, Expr, Frame, Operand};
 use super::signature::{Arguments, ByColumn, Calculation, Takes};
 use super::typing::Type;
 use crate::Kernel;
-use crate::table::{FormatExample, read_column};
+use crate::table::{FormatExample, read_column, read_floats};
 use crate::value::{
     Absence, Counts, DECLINED, Kind, Number, Operator, PRESENT, RationalVector, Scalar, Value,
     has_declined,
@@ -25,6 +26,9 @@ use crate::value::{
 /// `None` declines every row.
 type Found = Option<Rc<RationalVector>>;
 
+/// By row. NaN is an empty cell.
+pub(crate) type Floats<'a> = Rc<Cow<'a, [f64]>>;
+
 /// By row: what it prints, unless it is declined.
 type Printed<'a> = Vec<Option<Value<'a>>>;
 
@@ -32,6 +36,7 @@ pub(crate) struct ColumnEvaluator<'a> {
     frame: Frame<'a>,
     pub(super) kernel: Kernel,
     columns: Vec<Option<Found>>,
+    floats: Vec<(usize, Option<Floats<'a>>)>,
     derived: Vec<Option<Found>>,
     /// What the derived columns print that are no scalars.
     printed: Vec<Option<Rc<Printed<'a>>>>,
@@ -54,6 +59,7 @@ impl<'a> ColumnEvaluator<'a> {
             columns: vec![None; frame.program.read_columns.len()],
             derived: vec![None; frame.program.derived.len()],
             printed: vec![None; frame.program.derived.len()],
+            floats: Vec::new(),
             opponents: Vec::new(),
             held: Vec::new(),
             in_branch: false,
@@ -71,6 +77,23 @@ impl<'a> ColumnEvaluator<'a> {
         let read =
             || read_column(batch, column, reader, self.kernel, &mut self.examples).map(Rc::new);
         self.columns[column].get_or_insert_with(read).clone()
+    }
+
+    /// The column, if it has long floats. That spares [`Self::column`] the work of finding their digits.
+    pub(crate) fn floats(&mut self, column: usize) -> Option<Floats<'a>> {
+        let Frame { batch, reader, .. } = self.frame;
+        (reader.schema.dialect.is_typed && !self.kernel.is_careful()).then_some(())?;
+        if let Some((_, known)) = self.floats.iter().find(|(known, _)| *known == column) {
+            return known.clone();
+        }
+        let floats = read_floats(batch, column, reader, &mut self.examples).map(Rc::new);
+        self.floats.push((column, floats.clone()));
+        floats
+    }
+
+    /// The same for an expression that is just a column.
+    pub(crate) fn floats_of(&mut self, expr: &Expr) -> Option<Floats<'a>> {
+        if let Expr::Column(column) = *expr { self.floats(column) } else { None }
     }
 
     /// The column, if it has been read.

@@ -12,7 +12,7 @@ use crate::base::note::Note;
 use crate::base::text::counted;
 use crate::engine::{Ranked, run};
 use crate::rank::rules::Rules;
-use crate::table::{Column, Report, Row, Source, Total, stem};
+use crate::table::{Column, Report, Role, Row, Source, Total, stem};
 use crate::write::WriteOptions;
 use crate::{Error, Options};
 
@@ -66,6 +66,11 @@ impl Standings {
     /// The columns that each row has.
     pub fn columns(&self) -> &[Column] {
         self.report().columns()
+    }
+
+    /// Their names as JSON, Arrow and Parquet have them, in which one that stands again gets `_2`.
+    pub fn unique_names(&self) -> Vec<String> {
+        crate::write::unique_names(self.report())
     }
 
     /// The number of rows.
@@ -130,13 +135,43 @@ impl Standings {
     ///
     /// # Errors
     ///
-    /// A batch has more text than its column's type can hold.
+    /// A calculated number is too large for its type, or a batch has more text than its type can hold.
     #[cfg(feature = "arrow")]
     pub fn to_arrow(
         &self,
     ) -> Result<(arrow_schema::SchemaRef, Vec<arrow_array::RecordBatch>), arrow_schema::ArrowError>
     {
         crate::write::record_batches(self.report())
+    }
+
+    /// Just some columns as Arrow record batches, and where the cells of others are in the input. A caller
+    /// that holds the input in a form of its own can then take those from there.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Self::to_arrow`], or the standings have no such part.
+    #[cfg(feature = "arrow")]
+    pub fn parts_to_arrow(
+        &self,
+        parts: &[crate::write::ArrowPart],
+    ) -> Result<(arrow_schema::SchemaRef, Vec<arrow_array::RecordBatch>), arrow_schema::ArrowError>
+    {
+        crate::write::record_batches_of(self.report(), parts)
+    }
+
+    /// Where the cells of a column come from: the number of each input that has them, stacked or joined,
+    /// and that of the column there. It is empty for the rank and for what is calculated.
+    pub fn origins(&self, column: &Column) -> Vec<(usize, usize)> {
+        let Some(source) = column.source.filter(|_| column.role() == Role::Input) else {
+            return Vec::new();
+        };
+        let place = |(input, columns): (usize, &Vec<Option<usize>>)| {
+            Some((input, columns.iter().position(|&own| own == Some(source))?))
+        };
+        match &self.ranked.columns_by_input[..] {
+            [] => vec![(0, source)],
+            inputs => inputs.iter().enumerate().filter_map(place).collect(),
+        }
     }
 
     /// Writes the standings in any format, whatever the rules say. Returns the notes on the writing.

@@ -69,6 +69,7 @@ pub(crate) struct CellReader {
     contents: Vec<OnceLock<Contents>>,
     categories: Vec<OnceLock<Option<Categories>>>,
     have_strings: Vec<OnceLock<bool>>,
+    have_only_floats: Vec<OnceLock<bool>>,
     zones: Zones,
     /// Whether any cell has been read with a decimal comma.
     has_read_commas: AtomicBool,
@@ -87,6 +88,7 @@ impl CellReader {
             contents: vec![OnceLock::new(); schema.names.len()],
             categories: vec![OnceLock::new(); schema.names.len()],
             have_strings: vec![OnceLock::new(); schema.names.len()],
+            have_only_floats: vec![OnceLock::new(); schema.names.len()],
             zones: Zones::new(
                 schema.names.len(),
                 schema.columns.as_ref().is_some_and(|columns| columns.has_zones()),

@@ -2,7 +2,7 @@
 
 use super::CellReader;
 use crate::table::typed::{Categories, Chunk};
-use crate::value::{Number, Scalar, Style, Value};
+use crate::value::{Kind, Number, Scalar, Style, TimeUnit, Value, ValueType};
 
 /// Infinity ranks as ten to this power, which is past every float.
 const INFINITY_EXPONENT: i32 = 400;
@@ -16,6 +16,43 @@ impl CellReader {
     pub(crate) fn has_strings(&self, column: usize) -> bool {
         *self.have_strings[column]
             .get_or_init(|| self.chunks(column).into_iter().any(Chunk::has_strings))
+    }
+
+    /// The type of the column's cells as they print, or if it `is_read` as formulas take them.
+    pub(crate) fn value_type(&self, column: usize, is_read: bool) -> ValueType {
+        let columns = self.schema.columns.as_ref().filter(|columns| columns.is_typed);
+        let own = columns.and_then(|columns| columns.all().get(column));
+        let Some((chunks, false)) = own.map(|own| own.chunks()) else { return ValueType::Unknown };
+        let mut types = Vec::from_iter(chunks.into_iter().map(Chunk::value_type));
+        types.retain(|own| *own != ValueType::Nothing);
+        // Text that is stacked on values may spell more of them.
+        if types.contains(&ValueType::Text) && (is_read || types.iter().any(|own| *own != types[0]))
+        {
+            return ValueType::Unknown;
+        }
+        let valued = self.word_values(Some(column)).filter_map(|word| word.reading.as_ref().ok());
+        types.extend(valued.filter(|_| is_read).map(ValueType::of_constant));
+        match types.into_iter().fold(ValueType::Nothing, ValueType::or) {
+            ValueType::Time(Kind::Date, unit, _)
+                if is_read && self.local_zone(column).is_some() =>
+            {
+                ValueType::Time(Kind::Instant, unit.max(TimeUnit::Microseconds), None)
+            }
+            ValueType::Text if is_read => ValueType::Unknown,
+            own => own,
+        }
+    }
+
+    /// Whether each cell is a finite float or is empty, and counts as just that.
+    pub(in crate::table) fn has_only_floats(&self, column: usize) -> bool {
+        *self.have_only_floats[column].get_or_init(|| {
+            let has_floats =
+                |chunk: &Chunk| matches!(chunk, Chunk::Empty(_)) || chunk.floats(0..0).is_some();
+            self.value_type(column, true) == ValueType::Float
+                && self.chunks(column).into_iter().all(has_floats)
+                && !self.has_word_values(column)
+                && !self.has_own_order(column)
+        })
     }
 
     fn categories(&self, column: usize) -> Option<&Categories> {

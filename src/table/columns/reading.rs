@@ -1,5 +1,6 @@
 //! Reading some rows of a column at once. [`TableColumn::cell`] is the plain twin.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::column::{Place, Reach, TableColumn};
@@ -233,6 +234,14 @@ impl TableColumn {
             *state = Absence::EMPTY.0;
         }
         Some(vector)
+    }
+
+    /// The cells, if they are neighbours in an array of 64-bit floats. NaN is an empty cell.
+    pub(in crate::table) fn floats(&self, rows: &Picks) -> Option<Cow<'_, [f64]>> {
+        match self.reach_of(rows) {
+            Reach::Typed(chunk, rows) => chunk.floats(rows),
+            _ => None,
+        }
     }
 
     /// The records that hold all of these cells, if any do.

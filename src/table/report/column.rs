@@ -1,5 +1,7 @@
 //! The columns of standings.
 
+use crate::value::ValueType;
+
 /// Where a column comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -19,12 +21,18 @@ pub struct Column {
     pub(crate) role: Role,
     /// Its place among the input's columns, if it is one of them.
     pub(crate) input: Option<usize>,
-    /// The same, or that of the column which a competitor's value is a cell of.
+    /// The same, or that of the column which a calculated value is just a cell of.
     #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
     pub(crate) source: Option<usize>,
-    /// Whether it is known to be for numbers that need not be whole, whatever its values are.
+    /// Whether that cell is always the one in the row itself.
     #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
-    pub(crate) may_have_fractions: bool,
+    pub(crate) is_own_cell: bool,
+    /// That of the rank or of a calculated column, as far as the rules and the input's types show it.
+    #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
+    pub(crate) value_type: ValueType,
+    /// Whether its formula gives numbers, durations or dates.
+    #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
+    pub(crate) is_quantity: bool,
     /// Whether the rules read its cells as numbers, durations, dates or conditions.
     pub(crate) is_read: bool,
     /// Whether they do so for more than the order in which tied rows are listed.

@@ -1,11 +1,14 @@
 //! A stretch of one typed column.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 #[cfg(feature = "arrow")]
 use super::arrow::ArrowChunk;
 use super::texts::Texts;
-use crate::value::{Absence, Kind, Number, RationalVector, TextVector, Value, checked_lcm};
+use crate::value::{
+    Absence, Kind, Number, RationalVector, TextVector, Value, ValueType, checked_lcm,
+};
 
 pub(crate) enum Chunk {
     /// So many empty cells.
@@ -129,6 +132,26 @@ impl Chunk {
             }));
         }
         None
+    }
+
+    /// Those rows, if it has 64-bit floats. NaN is an empty cell.
+    #[cfg_attr(not(feature = "arrow"), allow(unused_variables))]
+    pub(in crate::table) fn floats(&self, rows: Range<usize>) -> Option<Cow<'_, [f64]>> {
+        match self {
+            #[cfg(feature = "arrow")]
+            Self::Arrow(chunk) => chunk.floats(rows),
+            _ => None,
+        }
+    }
+
+    pub(in crate::table) fn value_type(&self) -> ValueType {
+        match self {
+            Self::Empty(_) => ValueType::Nothing,
+            Self::Texts(texts) if !texts.is_of_a_sheet && !texts.has_literals() => ValueType::Text,
+            Self::Texts(_) | Self::Scalars(_) => ValueType::Unknown,
+            #[cfg(feature = "arrow")]
+            Self::Arrow(chunk) => chunk.value_type(),
+        }
     }
 
     pub(in crate::table) fn has_dates(&self) -> bool {

@@ -1,57 +1,48 @@
-//! The types that a column can get from its values.
+//! The Arrow types of the columns that are built: from their formulas, or for a sheet from their values.
 
-use arrow_schema::{DataType, TimeUnit};
+use arrow_schema::{DataType, TimeUnit as ArrowUnit};
 
-use crate::table::{Column, Role};
-use crate::value::{Kind, Number, Rounding, Scalar};
+use crate::table::Column;
+use crate::value::{Kind, Scalar, TimeUnit, ValueType};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Unit {
-    Days,
-    Microseconds,
-    Nanoseconds,
-}
-
-impl Unit {
-    /// How many of it the seconds are, if that is a word. Only nanoseconds are rounded.
-    pub(super) fn count(self, seconds: &Number) -> Option<i64> {
-        let count = match self {
-            Self::Days => seconds.over(&Number::whole(86_400)),
-            Self::Microseconds => seconds.times(&Number::whole(1_000_000)),
-            Self::Nanoseconds => seconds
-                .times(&Number::whole(1_000_000_000))
-                .ok()?
-                .rounded(Rounding::HalfAwayFromZero, 0),
-        };
-        count.ok()?.to_i64().filter(|&it| self != Self::Days || i32::try_from(it).is_ok())
-    }
-}
+pub(super) const DECIMAL_DIGITS: u8 = 38;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum ColumnType {
     /// There is no value yet.
     Nothing,
     Integers,
+    Unsigned,
+    /// With their places.
+    Decimals(u32),
     Floats,
     Truths,
-    Times(Kind, Unit),
+    Times(Kind, TimeUnit),
     /// This holds anything.
     Texts,
 }
 
 impl ColumnType {
+    /// The type that a column has whatever its values are, if the rules and the input show one.
+    pub(super) fn declared(column: &Column) -> Option<Self> {
+        Some(match column.value_type {
+            ValueType::Nothing | ValueType::Unknown => return None,
+            ValueType::Natural | ValueType::Integer => Self::Integers,
+            ValueType::Unsigned => Self::Unsigned,
+            ValueType::Decimal(places) => Self::Decimals(places),
+            ValueType::Literal(_) | ValueType::Float => Self::Floats,
+            ValueType::Truth => Self::Truths,
+            ValueType::Text => Self::Texts,
+            ValueType::Time(kind, unit, _) => Self::Times(kind, unit),
+        })
+    }
+
     pub(super) fn of(scalar: &Scalar, is_float: bool) -> Self {
-        let fits = |unit: &Unit| unit.count(&scalar.amount).is_some();
-        let units = [Unit::Days, Unit::Microseconds, Unit::Nanoseconds];
         match scalar.kind {
             Kind::Number if !is_float && scalar.amount.to_i64().is_some() => Self::Integers,
             Kind::Number => Self::Floats,
             Kind::Truth => Self::Truths,
-            kind => units
-                .into_iter()
-                .skip(usize::from(kind != Kind::Date))
-                .find(fits)
-                .map_or(Self::Texts, |unit| Self::Times(kind, unit)),
+            kind => TimeUnit::fitting(scalar).map_or(Self::Texts, |unit| Self::Times(kind, unit)),
         }
     }
 
@@ -71,25 +62,31 @@ impl ColumnType {
     /// For a column that may have no value at all.
     pub(super) fn or_usual(self, column: &Column) -> Self {
         match self {
-            Self::Nothing if column.may_have_fractions => Self::Floats,
-            Self::Nothing if column.role() == Role::Rank => Self::Integers,
+            Self::Nothing if column.is_quantity => Self::Floats,
             Self::Nothing => Self::Texts,
             known => known,
         }
     }
 
-    pub(super) fn data_type(self) -> DataType {
-        let of = |unit| {
-            if unit == Unit::Nanoseconds { TimeUnit::Nanosecond } else { TimeUnit::Microsecond }
+    pub(super) fn data_type(self, column: &Column) -> DataType {
+        let of = |unit| match unit {
+            TimeUnit::Nanoseconds => ArrowUnit::Nanosecond,
+            _ => ArrowUnit::Microsecond,
         };
-        match self {
+        let zone = || match &column.value_type {
+            ValueType::Time(_, _, Some(zone)) => zone.clone(),
+            _ => "UTC".into(),
+        };
+        match self.or_usual(column) {
             Self::Integers => DataType::Int64,
+            Self::Unsigned => DataType::UInt64,
+            Self::Decimals(places) => DataType::Decimal128(DECIMAL_DIGITS, places as i8),
             Self::Floats => DataType::Float64,
             Self::Truths => DataType::Boolean,
-            Self::Times(_, Unit::Days) => DataType::Date32,
+            Self::Times(_, TimeUnit::Days) => DataType::Date32,
             Self::Times(Kind::Duration, unit) => DataType::Duration(of(unit)),
             Self::Times(kind, unit) => {
-                DataType::Timestamp(of(unit), (kind == Kind::Instant).then(|| "UTC".into()))
+                DataType::Timestamp(of(unit), (kind == Kind::Instant).then(zone))
             }
             Self::Nothing | Self::Texts => DataType::LargeUtf8,
         }

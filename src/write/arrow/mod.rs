@@ -1,6 +1,7 @@
 //! Standings as Arrow record batches, and the formats that hold those.
 
 mod batches;
+mod by_row;
 mod column_type;
 mod draft;
 mod ipc;
@@ -8,7 +9,9 @@ mod ipc;
 mod parquet;
 mod picked;
 
-pub(crate) use batches::record_batches;
+pub use batches::ArrowPart;
+pub(crate) use batches::{record_batches, record_batches_of};
+pub(crate) use by_row::column_by_row;
 pub(super) use ipc::Ipc;
 #[cfg(feature = "parquet")]
 pub(super) use parquet::Parquet;

@@ -24,16 +24,42 @@ pub(super) struct Picked<'r> {
     /// Where each chunk starts among all cells.
     starts: Vec<usize>,
     /// A row for each text that its cells print as, once that is needed.
-    rows_by_text: OnceLock<HashMap<String, usize>>,
+    rows_by_text: OnceLock<HashMap<String, u32>>,
+}
+
+/// The column of the table that has the cells, and its chunks, if all are typed.
+fn source<'r>(
+    column: &Column,
+    reader: &'r CellReader,
+) -> Option<(&'r TableColumn, Vec<&'r Chunk>)> {
+    let (at, columns) = column.source.zip(reader.schema.columns.as_ref())?;
+    let column = &columns.all()[at];
+    let (chunks, has_sheets) = column.chunks();
+    (columns.is_typed && !has_sheets).then_some((column, chunks))
 }
 
 impl<'r> Picked<'r> {
+    /// With each cell's position among all cells in place of its value.
+    pub(super) fn positions(column: &Column, reader: &'r CellReader) -> Option<Self> {
+        let (column, chunks) = source(column, reader)?;
+        let all = UInt32Array::from_iter_values(0..chunks.iter().map(|it| it.len() as u32).sum());
+        let field = Field::new("", DataType::UInt32, true);
+        Some(Self::new(column, field, &chunks, vec![Arc::new(all)]))
+    }
+
+    fn new(
+        column: &'r TableColumn,
+        field: Field,
+        chunks: &[&Chunk],
+        arrays: Vec<ArrayRef>,
+    ) -> Self {
+        let mut starts = vec![0];
+        chunks.iter().for_each(|chunk| starts.push(starts[starts.len() - 1] + chunk.len()));
+        Self { column, field, arrays, starts, rows_by_text: OnceLock::new() }
+    }
+
     pub(super) fn of(column: &Column, reader: &'r CellReader) -> Result<Option<Self>, ArrowError> {
-        let Some((at, columns)) = column.source.zip(reader.schema.columns.as_ref()) else {
-            return Ok(None);
-        };
-        let column = &columns.all()[at];
-        let (true, (chunks, false)) = (columns.is_typed, column.chunks()) else { return Ok(None) };
+        let Some((column, chunks)) = source(column, reader) else { return Ok(None) };
         let typed = chunks
             .iter()
             .find_map(|it| if let Chunk::Arrow(it) = it { Some(&*it.field) } else { None });
@@ -53,8 +79,6 @@ impl<'r> Picked<'r> {
         else {
             return Ok(None);
         };
-        let mut starts = vec![0];
-        arrays.iter().for_each(|array| starts.push(starts[starts.len() - 1] + array.len()));
         // Every batch must have the same dictionaries.
         if field.data_type().is_nested() || matches!(field.data_type(), DataType::Dictionary(..)) {
             match concat(&Vec::from_iter(arrays.iter().map(|it| &**it))) {
@@ -64,7 +88,7 @@ impl<'r> Picked<'r> {
         } else if arrays.len() > 1 {
             arrays.push(new_null_array(field.data_type(), 1));
         }
-        Ok(Some(Self { column, field, arrays, starts, rows_by_text: OnceLock::new() }))
+        Ok(Some(Self::new(column, field, &chunks, arrays)))
     }
 
     pub(super) fn field(&self) -> &Field {
@@ -72,31 +96,28 @@ impl<'r> Picked<'r> {
     }
 
     /// A row that has a competitor's value. Most often that is the competitor's `first` row.
-    pub(super) fn row_with(&self, value: &Value<'_>, first: usize) -> usize {
-        let (text, text_of) =
-            (value.shown(Style::PLAIN), |row| self.column.cell(row, 0).shown(Style::PLAIN));
+    pub(super) fn row_with(&self, value: &Value<'_>, first: u32) -> u32 {
+        let (text, text_of) = (value.shown(Style::PLAIN), |row: u32| {
+            self.column.cell(row as usize, 0).shown(Style::PLAIN)
+        });
         if text == text_of(first) {
             return first;
         }
         let rows = self
             .rows_by_text
-            .get_or_init(|| (0..self.column.len()).map(|row| (text_of(row), row)).collect());
-        rows.get(&text).copied().unwrap_or(NO_ROW as usize)
+            .get_or_init(|| (0..self.column.len() as u32).map(|row| (text_of(row), row)).collect());
+        rows.get(&text).copied().unwrap_or(NO_ROW)
     }
 
-    pub(super) fn pick(&self, rows: &[usize]) -> Result<ArrayRef, ArrowError> {
+    pub(super) fn pick(&self, rows: &[u32]) -> Result<ArrayRef, ArrowError> {
         let has_strings = matches!(self.field.data_type(), DataType::Utf8 | DataType::LargeUtf8);
         if let ([all], true) = (&self.arrays[..], self.column.is_in_order() && !has_strings)
-            && !rows.contains(&(NO_ROW as usize))
+            && !rows.contains(&NO_ROW)
         {
-            return take(
-                all,
-                &UInt32Array::from_iter_values(rows.iter().map(|&row| row as u32)),
-                None,
-            );
+            return take(all, &UInt32Array::from(rows.to_vec()), None);
         }
         let null = self.starts.len() - 1;
-        let find = |&row: &usize| (row != NO_ROW as usize).then(|| self.column.find(row)).flatten();
+        let find = |&row: &u32| (row != NO_ROW).then(|| self.column.find(row as usize)).flatten();
         let places = Vec::from_iter(rows.iter().map(|row| find(row).unwrap_or((null, 0))));
         let has_nulls = places.iter().any(|place| place.0 == null);
         let arrays = &self.arrays[..null.min(self.arrays.len())];

@@ -41,6 +41,13 @@ pub(crate) fn output(
     keys: &[(String, Target)],
 ) -> Result<Output, Error> {
     let rank_name = rules.rank_name.as_deref().unwrap_or("rank");
+    if rules.is_by_row {
+        let calculated =
+            binder.names.columns().iter().filter(|it| matches!(it.1, Target::Derived(_)));
+        let calculated = calculated.map(|(name, target)| (name.clone(), Content::Column(*target)));
+        let columns = calculated.chain([(rank_name.into(), Content::Rank)]).collect();
+        return Ok(Output { columns, spreads: Vec::new() });
+    }
     let schema = &binder.reader.schema;
     let input_rank = InputRank::find(&binder.names, rank_name, schema);
     let printed = |(name, target): &(String, Target)| match &input_rank {

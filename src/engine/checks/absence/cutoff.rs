@@ -182,6 +182,7 @@ impl LeftOut<'_> {
             ),
             "if that counts as 0: ",
             scoring,
+            rules.program.has_competitors.then_some("; to skip it, use present(...)"),
             "; ",
             Remedy::Unrank(format!("missing({key})"))
         ];

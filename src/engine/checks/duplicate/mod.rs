@@ -5,6 +5,8 @@ mod rows;
 
 pub(in crate::engine) use files::{look_at_files, tell_sources_apart};
 
+pub(in crate::engine) use rows::may_name_dates;
+
 use super::Look;
 
 pub(super) const LOOKS: &[Look] = &[Look::Rows(rows::stage), Look::Order(rows::look_at_the_listed)];

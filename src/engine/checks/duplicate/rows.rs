@@ -29,6 +29,10 @@ use crate::value::Combine;
 const OCCASIONS: [&str; 8] =
     ["when", "played", "played on", "on", "time", "submitted", "sent", "kickoff"];
 
+pub(in crate::engine) fn may_name_dates(name: &str) -> bool {
+    OCCASIONS.iter().any(|occasion| occasion.eq_ignore_ascii_case(name.trim()))
+}
+
 /// The columns that make a row one result.
 struct Marks {
     ids: Vec<usize>,
@@ -47,8 +51,7 @@ impl Marks {
         let mut occasions = event_columns(rules);
         let is_when = |column: usize| {
             names_dates(&names[column])
-                || OCCASIONS.contains(&&*names[column].trim().to_lowercase())
-                    && starts_with_a_date(column, rules)
+                || may_name_dates(&names[column]) && starts_with_a_date(column, rules)
         };
         occasions.extend(columns().filter(|&column| is_when(column)));
         let ids: Vec<usize> = columns().filter(|&column| names_ids(&names[column])).collect();

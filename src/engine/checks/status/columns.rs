@@ -91,6 +91,20 @@ fn is_finished(cell: &str) -> bool {
     FINISHED.iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
+/// Whether a trimmed cell is empty or says that all went well.
+pub(in crate::engine) fn is_fine(cell: &str) -> bool {
+    is_finished(cell) || ALSO_FINE.contains(&&*letters(cell)) && !cell.starts_with(char::is_numeric)
+}
+
+/// Whether the check looks at every cell of a column of this name, which may hold text or not.
+pub(in crate::engine) fn is_known_by_name(name: &str, holds_text: bool) -> bool {
+    match role_by_name(name) {
+        Role::Flags => true,
+        Role::Statuses | Role::Remarks | Role::Likely => holds_text,
+        _ => false,
+    }
+}
+
 fn role_by_name(name: &str) -> Role {
     let words = name_words(name);
     let any = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));

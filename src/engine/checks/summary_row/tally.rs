@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::base::vector::widest;
 use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::cells::value_at;
 use crate::engine::scan::scanner::BatchScanner;
@@ -68,6 +69,31 @@ impl Tally {
         let [sum, least, most] =
             [sum, least, most].map(|figure| figure as f64 / denominator as f64);
         Some(if count == 0 { Self::EMPTY } else { Self { count, sum, least, most } })
+    }
+
+    /// NaN is an empty cell.
+    fn of_floats(floats: &[f64]) -> Self {
+        const LANES: usize = 8;
+        let (groups, rest) = floats.as_chunks::<LANES>();
+        let (mut counts, mut sums) = ([0; LANES], [0.0; LANES]);
+        let (mut least, mut most) = ([Self::EMPTY.least; LANES], [Self::EMPTY.most; LANES]);
+        widest(
+            #[inline(always)]
+            || {
+                for group in groups {
+                    for (lane, &float) in group.iter().enumerate() {
+                        counts[lane] += u64::from(!float.is_nan());
+                        sums[lane] += if float.is_nan() { 0.0 } else { float };
+                        least[lane] = if float < least[lane] { float } else { least[lane] };
+                        most[lane] = if float > most[lane] { float } else { most[lane] };
+                    }
+                }
+            },
+        );
+        let lane =
+            |at: usize| Self { count: counts[at], sum: sums[at], least: least[at], most: most[at] };
+        let rest = rest.iter().filter(|float| !float.is_nan()).map(|&float| Self::of(float));
+        (0..LANES).map(lane).chain(rest).fold(Self::EMPTY, Self::with)
     }
 
     pub(super) fn with(self, other: Self) -> Self {
@@ -138,6 +164,10 @@ impl Measures {
     /// The tallies of some of the sheet's rows.
     pub(super) fn tallies(&self, scanner: &mut BatchScanner<'_>, rows: Range<usize>) -> Vec<Tally> {
         let tally = |&Measure { column, side }: &Measure| {
+            if let Some(floats) = scanner.values.columns.floats(column).filter(|_| self.sides == 1)
+            {
+                return Tally::of_floats(&floats[rows.clone()]);
+            }
             let vector = scanner.values.columns.column(column);
             let end = self.sides * rows.end;
             let own = end.min(self.sides * rows.start + side)..end;

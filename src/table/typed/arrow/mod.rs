@@ -4,9 +4,10 @@ mod integers;
 mod printing;
 mod values;
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use arrow_array::cast::AsArray;
 use arrow_array::{Array, ArrayRef, GenericStringArray, OffsetSizeTrait};
@@ -14,7 +15,8 @@ use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, FieldRef};
 
 use crate::value::{
-    Absence, Denominators, PRESENT, RationalVector, Style, TextVector, Value, float_vector,
+    Absence, Denominators, PRESENT, RationalVector, Style, TextVector, Value, ValueType,
+    float_vector,
 };
 use integers::Integers;
 use values::Values;
@@ -32,6 +34,7 @@ pub(crate) struct ArrowChunk {
     /// How many values its dictionary has.
     categories: Option<usize>,
     is_ordered: bool,
+    has_infinity: OnceLock<bool>,
 }
 
 impl ArrowChunk {
@@ -55,6 +58,7 @@ impl ArrowChunk {
             },
             categories: dictionary.map(|_| values.len()),
             is_ordered: field.dict_is_ordered() == Some(true),
+            has_infinity: OnceLock::new(),
             array: AssertUnwindSafe(array),
             field,
         }
@@ -115,16 +119,21 @@ impl ArrowChunk {
     }
 
     pub(super) fn has_infinity(&self) -> bool {
-        match &*self.values {
-            Values::Doubles(floats) => {
-                floats.iter().fold(false, |any, float| any | float.is_infinite())
-            }
+        *self.has_infinity.get_or_init(|| match &*self.values {
+            Values::Doubles(floats) => crate::base::vector::widest(
+                #[inline(always)]
+                || floats.iter().fold(false, |any, float| any | float.is_infinite()),
+            ),
             Values::Singles(floats) => {
                 floats.iter().fold(false, |any, float| any | float.is_infinite())
             }
             Values::Halves(floats) => floats.values().iter().any(|float| float.is_infinite()),
             _ => false,
-        }
+        })
+    }
+
+    pub(super) fn value_type(&self) -> ValueType {
+        self.values.value_type(self.array.data_type(), &self.zone)
     }
 
     pub(super) fn ordered_categories(&self) -> Option<Vec<String>> {
@@ -145,19 +154,27 @@ impl ArrowChunk {
         })
     }
 
-    pub(super) fn vector(&self, rows: Range<usize>) -> Option<RationalVector> {
-        self.keys.is_none().then_some(())?;
+    /// Those among the rows, if there are any. What lies under a null may be anything.
+    fn nulls_in(&self, rows: &Range<usize>) -> Option<NullBuffer> {
         let nulls = self.nulls.as_ref().map(|it| it.slice(rows.start, rows.len()));
-        // What lies under a null may be anything.
-        let nulls = nulls.filter(|it| it.null_count() > 0);
-        match (&*self.values, &nulls) {
-            (Values::Doubles(floats), None) => float_vector(&floats[rows]),
-            (Values::Doubles(floats), Some(nulls)) => {
-                let cell = |(&float, is_valid)| if is_valid { float } else { f64::NAN };
-                float_vector(&Vec::from_iter(floats[rows].iter().zip(nulls).map(cell)))
+        nulls.filter(|it| it.null_count() > 0)
+    }
+
+    pub(super) fn floats(&self, rows: Range<usize>) -> Option<Cow<'_, [f64]>> {
+        let (Values::Doubles(floats), None) = (&*self.values, &self.keys) else { return None };
+        let cell = |(&float, is_valid)| if is_valid { float } else { f64::NAN };
+        Some(match self.nulls_in(&rows) {
+            None => floats[rows].into(),
+            Some(nulls) => floats[rows].iter().zip(&nulls).map(cell).collect(),
+        })
+    }
+
+    pub(super) fn vector(&self, rows: Range<usize>) -> Option<RationalVector> {
+        match (&*self.values, &self.keys) {
+            (Values::Counts { counts, .. }, None) => {
+                self.counted(counts.words(rows.clone())?, self.nulls_in(&rows).as_ref())
             }
-            (Values::Counts { counts, .. }, _) => self.counted(counts.words(rows)?, nulls.as_ref()),
-            _ => None,
+            _ => float_vector(&self.floats(rows)?),
         }
     }
 

@@ -1,5 +1,7 @@
 //! What the values of each Arrow type are read as.
 
+use std::sync::Arc;
+
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Decimal256Type, Float16Type, Float32Type, Float64Type};
 use arrow_array::{
@@ -10,7 +12,7 @@ use arrow_buffer::ScalarBuffer;
 use arrow_schema::{DataType, IntervalUnit, TimeUnit};
 
 use super::integers::Integers;
-use crate::value::{Kind, Number, Scalar, Value};
+use crate::value::{Kind, Number, Scalar, TimeUnit as Unit, Value, ValueType};
 
 pub(super) enum Values {
     Strings(StringArray),
@@ -71,6 +73,37 @@ impl Values {
         };
         let counted = |counts| Self::Counts { kind, counts, factor, exponent };
         Integers::of(array).map_or_else(|| Self::Other(array.clone()), counted)
+    }
+
+    /// `declared` is the type of their array, and `zone` that of a timestamp.
+    pub(super) fn value_type(&self, declared: &DataType, zone: &Option<Arc<str>>) -> ValueType {
+        let declared =
+            if let DataType::Dictionary(_, values) = declared { values } else { declared };
+        match self {
+            Self::Strings(_) | Self::LargeStrings(_) | Self::Views(_) => ValueType::Text,
+            Self::Counts { kind: Kind::Number, exponent, .. } => match declared {
+                DataType::UInt64 => ValueType::Unsigned,
+                integer if integer.is_integer() => ValueType::Integer,
+                _ => ValueType::decimal(-exponent),
+            },
+            Self::Counts { kind, factor, exponent, .. } => {
+                let unit = match (factor, exponent) {
+                    (2.., _) => Unit::Days,
+                    (_, -6..) => Unit::Microseconds,
+                    _ => Unit::Nanoseconds,
+                };
+                ValueType::Time(*kind, unit, zone.clone())
+            }
+            Self::LongDecimals(all) if all.precision() <= 38 => {
+                ValueType::decimal(all.scale().into())
+            }
+            Self::LongDecimals(_) | Self::Doubles(_) | Self::Singles(_) | Self::Halves(_) => {
+                ValueType::Float
+            }
+            Self::Truths(_) => ValueType::Truth,
+            Self::Nulls => ValueType::Nothing,
+            Self::Intervals(_) | Self::Other(_) => ValueType::Unknown,
+        }
     }
 
     /// What its counts stand for, if it has such: their kind, their factor and their exponent.

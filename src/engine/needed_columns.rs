@@ -1,0 +1,106 @@
+//! Which columns of a frame the rules and the checks read, for a caller that pays to convert each.
+//!
+//! A check knows its columns by their names. Only labels such as Total and DSQ may be in any column of
+//! text, and the first and the last rows show whether one is likely to have any.
+
+use super::binding::output::Content;
+use super::binding::rules::BoundRules;
+use super::binding::settings::RankOptions;
+use super::checks::{self, duplicate, status};
+use super::combine::Layout;
+use super::whole::bind;
+use crate::base::text::folded;
+use crate::formula::Target;
+use crate::table::{
+    Dialect, Schema, has_status_after_name, names_competitors, names_dates, names_events,
+    names_ids, status_in, summary_label,
+};
+
+/// Up to this many cells of text are all read, as to choose among them would gain nothing.
+const FEW_CELLS: usize = 1 << 16;
+
+/// So many rows are looked at, at each end.
+const ROWS_AT_AN_END: usize = 32;
+
+/// By column: whether it is needed. `None` if the rules do not fit, which only the whole table can tell
+/// properly. `cells` gives the texts of some columns in some rows.
+pub(crate) fn needed_columns(
+    rules: &RankOptions,
+    (names, are_texts, rows): (&[String], &[bool], usize),
+    cells: impl FnOnce(&[usize], &[usize]) -> Vec<Vec<String>>,
+) -> Option<Vec<bool>> {
+    let schema = Schema {
+        names: names.into(),
+        header_line: None,
+        dialect: Dialect { counts_rows: true, ..Dialect::PLAIN },
+        locale: None,
+        columns: None,
+        workbook: Default::default(),
+    };
+    let mut layout = Layout::of_one(&schema, ("", ""), rules).ok()?;
+    let (_, bound) = bind(&mut layout, rules).ok()?;
+    checks::on_rules(&bound).ok()?;
+    let mut needed = named_by_the_rules(rules, &bound, &layout.shape.side_inputs, names);
+
+    let mut texts = (0..names.len()).filter(|&column| are_texts[column]);
+    let are_few = texts.clone().count().saturating_mul(rows) <= FEW_CELLS;
+    let (first_text, lowest_wins) = (texts.next(), !bound.by[0].is_descending);
+    for (column, name) in names.iter().enumerate() {
+        needed[column] = needed[column]
+            || are_texts[column] && (are_few || first_text == Some(column))
+            || [names_competitors, names_ids, names_events, names_dates, duplicate::may_name_dates]
+                .iter()
+                .any(|is_named_so| is_named_so(name))
+            || status::is_known_by_name(name, are_texts[column]);
+    }
+
+    let others = Vec::from_iter(texts.filter(|&column| !needed[column]));
+    if !others.is_empty() {
+        let ends = (0..rows.min(ROWS_AT_AN_END))
+            .chain(rows.saturating_sub(ROWS_AT_AN_END).max(ROWS_AT_AN_END)..rows);
+        for (column, cells) in others.iter().zip(cells(&others, &Vec::from_iter(ends))) {
+            needed[*column] = may_have_labels(&cells, lowest_wins);
+        }
+    }
+    // A table has a column at least.
+    needed[0] |= !needed.contains(&true);
+    Some(needed)
+}
+
+/// Those that a rule reads, prints or replaces, and those whose names could be taken for theirs.
+fn named_by_the_rules(
+    rules: &RankOptions,
+    bound: &BoundRules,
+    side_inputs: &[bool],
+    names: &[String],
+) -> Vec<bool> {
+    let keys = bound.per_formulas.iter().chain(&bound.each_formulas).chain(&bound.event);
+    let mut columns = bound.inputs_of(keys.chain(&bound.program.derived));
+    for flags in [&bound.program.used_columns[..], side_inputs] {
+        columns.extend((0..flags.len()).filter(|&column| flags[column]));
+    }
+    let printed = bound.output.iter().filter(|_| bound.has_selection);
+    columns.extend(printed.filter_map(|(_, content)| match *content {
+        Content::Column(Target::Input(column)) => Some(column),
+        _ => None,
+    }));
+    let read = columns.into_iter().filter_map(|column| names.get(column));
+    let taken = read.chain(rules.derived.iter().map(|(name, _)| name)).map(|name| folded(name));
+    let taken = foldhash::HashSet::from_iter(taken);
+    let rank_name = folded(rules.rank_name.as_deref().unwrap_or("rank"));
+    let is_taken = |name: String| taken.contains(&name) || name.starts_with(&rank_name);
+    names.iter().map(|name| is_taken(folded(name))).collect()
+}
+
+/// Whether these cells have a label, may be statuses that are all fine so far, or may be the legs of a race.
+fn may_have_labels(cells: &[String], lowest_wins: bool) -> bool {
+    let is_label = |cell: &str| {
+        summary_label(cell).is_some() || status_in(cell).is_some() || has_status_after_name(cell)
+    };
+    let is_a_time = |cell: &str| {
+        cell.starts_with(|first: char| first.is_ascii_digit()) && cell.contains([':', '.', ','])
+    };
+    let mut cells = cells.iter().map(|cell| cell.trim());
+    cells.clone().all(status::is_fine)
+        || cells.any(|cell| is_label(cell) || lowest_wins && is_a_time(cell))
+}
