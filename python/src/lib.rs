@@ -3,14 +3,21 @@
 
 mod faults;
 mod frame;
+mod job;
 mod lists;
 mod objects;
 mod ranking;
+mod row_ranks;
 mod rules;
 mod running;
 mod stream;
 
 use pyo3::prelude::*;
+
+/// glibc's allocator hands large blocks back at once, and each call would fault them in anew.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 #[pymodule]
 mod _native {
@@ -26,6 +33,7 @@ mod _native {
         faults::{DataError, RulesError},
         frame::Frame,
         ranking::Ranking,
+        row_ranks::RowRanks,
         rules::Rules,
     };
     use crate::{
@@ -41,10 +49,13 @@ mod _native {
         Ok(())
     }
 
-    /// The keys of a rule file.
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    /// The keys of a rule file, each with its help.
     #[pyfunction]
-    fn option_names() -> Vec<&'static str> {
-        tiebreak::rank::options().iter().map(|option| option.name()).collect()
+    fn options() -> Vec<(&'static str, String)> {
+        tiebreak::rank::options().iter().map(|option| (option.name(), option.help())).collect()
     }
 
     #[derive(FromPyObject)]

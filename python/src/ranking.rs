@@ -2,57 +2,20 @@
 
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use arrow_array::RecordBatch;
-use arrow_schema::SchemaRef;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::PyCapsule;
-use tiebreak::rank::{self, Format, Inputs, Note, Role, Standings, Value, rank_all};
-use tiebreak::{Input, Options};
+use tiebreak::Options;
+use tiebreak::rank::{self, ArrowPart, Format, Role, Standings, Value, rank_all};
 
-use crate::faults::{Keywords, Place, data_error, os_error, place};
+use crate::faults::os_error;
 use crate::frame::Frame;
-use crate::objects::objects;
+use crate::job::{Given, Job, Told};
 use crate::rules::Rules;
 use crate::running::run;
-use crate::stream;
 
-#[derive(FromPyObject)]
-enum Source {
-    Frame(Py<Frame>),
-    /// A file's contents, and its name.
-    File(PyBackedBytes, Option<String>),
-}
-
-struct Job {
-    stacked: Vec<Source>,
-    joined: Vec<Source>,
-    wording: Keywords,
-}
-
-fn file<'a>(bytes: &'a [u8], name: Option<&String>) -> Input<'a> {
-    name.into_iter().fold(Input::bytes(bytes), Input::named)
-}
-
-impl Job {
-    fn rank(&self, py: Python<'_>, rules: &rank::Rules) -> PyResult<Standings> {
-        let inputs = self.stacked.iter().fold(Inputs::new(), |inputs, source| match source {
-            Source::Frame(frame) => inputs.stack_table(&frame.get().0),
-            Source::File(bytes, name) => inputs.stack(file(bytes, name.as_ref())),
-        });
-        let inputs = self.joined.iter().fold(inputs, |inputs, source| match source {
-            Source::Frame(frame) => inputs.join_table(&frame.get().0),
-            Source::File(bytes, name) => inputs.join(file(bytes, name.as_ref())),
-        });
-        run(py, || rank_all(inputs, rules, &Options::default()))?
-            .map_err(|error| self.wording.exception(py, &error))
-    }
-}
-
-/// Whether it is a warning, its words, and its place.
-type Told = (bool, String, Place);
+/// A column's name, whether it is the rank or is calculated, and the inputs' columns that it comes from.
+type Described<'a> = (&'a str, bool, Vec<(usize, usize)>);
 
 #[pyclass(frozen, module = "tiebreak._native")]
 pub(crate) struct Ranking {
@@ -61,31 +24,41 @@ pub(crate) struct Ranking {
     standings: Standings,
 }
 
+fn ranked(py: Python<'_>, job: &Job, rules: &rank::Rules) -> PyResult<Standings> {
+    job.rank(py, |inputs| rank_all(inputs, rules, &Options::default()))
+}
+
 #[pymethods]
 impl Ranking {
     #[new]
     fn new(
         py: Python<'_>,
-        stacked: Vec<Source>,
-        joined: Vec<Source>,
+        stacked: Vec<Given>,
+        joined: Vec<Given>,
         rules: &Rules,
     ) -> PyResult<Self> {
-        let counts_rows = stacked.iter().chain(&joined).all(|it| matches!(it, Source::Frame(_)));
-        let job = Job { stacked, joined, wording: Keywords { counts_rows } };
-        Ok(Self { standings: job.rank(py, &rules.0)?, job, rules: rules.0.clone() })
+        let job = Job::new(py, stacked, joined)?;
+        Ok(Self { standings: ranked(py, &job, &rules.0)?, job, rules: rules.0.clone() })
     }
 
     fn __len__(&self) -> usize {
         self.standings.len()
     }
 
-    /// Each one's name, and whether it is the input's.
-    fn columns(&self) -> Vec<(&str, bool)> {
-        self.standings.columns().iter().map(|it| (it.name(), it.role() == Role::Input)).collect()
+    /// Each column's name, which no other has.
+    fn names(&self) -> Vec<String> {
+        self.standings.unique_names()
+    }
+
+    fn columns(&self) -> Vec<Described<'_>> {
+        let columns = self.standings.columns().iter();
+        columns
+            .map(|it| (it.name(), it.role() != Role::Input, self.standings.origins(it)))
+            .collect()
     }
 
     fn notes(&self) -> Vec<Told> {
-        self.told(self.standings.notes())
+        self.job.told(self.standings.notes())
     }
 
     /// Each one's name, its value as a fraction, and whether that is seconds.
@@ -108,45 +81,36 @@ impl Ranking {
             .collect()
     }
 
-    fn stream<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
-        let (schema, batches) = self.to_arrow(py)?;
-        stream::capsule_of(py, schema, batches)
-    }
-
-    /// Each column's name, which no other has, and its values.
-    fn lists<'py>(
+    /// The `values` of some columns, the positions of the `cells` of others, and last those of the rows.
+    #[pyo3(signature = (values, cells = Vec::new(), with_rows = false))]
+    fn frame(
         &self,
-        convert: &Bound<'py, PyAny>,
-    ) -> PyResult<Vec<(String, Vec<Bound<'py, PyAny>>)>> {
-        let (schema, batches) = self.to_arrow(convert.py())?;
-        let mut lists =
-            Vec::from_iter(schema.fields().iter().map(|it| (it.name().clone(), Vec::new())));
-        for batch in &batches {
-            for (list, array) in lists.iter_mut().zip(batch.columns()) {
-                list.1.extend(objects(array, convert)?);
-                convert.py().check_signals()?;
-            }
-        }
-        Ok(lists)
+        py: Python<'_>,
+        values: Vec<usize>,
+        cells: Vec<usize>,
+        with_rows: bool,
+    ) -> PyResult<Frame> {
+        let parts = values
+            .into_iter()
+            .map(ArrowPart::Values)
+            .chain(cells.into_iter().map(ArrowPart::Cells));
+        let parts = Vec::from_iter(parts.chain(with_rows.then_some(ArrowPart::Rows)));
+        Frame::of_output(py, run(py, || self.standings.parts_to_arrow(&parts))?)
     }
 
-    /// For each row, the numbers in these columns as fractions.
-    fn fractions(&self, py: Python<'_>, columns: Vec<usize>) -> PyResult<Vec<Vec<Option<String>>>> {
-        let exact = |cell: &rank::Cell| {
-            if let Value::Number(it) = cell.value() { Some(it.as_fraction()) } else { None }
+    /// The numbers in a column as fractions.
+    fn fractions(&self, py: Python<'_>, column: usize) -> PyResult<Vec<Option<String>>> {
+        let exact = |row: rank::Row| match row.cells()[column].value() {
+            Value::Number(number) => Some(number.as_fraction()),
+            _ => None,
         };
-        run(py, || {
-            self.standings
-                .rows()
-                .map(|row| columns.iter().map(|&at| exact(&row.cells()[at])).collect())
-                .collect()
-        })
+        run(py, || self.standings.rows().map(exact).collect())
     }
 
     /// Without a formula, for the rows that the rules ask about.
     fn explain(&self, py: Python<'_>, formula: Option<&str>) -> PyResult<String> {
         let anew = formula
-            .map(|it| self.job.rank(py, &self.rules.clone().to(Format::Table).explain(it)))
+            .map(|it| ranked(py, &self.job, &self.rules.clone().to(Format::Table).explain(it)))
             .transpose()?;
         run(py, || anew.as_ref().unwrap_or(&self.standings).explanations().join("\n"))
     }
@@ -159,42 +123,54 @@ impl Ranking {
         draft: PathBuf,
         format: Option<&str>,
     ) -> PyResult<Vec<Told>> {
-        let rules = match format {
-            Some(format) => self.rules.clone().option("to", format),
-            None => self.rules.clone().to_file(&path),
-        };
-        let rules = rules.map_err(|error| self.job.wording.exception(py, &error))?;
+        let rules = self.rules_for(py, &path, format)?;
         if let Some(existing) = path.is_file().then(|| File::open(&path).ok()).flatten() {
             let name = path.display().to_string();
-            run(py, || self.standings.check_replacing(&name, existing, &rules))?
-                .map_err(|error| self.job.wording.exception(py, &error))?;
+            self.job
+                .worded(py, run(py, || self.standings.check_replacing(&name, existing, &rules))?)?;
         }
-        // A page tells of the rows behind the cutoff, which were not kept.
-        let is_page = |rules: &rank::Rules| rules.writing().format() == Some(Format::Html);
-        let anew = (is_page(&rules) && !is_page(&self.rules))
-            .then(|| self.job.rank(py, &rules))
-            .transpose()?;
+        let anew = self.ranked_for(py, &rules)?;
         let notes = run(py, || {
             let file = File::create_new(&draft)?;
             let notes =
                 anew.as_ref().unwrap_or(&self.standings).write_as(rules.writing(), &file)?;
             file.sync_data().map(|()| notes)
         })?;
-        Ok(self.told(&notes.map_err(|failure: io::Error| os_error(&failure, &path))?))
+        Ok(self.job.told(&notes.map_err(|failure: io::Error| os_error(&failure, &path))?))
+    }
+
+    /// What a file of this name would get, and the notes on it.
+    fn written(
+        &self,
+        py: Python<'_>,
+        name: PathBuf,
+        format: Option<&str>,
+    ) -> PyResult<(Vec<u8>, Vec<Told>)> {
+        let (rules, mut bytes) = (self.rules_for(py, &name, format)?, Vec::new());
+        let anew = self.ranked_for(py, &rules)?;
+        let standings = anew.as_ref().unwrap_or(&self.standings);
+        let notes = run(py, || standings.write_as(rules.writing(), &mut bytes))??;
+        Ok((bytes, self.job.told(&notes)))
     }
 }
 
 impl Ranking {
-    fn told(&self, notes: &[Note]) -> Vec<Told> {
-        notes
-            .iter()
-            .map(|it| (it.is_warning(), it.worded(&self.job.wording), place(it.location())))
-            .collect()
+    fn rules_for(
+        &self,
+        py: Python<'_>,
+        path: &Path,
+        format: Option<&str>,
+    ) -> PyResult<rank::Rules> {
+        let rules = match format {
+            Some(format) => self.rules.clone().option("to", format),
+            None => self.rules.clone().to_file(path),
+        };
+        self.job.worded(py, rules)
     }
 
-    fn to_arrow(&self, py: Python<'_>) -> PyResult<(SchemaRef, Vec<RecordBatch>)> {
-        run(py, || self.standings.to_arrow())?.map_err(|cause| {
-            data_error(py, format!("the standings do not fit their columns' types: {cause}"))
-        })
+    /// A page tells of the rows behind the cutoff, which were not kept.
+    fn ranked_for(&self, py: Python<'_>, rules: &rank::Rules) -> PyResult<Option<Standings>> {
+        let is_page = |rules: &rank::Rules| rules.writing().format() == Some(Format::Html);
+        (is_page(rules) && !is_page(&self.rules)).then(|| ranked(py, &self.job, rules)).transpose()
     }
 }

@@ -36,6 +36,42 @@ impl Rules {
         Self::of(py, self.0.clone().option_entry(name, key, value))
     }
 
+    fn with_string(&self, name: &str, value: &str) -> Self {
+        Self(self.0.clone().set_string(name, value))
+    }
+
+    fn filed(&self) -> Self {
+        Self(self.0.clone().filed())
+    }
+
+    fn prints_all_columns(&self) -> bool {
+        self.0.prints_all_columns()
+    }
+
+    fn has_competitors(&self) -> bool {
+        self.0.has_competitors()
+    }
+
+    fn has_sides(&self) -> bool {
+        self.0.has_sides()
+    }
+
+    /// `cells` takes some columns and some rows, and gives each column's texts in those.
+    fn needed_columns(
+        &self,
+        names: Vec<String>,
+        are_texts: Vec<bool>,
+        rows: usize,
+        cells: &Bound<'_, PyAny>,
+    ) -> PyResult<Vec<usize>> {
+        let mut failure = None;
+        let needed = self.0.needed_columns((&names, &are_texts), rows, |columns, rows| {
+            let texts = cells.call1((columns, rows)).and_then(|texts| texts.extract());
+            texts.map_err(|error| failure = Some(error)).unwrap_or_default()
+        });
+        failure.map_or(Ok(needed), Err)
+    }
+
     /// They replace any others.
     fn with_joins(&self, py: Python<'_>, joins: Vec<GivenJoin>) -> PyResult<Self> {
         let join = |rules: rank::Rules, (file, on, reading): &GivenJoin| {

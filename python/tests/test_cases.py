@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -75,7 +76,8 @@ def call(case):
             )
             if key.strip() in options.setdefault(name, {}) or key.count("`") % 2:
                 return None
-            options[name][key.strip()] = value
+            is_a_number = name == "set" and re.fullmatch("[1-9][0-9]*", value)
+            options[name][key.strip()] = int(value) if is_a_number else value
         elif name in ("where", "total", "join", "on"):
             options.setdefault(name, []).append(value)
         else:

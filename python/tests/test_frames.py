@@ -168,7 +168,7 @@ def test_a_list_of_dicts_keeps_its_values():
     assert [
         row["t"] for row in tiebreak.rank(mixed, let={"t": "s + 0"}, by="t").to_dicts()
     ][:4] == [1.25, 1.234, 0.1, None]
-    with pytest.raises(tiebreak.DataError, match="row 1.*1/3 never end"):
+    with pytest.raises(tiebreak.DataError, match=r"row 1.*Fraction\(1, 3\)"):
         tiebreak.rank([{"s": Fraction(1, 3)}], by="s")
 
 
@@ -203,20 +203,19 @@ def test_polars_and_pandas_keep_their_own_types():
     assert found["rank"].tolist() == [1, 2, pd.NA]
 
 
-def test_an_index_that_is_no_plain_range_becomes_a_column():
+def test_an_index_stays_the_index_in_pandas_and_is_a_column_elsewhere():
     frame = pd.DataFrame(MARKS)
-    names = lambda it: list(tiebreak.rank(it, by="a").to_pandas())
-    assert (
-        names(frame)
-        == names(frame.set_index("name"))
-        == names(frame.set_index("name", drop=False))
-        == ["rank", *MARKS]
-    )
-    assert (
-        names(frame.iloc[[2, 0, 1]])
-        == names(frame.iloc[1:])
-        == ["rank", "index", *MARKS]
-    )
+    for data, names in (
+        (frame, list(MARKS)),
+        (frame.set_index("name"), list(MARKS)),
+        (frame.set_index("name", drop=False), list(MARKS)),
+        (frame.set_index(["name", "a"]), list(MARKS)),
+        (frame.iloc[[2, 0, 1]], ["index", *MARKS]),
+    ):
+        standings = tiebreak.rank(data, by="a")
+        found = standings.to_pandas().drop(columns="rank")
+        pd.testing.assert_frame_equal(found, data.sort_values("a", ascending=False))
+        assert list(standings.to_dicts()[0]) == ["rank", *names]
     frame.set_axis(pd.RangeIndex(101, 107, 2, name="id")).to_parquet("marks.parquet")
     assert tiebreak.rank("marks.parquet", by="a").to_pandas()["id"].tolist() == [
         103,
@@ -230,12 +229,12 @@ def test_a_pandas_frame_may_have_words_among_marks_and_may_change_later():
     standings = tiebreak.rank(frame, by="a + b", value={"absent": 0})
     frame.loc[0, "a"] = 99.0
     assert standings.to_dicts() == [
-        {"rank": 1, "a": 1.0, "b": "5"},
+        {"rank": 1, "a": 1.0, "b": 5},
         {"rank": 2, "a": 2.0, "b": "absent"},
     ]
 
 
-def test_calculated_columns_have_the_type_of_their_values():
+def test_calculated_columns_are_values_of_python():
     day, moment = date(2026, 1, 2), datetime(2026, 1, 2, 3, tzinfo=timezone.utc)
     rows = [{"n": 1, "d": day, "m": moment, "t": timedelta(seconds=3), "w": "A"}] * 2
     let = {
@@ -258,7 +257,7 @@ def test_calculated_columns_have_the_type_of_their_values():
     expected = [
         1.5,
         1 / 3,
-        2.0,
+        2,
         timedelta(seconds=1.5),
         day,
         moment + timedelta(seconds=3),
@@ -373,9 +372,9 @@ def test_a_typed_cell_equals_its_text_in_the_csv_that_pandas_writes():
     ]
     assert len(tiebreak.rank(frame, by="s", where=where)) == 1
     assert (
-        tiebreak.rank([{"id": 1.125, "s": 2}, {"id": "x", "s": 1}], by="s").to_dicts()[
-            0
-        ]["id"]
+        tiebreak.rank([{"id": 1.125, "s": 2}, {"id": "x", "s": 1}], by="s")
+        .to_arrow()["id"][0]
+        .as_py()
         == "1.125"
     )
 

@@ -3,13 +3,18 @@
 import doctest
 import gzip
 import importlib.metadata
+import io
 import os
 import pickle
+import re
 import shutil
+import typing
 from decimal import Decimal
 from pathlib import Path
 
+import pandas as pd
 import polars as pl
+import pyarrow as pa
 import pytest
 import tiebreak
 from tiebreak import _options
@@ -20,7 +25,7 @@ MARKS = [{"name": "Ada", "s": 7.5}, {"name": "<b>李\x1b", "s": 10.0}]
 
 def test_the_manual_is_right():
     shutil.copytree(ROOT / "examples", "examples")
-    for page in "docs/python.md", "README.md":
+    for page in "docs/python.md", "README.md", "python/README.md":
         text = (ROOT / page).read_text(encoding="utf-8").replace("```", "")
         result = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(
             doctest.DocTestParser().get_doctest(text, {}, page, page, 0)
@@ -119,8 +124,8 @@ def test_a_fault_has_its_place():
     )
     with pytest.raises(FileNotFoundError):
         tiebreak.rank("absent.csv", by="s")
-    with pytest.raises(TypeError, match="collect"):
-        tiebreak.rank(pl.LazyFrame(MARKS), by="s")
+    with pytest.raises(TypeError, match="cannot rank a int"):
+        tiebreak.rank(5, by="s")
     for data in [], pl.Series([1]), {"s": [1], "t": []}:
         with pytest.raises(tiebreak.DataError):
             tiebreak.rank(data, by="s")
@@ -228,3 +233,91 @@ def test_the_package_has_the_version_of_its_command(command):
         "tiebreak",
         importlib.metadata.version("tiebreak"),
     ]
+    assert tiebreak.__version__ == importlib.metadata.version("tiebreak")
+
+
+def test_the_help_lists_the_keywords():
+    for function in tiebreak.rank, tiebreak.ranks, tiebreak.with_rank:
+        assert all(f"\n    {word} " in function.__doc__ for word in _options.OPTION_OF)
+        assert "--" not in function.__doc__ and typing.get_type_hints(function)
+
+
+def test_the_readme_of_the_package_has_no_relative_links():
+    project = (ROOT / "pyproject.toml").read_text(encoding="utf-8")
+    readme = ROOT / re.search(r'^readme = "(.*)"', project, re.MULTILINE)[1]
+    assert not re.search(r"\]\((?!https://)", readme.read_text(encoding="utf-8"))
+
+
+def test_a_dict_of_rules_is_like_a_rule_file():
+    rules = {
+        "by": "t",
+        "at-cutoff": "drop",
+        "as": "place",
+        "set": {"unread": 1},
+        "let": {"t": "s", "u": "t + more"},
+        "join": [{"file": [{"name": "Ada", "more": 1}], "on": "name"}],
+    }
+    standings = tiebreak.rank(pl.LazyFrame(MARKS), rules=rules, let={"t": "-s"})
+    assert standings.to_dicts()[0] == {
+        "place": 1,
+        **MARKS[0],
+        "more": 1,
+        "t": -7.5,
+        "u": -6.5,
+    }
+
+
+def test_a_string_parameter_is_a_string_beside_strings():
+    rows = {"zip": ["01234", "1234"], "s": [2, 1]}
+    found = lambda wanted: tiebreak.ranks(
+        rows, by="s", where="zip == z", set={"z": wanted}
+    )
+    assert [found("01234"), found("1234"), found(1234)] == [
+        [1, None],
+        [None, 1],
+        [1, 2],
+    ]
+
+
+def test_series_with_different_indexes_are_refused():
+    first, second = pd.Series({"x": 1, "y": 9}), pd.Series({"y": 1, "x": 9})
+    assert len(tiebreak.rank({"a": first, "b": first}, by="a + b")) == 2
+    with pytest.raises(tiebreak.DataError, match="different indexes"):
+        tiebreak.rank({"a": first, "b": second}, by="a + b")
+
+
+def test_an_open_file_can_be_written():
+    standings, text, raw = tiebreak.rank(MARKS[:1], by="s"), io.StringIO(), io.BytesIO()
+    standings.write(text)
+    standings.write(raw, to="parquet")
+    assert text.getvalue() == "rank,name,s\n1,Ada,7.5\n"
+    assert pl.read_parquet(raw.getvalue()).equals(standings.to_polars())
+    for mode, buffering in ("w", -1), ("wb", -1), ("wb", 0):
+        with open("out.jsonl", mode, buffering) as file:
+            standings.write(file)
+        assert Path("out.jsonl").read_text() == '{"rank":1,"name":"Ada","s":7.5}\n'
+    with pytest.raises(tiebreak.RulesError, match='"wb"'):
+        standings.write(text, to="xlsx")
+
+
+@pytest.mark.parametrize(
+    "make", [list, pd.DataFrame, pl.DataFrame, pa.Table.from_pylist]
+)
+def test_standings_can_be_pickled(make):
+    Path("more.csv").write_text("name,more\nAda,1\n")
+    Path("rules.toml").write_text(
+        'by = "s"\n[[join]]\nfile = "more.csv"\non = "name"\n'
+    )
+    standings = tiebreak.rank(make(MARKS), rules="rules.toml", total="s")
+    pickled = pickle.dumps(standings)
+    for name in os.listdir():
+        os.remove(name)
+    again = pickle.loads(pickled)
+    assert again.to_dicts() == standings.to_dicts() and again.totals == {"s": 17.5}
+    assert again.notes == standings.notes and "rank 2 of 2" in again.explain("s < 9")
+
+
+def test_a_notebook_shows_the_notes_as_text():
+    rows = [*MARKS, {"name": "Cy", "s": 1, "status": "DSQ (<i>$1$)"}]
+    below = tiebreak.rank(rows, by="s")._repr_html_().partition("</table>")[2]
+    assert "DSQ (&lt;i&gt;$1$)" in below and "mathjax_ignore" in below

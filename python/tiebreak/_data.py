@@ -1,20 +1,32 @@
-"""Whatever is given as data, as inputs of the library."""
+"""Whatever is given as data, as tables."""
 
 import os
-import sys
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from . import _lists, _pandas
+from . import _pandas
 from ._faults import fault
-from ._native import DataError, Frame
+from ._native import DataError
+from ._polars import PolarsFrame
+from ._tables import (
+    ArrowTable,
+    Columns,
+    File,
+    NumpyArray,
+    Records,
+    Stream,
+    Table,
+    is_instance,
+)
 
 
-@runtime_checkable
 class ArrowStream(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+class LazyFrame(Protocol):
+    def collect(self) -> ArrowStream: ...
 
 
 One: TypeAlias = (
@@ -22,6 +34,7 @@ One: TypeAlias = (
     | os.PathLike[str]
     | bytes
     | ArrowStream
+    | LazyFrame
     | Sequence[Mapping[str, Any]]
     | Mapping[str, Any]
 )
@@ -30,11 +43,12 @@ Join: TypeAlias = (
     tuple[One, str | Sequence[str]]
     | tuple[One, str | Sequence[str], Mapping[str, object]]
 )
-Source: TypeAlias = Frame | tuple[bytes, str | None]
 
 
-def is_frame_of(package: str, data: object) -> bool:
-    return package in sys.modules and isinstance(data, sys.modules[package].DataFrame)
+class Input(NamedTuple):
+    table: Table
+    name: str | None
+    path: Path | None = None
 
 
 def is_records(data: object) -> bool:
@@ -43,12 +57,18 @@ def is_records(data: object) -> bool:
     )
 
 
-def is_table(data: object) -> bool:
+def is_frame(data: object) -> bool:
     """A pandas or Polars series has a stream too, but no columns."""
-    is_frame = isinstance(data, ArrowStream) and hasattr(data, "columns")
     return (
-        is_frame
-        or is_frame_of("pandas", data)
+        is_instance(data, "pandas", "DataFrame")
+        or is_instance(data, "polars", "LazyFrame")
+        or (hasattr(data, "__arrow_c_stream__") and hasattr(type(data), "columns"))
+    )
+
+
+def is_table(data: object) -> bool:
+    return (
+        is_frame(data)
         or isinstance(data, os.PathLike | bytes)
         or bool(is_records(data) and data)
     )
@@ -63,67 +83,87 @@ def parts(data: Data) -> list[tuple[str | None, object]]:
     return [(None, data)]
 
 
-@dataclass
-class Reader:
-    """Reads inputs, and keeps what the standings must know of them."""
-
-    paths: list[Path] = field(default_factory=list)
-    typings: dict[str, _pandas.Typing | None] = field(default_factory=dict)
-
-    def read(self, data: object, name: str | None, usual_name: str | None) -> Source:
-        """A file is read once, so `explain` is about the same rows as the standings."""
-        if isinstance(data, str | os.PathLike):
-            self.paths.append(Path(data).absolute())
-            # Its extension may say that it is JSON.
-            endings = Path(data).suffixes[-2 if Path(data).suffix == ".gz" else -1 :]
-            named = name + "".join(endings) if name else os.fspath(data)
-            return Path(data).read_bytes(), named
-        name = name or usual_name
-        if isinstance(data, bytes | bytearray | memoryview):
-            return bytes(data), name
-        if is_frame_of("pandas", data):
-            data, typings = _pandas.to_arrow(data)
-            for column, typing in typings.items():
-                if self.typings.setdefault(column, typing) != typing:
-                    self.typings[column] = None
-        if is_frame_of("polars", data):
-            data = without_long_integers(data)
-        if isinstance(data, ArrowStream):
-            return Frame.of_stream(data.__arrow_c_stream__(), name)
-        return Frame.of_lists(
-            [(key, _lists.column(key, cells)) for key, cells in columns_of(data)], name
-        )
+def read(
+    data: Any, name: str | None, usual_name: str | None, *, is_kept: bool
+) -> Input:
+    """If it `is_kept`, what later becomes of the caller's frame must not change it."""
+    if isinstance(data, str | os.PathLike):
+        path = Path(data)
+        # Its extension may say that it is JSON.
+        endings = path.suffixes[-2 if path.suffix == ".gz" else -1 :]
+        named = name + "".join(endings) if name else os.fspath(data)
+        return Input(File(path.read_bytes()), named, path.absolute())
+    return Input(table_of(data, is_kept), name or usual_name)
 
 
-def without_long_integers(frame: Any) -> Any:
-    """Arrow has no integers of 128 bits, as Polars has, but decimals that are as long."""
-    long = [
-        name for name, dtype in frame.schema.items() if str(dtype).endswith("Int128")
-    ]
-    return (
-        frame.cast(dict.fromkeys(long, sys.modules["polars"].Decimal(38, 0)))
-        if long
-        else frame
-    )
-
-
-def columns_of(data: Any) -> list[tuple[str, Sequence[object]]]:
-    """Those of a list of dicts, or of a dict of lists."""
+def table_of(data: Any, is_kept: bool) -> Table:
+    if is_instance(data, "polars", "DataFrame"):
+        return PolarsFrame(data.clone() if is_kept else data)
+    if is_instance(data, "pandas", "DataFrame"):
+        return _pandas.PandasFrame(_pandas.copy_of(data) if is_kept else data)
+    if is_instance(data, "polars", "LazyFrame"):
+        return PolarsFrame(data.collect())
+    if is_instance(data, "pyarrow", "Table", "RecordBatch"):
+        return ArrowTable(data)
+    if isinstance(data, bytes | bytearray | memoryview):
+        return File(bytes(data))
+    if hasattr(data, "__arrow_c_stream__"):
+        return Stream(data)
     if is_records(data):
-        keys = dict.fromkeys(key for row in data for key in row)
-        return [(str(key), [row.get(key) for row in data]) for key in keys]
+        return Records(data)
     if isinstance(data, Mapping) and all(
         isinstance(cells, Iterable) and not isinstance(cells, str | Mapping)
         for cells in data.values()
     ):
-        columns = {str(key): list(cells) for key, cells in data.items()}
-        if len({len(cells) for cells in columns.values()}) > 1:
-            lengths = ", ".join(
-                f"{key} has {len(cells)}" for key, cells in columns.items()
-            )
-            raise fault(DataError, f"the columns differ in length: {lengths}")
-        return list(columns.items())
+        require_one_index(data)
+        return Columns(data)
     advice = "; call its collect() first" if hasattr(data, "collect") else ""
     raise TypeError(
         f"cannot rank a {type(data).__name__}: give a data frame, a path, bytes, a list of dicts, or a list of those{advice}"
     )
+
+
+def require_one_index(columns: Mapping[Any, Any]) -> None:
+    """pandas would pair the cells of series by their labels, and not by their positions."""
+    indexes = [
+        (label, cells.index)
+        for label, cells in columns.items()
+        if is_instance(cells, "pandas", "Series")
+    ]
+    for label, index in indexes[1:]:
+        if not index.equals(indexes[0][1]):
+            raise fault(
+                DataError,
+                f"the series {indexes[0][0]!r} and {label!r} have different indexes: to align them, give pandas.DataFrame(data)",
+                (None, None, str(label), None),
+            )
+
+
+def lone_column(data: Any) -> Table | None:
+    """A series, an array or a list of values as a table, in which it is the last column."""
+    name = "value"
+    if is_instance(data, "polars", "Series"):
+        return PolarsFrame(data.to_frame(data.name.strip() or name))
+    if is_instance(data, "pandas", "Series"):
+        own = "" if data.name is None else _pandas.name_of(data.name).strip()
+        is_free = own and own not in ("index", *data.index.names)
+        return _pandas.PandasFrame(data.to_frame(own if is_free else name))
+    if is_instance(data, "pandas", "Index") or is_instance(
+        data, "pandas.api.extensions", "ExtensionArray"
+    ):
+        import pandas
+
+        return lone_column(pandas.Series(data))
+    if is_instance(data, "pyarrow", "Array", "ChunkedArray"):
+        import pyarrow
+
+        is_chunked = isinstance(data, pyarrow.ChunkedArray)
+        make = pyarrow.table if is_chunked else pyarrow.record_batch
+        return ArrowTable(make([data], [name]))
+    if is_instance(data, "numpy", "ndarray") and data.ndim == 1:
+        return NumpyArray({name: data})
+    if isinstance(data, list | tuple | range) and not any(
+        isinstance(cell, Mapping | list | tuple) or is_frame(cell) for cell in data[:1]
+    ):
+        return Columns({name: data})
+    return None

@@ -29,7 +29,7 @@ def width(text: str) -> int:
 
 def head(ranking: Ranking) -> tuple[list[list[str]], list[bool], list[str]]:
     """The header and the first rows, whether each column holds text, and a line for the other rows."""
-    names, rows = [name for name, _ in ranking.columns()], ranking.head(SHOWN_ROWS)
+    names, rows = [name for name, *_ in ranking.columns()], ranking.head(SHOWN_ROWS)
     lines = [
         list(map(shown, names)),
         *([shown(text) for text, _ in row] for row in rows),
@@ -53,7 +53,7 @@ def as_text(ranking: Ranking) -> str:
     )
 
 
-def as_html(ranking: Ranking) -> str:
+def as_html(ranking: Ranking, notes: list[str]) -> str:
     (names, *rows), are_texts, more = head(ranking)
 
     def row(tag: str, cells: list[str]) -> str:
@@ -69,5 +69,7 @@ def as_html(ranking: Ranking) -> str:
 
     body = "".join(row("td", cells) for cells in rows)
     # Without these classes, a notebook sets what is between two dollar signs as mathematics.
-    table = f'<table class="tex2jax_ignore mathjax_ignore"><thead>{row("th", names)}</thead><tbody>{body}</tbody></table>'
-    return table + "".join(f"<p>{line}</p>" for line in more)
+    as_written = 'class="tex2jax_ignore mathjax_ignore"'
+    table = f"<table {as_written}><thead>{row('th', names)}</thead><tbody>{body}</tbody></table>"
+    lines = (f"<p {as_written}>{html.escape(line)}</p>" for line in more + notes)
+    return table + "".join(lines)

@@ -6,7 +6,8 @@ from typing import TypeVar
 from ._native import DataError, RulesError
 
 Place = tuple[str | None, int | None, str | None, str | None]
-Told = tuple[bool, str, Place]
+# Whether it is a warning, the name of its check, its words, and its place.
+Told = tuple[bool, str | None, str, Place]
 
 
 class TiebreakWarning(UserWarning):
@@ -29,9 +30,9 @@ def fault(
     return made
 
 
-def warn_of(notes: list[Told]) -> None:
-    """The warnings are told as those of whoever called the caller."""
-    for is_warning, words, place in notes:
-        if is_warning:
-            warning = fault(TiebreakWarning, words.removeprefix("warning: "), place)
+def warn_of(notes: list[Told], *, of_checks: bool = False) -> None:
+    """The warnings, and maybe the notes of checks, are told as those of whoever called the caller."""
+    for is_warning, check, words, place in notes:
+        if is_warning or (of_checks and check):
+            warning = fault(TiebreakWarning, words.partition(": ")[2], place)
             warnings.warn(warning, stacklevel=3)

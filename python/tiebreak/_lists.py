@@ -1,6 +1,7 @@
 """Choosing the type of a column that comes as a list of Python's values."""
 
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Sequence, Sized
 from datetime import date, datetime, time, timedelta, timezone
 from decimal import Decimal
 from fractions import Fraction
@@ -11,32 +12,67 @@ from ._native import DataError
 from ._values import EPOCH, MICROSECOND, plain, spelled
 
 # The type's name, a decimal's places or a time zone, and the values.
-Column = tuple[str, object, list[Any]]
+Column = tuple[str, object, Sequence[Any]]
 
 MOST_DIGITS = 38
 
 
-def plain_cells(name: str, cells: Iterable[object]) -> list[Any]:
-    found: list[Any] = []
-    for cell in cells:
-        try:
-            found.append(plain(cell))
-        except ValueError as cause:
-            place = (None, len(found) + 1, name, str(cell))
-            raise fault(
-                DataError, f'row {place[1]}: column "{name}": {cause}', place
-            ) from None
-    return found
+def own_copy(cells: Iterable[object]) -> Any:
+    """A list, unless it is one of NumPy's arrays of numbers that `column` takes whole."""
+    numpy: Any = sys.modules.get("numpy")
+    if numpy is None or not isinstance(cells, numpy.ndarray):
+        return list(cells)
+    array: Any = cells
+    if type(array) is not numpy.ndarray:
+        return array.tolist()
+    is_whole = array.dtype.kind in "iu" and numpy.can_cast(array.dtype, "i8")
+    if array.ndim == 1 and (is_whole or array.dtype == "f8"):
+        return array.astype("i8" if is_whole else "f8")
+    return list(array)
 
 
-def as_text(cells: list[Any]) -> list[str | None]:
+def require_one_length(names: Sequence[str], columns: Sequence[Sized]) -> None:
+    if len({len(cells) for cells in columns}) > 1:
+        lengths = (f"{name} has {len(cells)}" for name, cells in zip(names, columns))
+        raise fault(DataError, f"the columns differ in length: {', '.join(lengths)}")
+
+
+def plain_cell(cell: object) -> Any:
+    """A fraction whose decimals never end becomes text that no rule takes for a number."""
+    try:
+        return plain(cell)
+    except ValueError:
+        return repr(cell)
+
+
+def objects(cells: Iterable[object]) -> list[Any]:
+    """The cells as they are, with None for any that is missing."""
+    return [None if plain_cell(cell) is None else cell for cell in cells]
+
+
+def text(cell: object) -> str:
+    own = cell if isinstance(cell, str) else spelled(plain_cell(cell), False)
+    return encodable(own)
+
+
+def as_text(values: Iterable[object]) -> list[str | None]:
+    cells = [plain_cell(cell) for cell in values]
     has_commas = any(isinstance(cell, str) and "," in cell for cell in cells)
-    return [None if cell is None else spelled(cell, has_commas) for cell in cells]
+    return [
+        None if cell is None else encodable(spelled(cell, has_commas)) for cell in cells
+    ]
 
 
-def column(name: str, values: Iterable[object]) -> Column:
+def encodable(text: str) -> str:
+    """UTF-8 has no lone surrogates, so they are escaped."""
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def column(values: Any) -> Column:
     """Values of several types, such as marks and the word "absent", become cells of text."""
-    cells = plain_cells(name, values)
+    if not isinstance(values, list):
+        return values.dtype.name, None, values.tobytes()
+    cells = [plain_cell(cell) for cell in values]
     present = [cell for cell in cells if cell is not None]
     types = {
         datetime

@@ -1,91 +1,173 @@
-"""pandas frames, which go through pyarrow a column at a time."""
+"""A pandas frame, whose columns go through pyarrow one at a time."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
-from ._lists import as_text, plain_cells
-
-
-class Typing(NamedTuple):
-    """A column's dtype, and the Arrow type that it went in as."""
-
-    dtype: Any
-    arrow: Any
+from . import _lists
+from ._native import Frame
+from ._tables import Addition, OwnFrame
 
 
-def to_arrow(frame: Any) -> tuple[Any, dict[str, Typing]]:
-    try:
+def name_of(label: object) -> str:
+    return " ".join(map(str, label)).strip() if isinstance(label, tuple) else str(label)
+
+
+def copy_of(frame: Any) -> Any:
+    """Before its version 3, pandas changes cells in place, also under a shallow copy."""
+    import pandas
+
+    return frame.copy(deep=int(pandas.__version__.split(".")[0]) < 3)
+
+
+class PandasFrame(OwnFrame):
+    """The levels of its index come first among its columns, unless that only counts the rows."""
+
+    def __init__(self, frame: Any) -> None:
+        self.frame = frame
+        self.labels = frame.columns.tolist()
+        own = [name_of(label) for label in self.labels]
+        self.levels = levels_of(frame, own)
+        self.names = [*self.levels.values(), *own]
+        self.index_levels = len(self.levels)
+
+    def __len__(self) -> int:
+        return len(self.frame)
+
+    def name_of(self, label: Hashable) -> str | None:
+        return name_of(label) if label in self.labels else super().name_of(label)
+
+    def column(self, at: int) -> Any:
+        import pandas
+
+        if at < self.index_levels:
+            level = self.frame.index.get_level_values(list(self.levels)[at])
+            return pandas.Series(level, dtype=level.dtype)
+        own, columns = at - self.index_levels, self.frame.columns
+        if columns.is_unique and type(self.labels[own]) is str:
+            return self.frame[self.labels[own]]
+        return self.frame.iloc[:, own]
+
+    def are_texts(self) -> list[bool]:
+        index = self.frame.index
+        levels = index.dtypes.tolist() if index.nlevels > 1 else [index.dtype]
+        dtypes = [levels[level] for level in self.levels] + self.frame.dtypes.tolist()
+        return [dtype.kind in "OSU" for dtype in dtypes]
+
+    def cells(self, columns: Sequence[int], rows: Sequence[int]) -> list[list[Any]]:
+        import numpy
+
+        places = numpy.array(rows)
+        return [list(self.column(at).array.take(places).to_numpy()) for at in columns]
+
+    def converted(self, columns: Sequence[int]) -> Frame:
+        try:
+            import pyarrow
+        except ImportError as lack:
+            raise ImportError(
+                "a pandas frame needs pyarrow: pip install 'tiebreak[pandas]'"
+            ) from lack
+
+        def array(cells: Any) -> Any:
+            typed = as_array(cells)
+            if typed is None:
+                return pyarrow.array(_lists.as_text(cells), pyarrow.large_string())
+            return typed
+
+        arrays = [array(self.column(at)) for at in columns]
+        table = pyarrow.Table.from_arrays(arrays, [self.names[at] for at in columns])
+        return Frame.of_stream(table.__arrow_c_stream__())
+
+    def objects(self, column: int) -> list[Any] | None:
+        cells = self.column(column)
+        return _lists.objects(cells) if cells.dtype == object else None
+
+    def ranks(self, frame: Frame, has_halves: bool) -> Any:
+        import numpy
+        import pandas
+
+        ranks = numpy.frombuffer(frame.number_bytes(0), "f8" if has_halves else "i8")
+        if has_halves:
+            ranks[ranks == 0] = numpy.nan
+        cells = ranks if has_halves else pandas.arrays.IntegerArray(ranks, ranks == 0)
+        return pandas.Series(cells, self.frame.index, name=frame.names()[0], copy=False)
+
+    def with_columns(self, frame: Frame, additions: Sequence[Addition]) -> Any:
         import pyarrow
-    except ImportError as lack:
-        raise ImportError(
-            "a pandas frame needs pyarrow: pip install 'tiebreak[pandas]'"
-        ) from lack
 
-    names, arrays, typings = [], [], {}
-    # pandas can change cells in place, under standings that still read them.
-    for label, cells in with_index(frame.copy()).items():
-        name = (
-            " ".join(map(str, label)).strip()
-            if isinstance(label, tuple)
-            else str(label)
-        )
-        array = as_array(cells)
-        if array is None:
-            array = pyarrow.array(
-                as_text(plain_cells(name, cells)), pyarrow.large_string()
-            )
-        names.append(name)
-        arrays.append(array)
-        typings[name] = Typing(cells.dtype, array.type)
-    return pyarrow.table(arrays, names=names), typings
+        new = copy_of(self.frame)
+        for array, (name, at) in zip(pyarrow.table(frame).columns, additions):
+            cells = from_arrow(array, is_calculated=True)
+            if at is None:
+                insert(new, len(new.columns), name, cells)
+            else:
+                new.isetitem(at - self.index_levels, cells)
+        return new
 
 
-def with_index(frame: Any) -> Any:
+def insert(frame: Any, place: int, label: Any, cells: Any) -> None:
+    """Adds a column of just these cells, in their order."""
+    import pandas
+
+    if frame.columns.nlevels > 1 and not isinstance(label, tuple):
+        label = (label, *[""] * (frame.columns.nlevels - 1))
+    # pandas would look for strings and dates among objects.
+    if cells.dtype.name == "object":
+        cells = pandas.Series(cells, frame.index, dtype=object, copy=False)
+    frame.insert(place, label, cells, allow_duplicates=True)
+
+
+def levels_of(frame: Any, column_names: Sequence[str]) -> dict[int, str]:
+    """The levels of the index that rules can read, under the names that `reset_index` gives them."""
     import pandas
 
     index = frame.index
     if (
         isinstance(index, pandas.RangeIndex)
         and index.name is None
-        and index.equals(pandas.RangeIndex(len(index)))
+        and (index.start, index.step) == (0, 1)
     ):
-        return frame
-    # An index that is also a column, as `drop=False` leaves it, is there already.
-    twins = [
-        name
-        for name in index.names
-        if name in frame.columns
-        and index.get_level_values(name).equals(pandas.Index(frame[name]))
-    ]
-    return frame.drop(columns=twins).reset_index(allow_duplicates=True)
-
-
-def has_labels(dtype: Any) -> bool:
-    """Whether its values are periods, or the bins of `cut`, which go in as they print."""
-    import pandas
-
-    values = (
-        dtype.categories.dtype if isinstance(dtype, pandas.CategoricalDtype) else dtype
-    )
-    return isinstance(values, pandas.PeriodDtype) or (
-        values is not dtype and isinstance(values, pandas.IntervalDtype)
-    )
+        return {}
+    is_just_index = index.nlevels == 1 and "index" not in column_names
+    levels = {}
+    for level, label in enumerate(index.names):
+        if label is None:
+            levels[level] = "index" if is_just_index else f"level_{level}"
+            continue
+        name = name_of(label)
+        # An index that is also a column, as `drop=False` leaves it, is there already.
+        if name not in column_names or not index.get_level_values(level).equals(
+            pandas.Index(frame.iloc[:, column_names.index(name)])
+        ):
+            levels[level] = name
+    return levels
 
 
 def as_array(cells: Any) -> Any:
     """None if the cells are to be text. pyarrow would bend values of several types to the first one's."""
+    import pandas
     import pyarrow
 
-    if has_labels(cells.dtype):
-        if not getattr(cells.dtype, "ordered", False):
-            return None
-        codes = cells.cat.codes.to_numpy()
-        labels = [str(label) for label in cells.cat.categories]
-        return pyarrow.DictionaryArray.from_arrays(
-            codes, pyarrow.array(labels, pyarrow.string()), mask=codes < 0, ordered=True
+    dtype = cells.dtype
+    if isinstance(dtype, pandas.SparseDtype):
+        return as_array(cells.sparse.to_dense())
+    # Periods and bins go in as they print, and rank in their own order.
+    labelled = pandas.PeriodDtype | pandas.IntervalDtype
+    if isinstance(dtype, labelled):
+        return as_array(cells.astype(pandas.CategoricalDtype(ordered=True)))
+    if isinstance(dtype, pandas.CategoricalDtype):
+        categories, codes = pandas.Series(dtype.categories), cells.array.codes
+        values = (
+            None if isinstance(categories.dtype, labelled) else as_array(categories)
         )
-    if cells.dtype == object:
+        if values is None:
+            values = pyarrow.array(_lists.as_text(categories), pyarrow.string())
+        elif isinstance(values, pyarrow.ChunkedArray):
+            values = values.combine_chunks()
+        return pyarrow.DictionaryArray.from_arrays(
+            codes, values, mask=codes < 0, ordered=bool(dtype.ordered)
+        )
+    if dtype == object and pandas.api.types.infer_dtype(cells) != "string":
         present = cells.dropna().to_numpy()
         types = set(map(type, present))
         has_zones = (
@@ -97,40 +179,34 @@ def as_array(cells: Any) -> Any:
             return None
     try:
         return pyarrow.array(cells, from_pandas=True)
-    except (pyarrow.ArrowException, OverflowError, TypeError):
+    except (pyarrow.ArrowException, OverflowError, TypeError, ValueError):
         return None
 
 
-def from_arrow(table: Any, typings: Mapping[str, Typing | None]) -> Any:
-    """Columns that still have their type get their dtype again, and integers with gaps stay integers."""
+def nullable(dtype: Any) -> Any:
+    """The dtype in which NumPy's integers or truths can have gaps."""
+    import pandas
+
+    name = "boolean" if dtype.kind == "b" else dtype.name.title().replace("Ui", "UI")
+    return pandas.api.types.pandas_dtype(name)
+
+
+def from_arrow(array: Any, *, is_calculated: bool) -> Any:
+    """Integers and truths keep their kind where they have gaps, which any that are calculated may have."""
+    import numpy
     import pandas
     import pyarrow
 
-    def series(name: str, array: Any) -> Any:
-        typing = typings.get(name)
-        dtype = typing.dtype if typing and typing.arrow == array.type else None
-        if has_labels(dtype):
-            labels = {str(it): it for it in getattr(dtype, "categories", ())}
-            return pandas.Series(
-                [labels.get(it, it) for it in array.to_pylist()], dtype=dtype
-            )
-        if hasattr(dtype, "__from_arrow__"):
-            return array.to_pandas(types_mapper=lambda _: dtype)
-        if array.null_count and pyarrow.types.is_integer(array.type):
-            nullable = pandas.api.types.pandas_dtype(
-                str(array.type).title().replace("Uint", "UInt")
-            )
-            return array.to_pandas(types_mapper=lambda _: nullable)
-        cells = array.to_pandas()
-        return (
-            cells.astype(object)
-            if dtype is not None and dtype.name == "object"
-            else cells
-        )
-
-    return pandas.DataFrame(
-        {
-            name: series(name, array)
-            for name, array in zip(table.column_names, table.columns)
-        }
-    )
+    is_whole = pyarrow.types.is_integer(array.type)
+    if is_whole and is_calculated and not array.null_count:
+        values = numpy.array(array.to_numpy())
+        return pandas.arrays.IntegerArray(values, numpy.zeros(len(values), bool))
+    if (is_whole or array.type == pyarrow.bool_()) and (
+        is_calculated or array.null_count
+    ):
+        dtype = nullable(numpy.dtype(array.type.to_pandas_dtype()))
+        return dtype.__from_arrow__(array).copy()
+    # What pyarrow does not copy cannot be changed.
+    if pyarrow.types.is_floating(array.type):
+        return numpy.array(array.to_numpy())
+    return array.to_pandas().array.copy()
