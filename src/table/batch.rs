@@ -180,6 +180,11 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// Whether every cell of the column is a typed value, or is empty.
+    pub(crate) fn has_no_text(&self, column: usize) -> bool {
+        !self.holding(column).has_text && self.holding(column).has_values
+    }
+
     /// Whether every cell of the column is a text, if only an empty one.
     pub(crate) fn has_only_text(&self, column: usize) -> bool {
         match self.cells {

@@ -37,6 +37,13 @@ pub(crate) fn has_many_digits(float: f64) -> bool {
     scale_of(float).is_none()
 }
 
+pub(crate) fn has_nan(floats: &[f64]) -> bool {
+    crate::base::vector::widest(
+        #[inline(always)]
+        || floats.iter().fold(0, |any, float| any | u64::from(float.is_nan())) != 0,
+    )
+}
+
 impl Number {
     /// The shortest decimal that has this float as its nearest, unless it is infinite.
     #[inline]
@@ -87,8 +94,7 @@ pub(crate) fn float_vector(floats: &[f64]) -> Option<RationalVector> {
     let whole = |it: f64| (it * scale + ROUNDER).to_bits() as i64 - ROUNDER.to_bits() as i64;
     let numerators = floats.iter().map(|&it| if it.is_nan() { 0 } else { whole(it) }).collect();
     let state = |it: &f64| if it.is_nan() { Absence::EMPTY.0 } else { PRESENT };
-    let has_gaps = floats.iter().fold(false, |any, it| any | it.is_nan());
-    let states = if has_gaps { floats.iter().map(state).collect() } else { Vec::new() };
+    let states = if has_nan(floats) { floats.iter().map(state).collect() } else { Vec::new() };
     RationalVector::new(Kind::Number, numerators, Denominators::Common(scale as i64), states)
 }
 

@@ -38,7 +38,7 @@ pub(crate) use float_digits::{MOST_PLACES, shortest_digits};
 pub(crate) use float_noise::rows_that_may_have_noise;
 #[cfg(feature = "arrow")]
 pub(crate) use floats::float_vector;
-pub(crate) use floats::has_many_digits;
+pub(crate) use floats::{has_many_digits, has_nan};
 pub(crate) use key_table::{Dictionary, KeyTable, NO_GROUP, firsts};
 pub(crate) use keys::{Keys, PART_END, key_parts, shown_key};
 pub(crate) use long_sum::LongSum;

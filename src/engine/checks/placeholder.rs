@@ -38,6 +38,24 @@ fn is_rounded_id(name: &str) -> bool {
     whole.len() == 1 && [whole, fraction, exponent].into_iter().all(is_digits)
 }
 
+/// A placeholder starts with no letter or digit, or is a word for nobody, or has a power of ten. The
+/// cell may be padded.
+#[inline(always)]
+fn may_be_a_placeholder(cell: &[u8], is_a_competitor: bool) -> bool {
+    match *cell {
+        [first, ..] if first.is_ascii_alphabetic() => {
+            is_a_competitor
+                && matches!(first | 0x20, b'n' | b't')
+                && !cell.get(4).is_some_and(u8::is_ascii_graphic)
+        }
+        [first, second, ..] if first.is_ascii_digit() => {
+            matches!(second, b'.' | b',' | b'e' | b'E')
+        }
+        [first] => !first.is_ascii_digit(),
+        _ => true,
+    }
+}
+
 struct Placeholders<'r> {
     rules: &'r BoundRules,
     quoted: Vec<&'r str>,
@@ -100,18 +118,14 @@ impl Placeholders<'_> {
         let is_a_competitor = at >= self.rules.per.len();
         let has_sections = !is_a_competitor && self.rules.per.len() > 1;
         let mut rows = scanner.classifier.listed(RowStatus::is_ranked);
-        if let (Target::Input(column), false) = (column, has_sections) {
-            // A placeholder is short, starts with no letter or digit, or ends in a power of ten.
-            let (texts, count) = (scanner.batch.texts(column).trimmed(), rows.len());
-            rows = kept_rows(&rows, |row| match *texts.get(row) {
-                [first, _, _, .., sign, _, _] => !first.is_ascii_alphanumeric() | (sign == b'+'),
-                [first, ..] => {
-                    !first.is_ascii_alphanumeric()
-                        | matches!(first | 0x20, b'n' | b't')
-                        | texts.get(row).contains(&b'+')
-                }
-                [] => true,
-            });
+        if let (Target::Input(column), false) = (column, has_sections)
+            && scanner.batch.has_no_text(column)
+            && scanner.batch.empty_rows(column).is_empty()
+        {
+            has_names = !std::mem::take(&mut rows).is_empty();
+        } else if let (Target::Input(column), false) = (column, has_sections) {
+            let (texts, count) = (scanner.batch.texts(column), rows.len());
+            rows = kept_rows(&rows, |row| may_be_a_placeholder(texts.get(row), is_a_competitor));
             has_names = rows.len() < count;
         }
         for row in rows.into_iter().map(|row| row as usize) {

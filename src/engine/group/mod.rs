@@ -5,3 +5,4 @@ pub(super) mod numbering;
 pub(super) mod pairs;
 pub(super) mod row_keys;
 pub(super) mod runs;
+pub(super) mod small_keys;

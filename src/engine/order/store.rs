@@ -93,14 +93,17 @@ impl Store {
         chunk.keys[key].get(row)
     }
 
+    /// The same, if it is kept as a float.
+    #[inline]
+    fn float(&self, key: usize, id: u64) -> Option<f64> {
+        let (chunk, row) = self.find(id);
+        Some(chunk.keys[key].floats()?[row])
+    }
+
     /// [`KeyValue::against`] for the keys of two rows. Two floats order as their decimals do.
     #[inline]
     pub(crate) fn order(&self, key: usize, [a, b]: [u64; 2], is_descending: bool) -> Ordering {
-        let float = |id: u64| {
-            let (chunk, row) = self.find(id);
-            Some(chunk.keys[key].floats()?[row])
-        };
-        match float(a).and_then(|own| own.partial_cmp(&float(b)?)) {
+        match self.float(key, a).and_then(|own| own.partial_cmp(&self.float(key, b)?)) {
             Some(order) if is_descending => order.reverse(),
             Some(order) => order,
             None => self.key(key, a).against(&self.key(key, b), is_descending),
@@ -125,6 +128,9 @@ impl Store {
             }
             let taken = ids.split_off(..count).unwrap_or_default();
             let column = |key| {
+                if let Some(floats) = taken.iter().map(|&id| self.float(key, id)).collect() {
+                    return KeyColumn::of_floats(floats);
+                }
                 let mut draft = KeyDraft::new(taken.len());
                 taken.iter().for_each(|&id| draft.push(self.key(key, id)));
                 draft.finish()

@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 
 use super::classifier::RowStatus;
 use super::scanner::BatchScanner;
+use crate::base::vector::widest;
 use crate::engine::binding::rules::BoundRules;
 use crate::engine::order::keys::KeyValue;
 use crate::engine::standings::collector::Collector;
-use crate::value::{Value, kept_rows};
+use crate::value::Value;
 use crate::{Error, Options};
 
 /// The keys of the worst row of a group that can still matter.
@@ -51,6 +52,12 @@ pub(crate) fn within_cutoffs(
     scanner: &mut BatchScanner<'_>,
     cutoffs: &[Cutoff],
 ) -> Result<Vec<u32>, Error> {
+    // Those that are near the bar and yet behind it are too few to be worth their digits.
+    if let Some(floats) = scanner.float_key(0) {
+        let mut kept = floats_near_the_bar(&floats, scanner, cutoffs);
+        kept.retain(|&row| scanner.status(row as usize).is_ranked());
+        return Ok(kept);
+    }
     let mut kept = Vec::new();
     for row in near_the_bar(scanner, cutoffs) {
         let cutoff = cutoffs.get(scanner.group(row) as usize).map_or(&[][..], |it| &it.keys);
@@ -62,10 +69,7 @@ pub(crate) fn within_cutoffs(
 }
 
 /// All rows but the plain ones whose first key alone puts them behind the cutoff.
-fn near_the_bar(scanner: &mut BatchScanner<'_>, cutoffs: &[Cutoff]) -> Vec<usize> {
-    if let Some(floats) = scanner.float_key(0) {
-        return floats_near_the_bar(&floats, scanner, cutoffs);
-    }
+fn near_the_bar(scanner: &BatchScanner<'_>, cutoffs: &[Cutoff]) -> Vec<usize> {
     let statuses = &scanner.classifier.statuses;
     let Some(vector) = scanner.key_vectors[0].as_deref().filter(|it| !it.has_oversized()) else {
         return (0..statuses.len()).collect();
@@ -100,32 +104,25 @@ fn near_the_bar(scanner: &mut BatchScanner<'_>, cutoffs: &[Cutoff]) -> Vec<usize
     (0..statuses.len()).filter(is_near).collect()
 }
 
-/// The same for a first key of long floats.
-fn floats_near_the_bar(
-    floats: &[f64],
-    scanner: &BatchScanner<'_>,
-    cutoffs: &[Cutoff],
-) -> Vec<usize> {
-    const AT_ONCE: usize = 64;
+/// The rows that a first key of long floats does not put behind the cutoff.
+fn floats_near_the_bar(floats: &[f64], scanner: &BatchScanner<'_>, cutoffs: &[Cutoff]) -> Vec<u32> {
     let sign = if scanner.rules.by[0].is_descending { 1.0 } else { -1.0 };
     let bar = |group: u32| {
         let float = cutoffs.get(group as usize).and_then(|cutoff| cutoff.float);
         float.map_or(f64::NEG_INFINITY, |float| sign * float)
     };
-    if !scanner.groups.is_empty() {
-        let is_near = |row: usize| sign * floats[row] >= bar(scanner.groups[row]);
-        return kept_rows(&scanner.batch.all_rows(), is_near)
-            .into_iter()
-            .map(|row| row as usize)
-            .collect();
-    }
-    let (bar, mut rows) = (bar(0), Vec::new());
-    for (start, some) in (0..).step_by(AT_ONCE).zip(floats.chunks(AT_ONCE)) {
-        if some.iter().fold(false, |any, float| any | (sign * float >= bar)) {
-            rows.extend((start..start + some.len()).filter(|&row| sign * floats[row] >= bar));
-        }
-    }
-    rows
+    let are_near: Vec<bool> = widest(
+        #[inline(always)]
+        || match (&scanner.groups[..], bar(0)) {
+            ([], bar) => floats.iter().map(|float| sign * float >= bar).collect(),
+            (groups, _) => floats
+                .iter()
+                .zip(groups)
+                .map(|(float, &group)| sign * float >= bar(group))
+                .collect(),
+        },
+    );
+    memchr::memchr_iter(1, bytemuck::cast_slice(&are_near)).map(|row| row as u32).collect()
 }
 
 /// `Greater` if the row comes after one with the keys of `cutoff`.

@@ -7,24 +7,55 @@ use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::spelling::{Meetings, Names};
 use crate::engine::group::numbering::{Merger, by_row};
 use crate::engine::group::row_keys::keys_of;
+use crate::engine::group::small_keys::{SmallKeys, are_all_known};
 use crate::engine::order::keys::KeyColumn;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
+use crate::formula::{Expr, Formula};
 use crate::value::{KeyTable, firsts};
 
 /// The groups so far. The commits add to them, and the threads that scan look them up for their cutoffs.
 pub(crate) struct Grouping<'r> {
     rules: &'r BoundRules,
     names: RwLock<KeyTable>,
+    small_keys: RwLock<SmallKeys>,
     /// The line of each group's first row.
     lines: SoFar<Vec<u64>>,
 }
 
 impl<'r> Grouping<'r> {
     pub(crate) fn new(rules: &'r BoundRules) -> Self {
-        Self { rules, names: RwLock::default(), lines: SoFar::default() }
+        Self {
+            rules,
+            names: RwLock::default(),
+            small_keys: RwLock::default(),
+            lines: SoFar::default(),
+        }
     }
+}
+
+/// Each row's key, if a group is named by one typed column of small whole numbers.
+fn small_keys_of(scanner: &BatchScanner<'_>) -> Option<Vec<i64>> {
+    let [Formula { expr: Expr::Column(column), .. }] = scanner.rules.per_formulas[..] else {
+        return None;
+    };
+    (!scanner.kernel.is_careful() && scanner.batch.has_no_text(column)).then_some(())?;
+    SmallKeys::keys_in(scanner.batch.values(column)?)
+}
+
+/// The commit of a batch that has no new group.
+fn commit_known<'s>(
+    groups: Vec<u32>,
+    scanner: &mut BatchScanner<'_>,
+) -> Result<Option<Commit<'s>>, Error> {
+    if scanner.rules.top.is_some() {
+        scanner.groups = groups.clone();
+    }
+    in_turn(move |collector, _| {
+        collector.groups = groups;
+        Ok(())
+    })
 }
 
 /// Moves the kept rows into the groups that theirs were found to be.
@@ -51,11 +82,18 @@ impl RowStage for Grouping<'_> {
         &'s self,
         scanner: &mut BatchScanner<'a>,
     ) -> Result<Option<Commit<'s>>, Error> {
+        let small_keys = small_keys_of(scanner);
+        let find = |keys| self.small_keys.read().unwrap_or_else(PoisonError::into_inner).find(keys);
+        if let Some(groups) = small_keys.as_deref().and_then(find) {
+            return commit_known(groups, scanner);
+        }
         let (rows, count, lines) =
             (scanner.classifier.staying(), scanner.batch.len(), scanner.batch.row_lines());
         let keys = keys_of(&mut scanner.values, &self.rules.per_formulas, &rows)?;
-        if self.rules.top.is_some() {
-            let known = self.names.read().unwrap_or_else(PoisonError::into_inner).find(&keys);
+        let known = self.names.read().unwrap_or_else(PoisonError::into_inner).find(&keys);
+        if small_keys.is_none() && are_all_known(&known) {
+            return commit_known(by_row(known, &rows, count), scanner);
+        } else if self.rules.top.is_some() {
             scanner.groups = by_row(known, &rows, count);
         }
         in_turn(move |collector, start| {
@@ -67,6 +105,10 @@ impl RowStage for Grouping<'_> {
             }
             (collector.groups, collector.group_count) =
                 (by_row(numbers, &rows, count), names.len());
+            if let Some(keys) = small_keys {
+                let mut known = self.small_keys.write().unwrap_or_else(PoisonError::into_inner);
+                known.learn(&keys, &collector.groups);
+            }
             Ok(())
         })
     }

@@ -97,7 +97,8 @@ fn examples(scanner: &BatchScanner<'_>) -> Vec<KindExample> {
         let vector = scanner.key_vectors[key].as_deref();
         let mut plain =
             (0..scanner.batch.len()).filter(|&row| scanner.status(row) == RowStatus::Plain);
-        let first_plain = plain.find_map(|row| Some((row, vector?.reading(row)?.ok()?)));
+        let first_plain =
+            vector.and_then(|vector| plain.find_map(|row| Some((row, vector.reading(row)?.ok()?))));
         let judged = scanner.judged().filter_map(|(row, keys)| match &keys[key] {
             Value::Scalar(value) => Some((row, value)),
             _ => None,

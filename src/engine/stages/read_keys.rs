@@ -5,7 +5,7 @@ use crate::engine::scan::classifier::RowStatus;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::RowStage;
 use crate::formula::{Expr, Type};
-use crate::value::{Absence, DECLINED, Forms, Kind};
+use crate::value::{Absence, DECLINED, Forms, Kind, has_nan};
 
 pub(crate) struct ReadKeys;
 
@@ -22,7 +22,7 @@ impl RowStage for ReadKeys {
         let rules = scanner.rules;
         for (at, key) in rules.by.iter().chain(&rules.then).enumerate() {
             if let Some(floats) = scanner.float_key(at) {
-                if at == 0 && floats.iter().fold(false, |any, float| any | float.is_nan()) {
+                if at == 0 && has_nan(&floats) {
                     let plain = scanner.classifier.rows(|status| status == RowStatus::Plain);
                     let empty = plain.filter(|&row| floats[row].is_nan());
                     unrank_keyless(empty.map(|row| (row, Absence::EMPTY)).collect(), scanner);

@@ -2,6 +2,7 @@
 
 mod integers;
 mod printing;
+mod texts;
 mod values;
 
 use std::borrow::Cow;
@@ -10,7 +11,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
 use arrow_array::cast::AsArray;
-use arrow_array::{Array, ArrayRef, GenericStringArray, OffsetSizeTrait};
+use arrow_array::{Array, ArrayRef};
 use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, FieldRef};
 
@@ -33,6 +34,7 @@ pub(crate) struct ArrowChunk {
     pub(super) zone: Option<Arc<str>>,
     /// How many values its dictionary has.
     categories: Option<usize>,
+    category_texts: OnceLock<TextVector<'static>>,
     is_ordered: bool,
     has_infinity: OnceLock<bool>,
 }
@@ -58,6 +60,7 @@ impl ArrowChunk {
             },
             categories: dictionary.map(|_| values.len()),
             is_ordered: field.dict_is_ordered() == Some(true),
+            category_texts: OnceLock::new(),
             has_infinity: OnceLock::new(),
             array: AssertUnwindSafe(array),
             field,
@@ -84,24 +87,36 @@ impl ArrowChunk {
 
     /// The strings of those rows, if it has such.
     pub(super) fn texts(&self, rows: Range<usize>) -> Option<TextVector<'_>> {
-        fn in_place<O: OffsetSizeTrait>(
-            all: &GenericStringArray<O>,
-            rows: Range<usize>,
-        ) -> TextVector<'_> {
-            let ends = all.value_offsets()[rows.start..=rows.end].windows(2);
-            let spans = ends.map(|pair| [pair[0].as_usize(), pair[1].as_usize()]).collect();
-            TextVector { bytes: all.value_data().into(), spans }
-        }
-        match (&*self.values, &self.keys, &self.nulls) {
-            (Values::Strings(all), None, None) => Some(in_place(all, rows)),
-            (Values::LargeStrings(all), None, None) => Some(in_place(all, rows)),
-            _ => self.holds_text().then(|| {
-                TextVector::written(rows.len(), |row, out| {
-                    let text = self.stored_text(rows.start + row);
-                    out.extend_from_slice(text.unwrap_or_default().as_bytes());
+        let nulls = self.nulls_in(&rows);
+        let is_valid = |at: usize| nulls.as_ref().is_none_or(|nulls| nulls.is_valid(at));
+        let mut texts = match (&*self.values, &self.keys) {
+            (Values::Strings(all), None) => texts::of_strings(all, rows),
+            (Values::LargeStrings(all), None) => texts::of_strings(all, rows),
+            (Values::Views(all), None) => texts::of_views(all, rows, is_valid),
+            // Whoever keeps the texts copies all their bytes, so those must be few.
+            (_, Some(_)) if self.categories > Some(rows.len()) => {
+                let text = |at: usize| self.stored_text(rows.start + at).unwrap_or_default();
+                self.holds_text().then_some(())?;
+                TextVector::written(rows.len(), |at, out| {
+                    out.extend_from_slice(text(at).as_bytes())
                 })
-            }),
+            }
+            (_, Some(keys)) if self.holds_text() => {
+                let all = self.category_texts.get_or_init(|| {
+                    TextVector::written(self.categories.unwrap_or(0), |at, out| {
+                        out.extend_from_slice(self.values.text(at).unwrap_or_default().as_bytes())
+                    })
+                });
+                let span = |key: i64| all.spans.get(key as usize).copied().unwrap_or_default();
+                let spans = keys.words(rows)?.into_iter().map(span).collect();
+                TextVector { bytes: (*all.bytes).into(), spans }
+            }
+            _ => return None,
+        };
+        for (span, is_valid) in texts.spans.iter_mut().zip(nulls.iter().flatten()) {
+            *span = if is_valid { *span } else { [0; 2] };
         }
+        Some(texts)
     }
 
     /// A row's string, if it has strings.

@@ -1,0 +1,55 @@
+//! The strings of neighbouring rows, left where they lie as far as their layout allows.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use arrow_array::{GenericStringArray, OffsetSizeTrait, StringViewArray};
+
+use crate::base::output::push_part;
+use crate::base::vector::widest;
+use crate::value::TextVector;
+
+/// A view has a length of four bytes, and then a string that is this short.
+const VIEW_BYTES: usize = 16;
+const INLINE_BYTES: usize = 12;
+
+pub(super) fn of_strings<O: OffsetSizeTrait>(
+    all: &GenericStringArray<O>,
+    rows: Range<usize>,
+) -> TextVector<'_> {
+    let ends = all.value_offsets()[rows.start..=rows.end].windows(2);
+    let spans = ends.map(|pair| [pair[0].as_usize(), pair[1].as_usize()]).collect();
+    TextVector { bytes: all.value_data().into(), spans }
+}
+
+/// Short strings are read from the views themselves. If any is long, it is copied to behind those.
+pub(super) fn of_views(
+    all: &StringViewArray,
+    rows: Range<usize>,
+    is_valid: impl Fn(usize) -> bool,
+) -> TextVector<'_> {
+    let views = &all.views()[rows.clone()];
+    let (mut spans, mut longest) = (Vec::with_capacity(views.len()), 0);
+    widest(
+        #[inline(always)]
+        || {
+            spans.extend(views.iter().enumerate().map(|(at, &view)| {
+                let start = VIEW_BYTES * at + VIEW_BYTES - INLINE_BYTES;
+                longest = longest.max(view as u32);
+                [start, start + view as u32 as usize]
+            }))
+        },
+    );
+    let mut bytes = Cow::from(bytemuck::cast_slice::<u128, u8>(views));
+    if longest as usize > INLINE_BYTES {
+        let (bytes, buffers) = (bytes.to_mut(), all.data_buffers());
+        for (at, (span, &view)) in spans.iter_mut().zip(views).enumerate() {
+            let (length, start) = (view as u32 as usize, (view >> 96) as usize);
+            if length > INLINE_BYTES && is_valid(at) {
+                *span = [bytes.len(), bytes.len() + length];
+                push_part(bytes, &buffers[(view >> 64) as u32 as usize], start..start + length);
+            }
+        }
+    }
+    TextVector { bytes, spans }
+}
