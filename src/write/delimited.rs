@@ -101,6 +101,17 @@ fn with_point(text: &str) -> String {
     text.char_indices().filter_map(changed).collect()
 }
 
+/// For a short number of digits alone, or with one or two after a comma: where that is.
+fn comma_in_plain(cell: &[u8]) -> Option<Option<usize>> {
+    let others = cell.iter().filter(|byte| !byte.is_ascii_digit()).count();
+    match (cell.len() <= 12).then_some((others, cell))? {
+        (0, _) => Some(None),
+        (1, [_, .., b',', _]) => Some(Some(cell.len() - 2)),
+        (1, [_, .., b',', _, _]) => Some(Some(cell.len() - 3)),
+        _ => None,
+    }
+}
+
 impl<'a> RowWriter<'a> {
     fn new(report: &'a dyn Report, look: &Look, format: &Delimited) -> Self {
         let (columns, reader) = (report.columns(), report.reader());
@@ -184,6 +195,35 @@ impl<'a> RowWriter<'a> {
         }
     }
 
+    /// What the cells of a column that gets points print. Plain numbers go as the first with a comma did.
+    fn with_points(
+        &self,
+        texts: &TextVector<'_>,
+        column: usize,
+        input: usize,
+    ) -> TextVector<'static> {
+        let mut is_a_mark = None;
+        TextVector::written(texts.len(), |row, out| {
+            let start = out.len();
+            let changes = || self.reader.has_decimal_comma(input, texts.text(row));
+            match comma_in_plain(texts.get(row)) {
+                Some(None) if self.are_numbers_bare => texts.push(row, out),
+                Some(Some(comma))
+                    if self.are_numbers_bare && *is_a_mark.get_or_insert_with(changes) =>
+                {
+                    texts.push(row, out);
+                    out[start + comma] = b'.';
+                }
+                _ => self.push_value(
+                    out,
+                    &Value::Cell(Some(input), texts.text(row).into()),
+                    column,
+                    false,
+                ),
+            }
+        })
+    }
+
     /// Writes rows with no look at their cells, and says whether that could be done.
     fn copy_rows(&self, cursor: &dyn Cursor, out: &mut Vec<u8>) -> bool {
         let Some(inputs) = &self.whole_input else { return false };
@@ -240,6 +280,9 @@ impl<'a> RowWriter<'a> {
                             if values.kind == Kind::Number && !values.has_oversized() =>
                         {
                             self.printed(&Values::of_vector(values), at)
+                        }
+                        Some((input, _)) if self.gets_points[at] && cells.has_only_text(input) => {
+                            self.with_points(&cells.texts(input), at, input)
                         }
                         Some((input, _)) => TextVector::written(page.len(), |row, out| {
                             self.push_value(out, &cells.cell(row, input), at, false)

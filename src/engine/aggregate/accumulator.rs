@@ -156,6 +156,8 @@ pub(crate) struct Accumulator {
     count: i64,
     /// By group: the sum or the extreme so far, and how many small numbers it has.
     pub(crate) figures: Vec<(i64, u32)>,
+    /// In place of those, if it only counts: more groups then fit in cache.
+    pub(crate) tallies: Vec<u32>,
     /// The sums of long floats, which are counted among the small numbers.
     pub(crate) floats: FloatSums,
     /// By group, for a deviation: the sum of the squares.
@@ -176,18 +178,28 @@ pub(crate) struct Other {
 
 impl Accumulator {
     pub(crate) fn new(reduction: &Reduction, groups: usize) -> Self {
-        Self {
+        let mut accumulator = Self {
             method: Method::of(reduction),
             kind: None,
             denominator: 1,
             bound: 0,
             count: 0,
-            figures: vec![(0, 0); groups],
+            figures: Vec::new(),
+            tallies: Vec::new(),
             floats: FloatSums::default(),
             squares: Vec::new(),
             listed: Default::default(),
             missing: Vec::new(),
             others: Vec::new(),
+        };
+        accumulator.make_room(groups);
+        accumulator
+    }
+
+    fn make_room(&mut self, groups: usize) {
+        match self.method {
+            Method::Counted => self.tallies.resize(groups, 0),
+            _ => self.figures.resize(groups, (0, 0)),
         }
     }
 
@@ -203,7 +215,7 @@ impl Accumulator {
         (groups, first): (&[u32], u32),
         count: usize,
     ) {
-        self.figures.resize(count, (0, 0));
+        self.make_room(count);
         let other = |(member, value)| Other {
             member: first + member,
             group: groups[member as usize],
@@ -211,10 +223,10 @@ impl Accumulator {
         };
         match update.scale {
             _ if update.members.is_empty() => {}
-            None => update
-                .members
-                .iter()
-                .for_each(|&it| self.figures[groups[it as usize] as usize].1 += 1),
+            None => {
+                let tallies = &mut self.tallies[..];
+                update.members.iter().for_each(|&it| tallies[groups[it as usize] as usize] += 1)
+            }
             Some(scale) if self.rescale(&mut update.numerators, scale) => self.add(&update, groups),
             Some((kind, denominator, _)) => {
                 let value = |top| Scalar::new(kind, Number::ratio(top, denominator));
@@ -290,7 +302,13 @@ impl Accumulator {
 
     /// Joins groups: each gets the number that `numbers` has for it, of `count` in all.
     pub(crate) fn merge(&mut self, numbers: &[u32], count: usize) {
-        let figures = std::mem::replace(&mut self.figures, vec![(0, 0); count]);
+        let (figures, tallies) =
+            (std::mem::take(&mut self.figures), std::mem::take(&mut self.tallies));
+        self.make_room(count);
+        tallies
+            .into_iter()
+            .zip(numbers)
+            .for_each(|(tally, &number)| self.tallies[number as usize] += tally);
         for ((figure, ran), &number) in figures.into_iter().zip(numbers).filter(|it| it.0.1 > 0) {
             let (own, own_ran) = &mut self.figures[number as usize];
             *own = match self.method {

@@ -96,7 +96,7 @@ impl World<'_> {
         groups: &Groups,
     ) -> Result<(Values, Option<Working>), Error> {
         let Reducer::Summary(summary) = reduction.function else {
-            let counts = accumulator.figures.iter().map(|figure| figure.1.into());
+            let counts = accumulator.tallies.iter().map(|&tally| tally.into());
             return Ok((Values::of_counts(counts.collect()), None));
         };
         let counts = reduction.picks.iter().map(|it| &it.1).chain(&reduction.counts);

@@ -92,7 +92,7 @@ fn unpack(
     let reader = ParquetRecordBatchReaderBuilder::new_with_metadata(bytes.clone(), footer.clone())
         .with_row_groups(vec![group])
         .with_projection(ProjectionMask::roots(footer.parquet_schema(), columns))
-        .with_batch_size((BATCH_CELLS / width).next_multiple_of(BLOCK_ROWS));
+        .with_batch_size((BATCH_CELLS / width).next_multiple_of(BLOCK_ROWS).min(claimed.max(1)));
     let batches =
         reader.build().map_err(damaged)?.collect::<Result<Vec<_>, _>>().map_err(damaged)?;
     let rows: usize = batches.iter().map(RecordBatch::num_rows).sum();

@@ -12,7 +12,7 @@ use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef};
 
 use super::column_type::ColumnType;
 use super::draft::Draft;
-use super::picked::Picked;
+use super::picked::{Picked, Places};
 use crate::base::parallel;
 use crate::table::{Cursor, Report};
 use crate::write::writer::unique_names;
@@ -61,13 +61,28 @@ struct Stretch<'r> {
 pub(crate) fn record_batches(
     report: &dyn Report,
 ) -> Result<(SchemaRef, Vec<RecordBatch>), ArrowError> {
-    record_batches_of(report, &Vec::from_iter((0..report.columns().len()).map(ArrowPart::Values)))
+    record_batches_of(report, &all_values(report))
+}
+
+pub(super) fn all_values(report: &dyn Report) -> Vec<ArrowPart> {
+    (0..report.columns().len()).map(ArrowPart::Values).collect()
 }
 
 pub(crate) fn record_batches_of(
     report: &dyn Report,
     parts: &[ArrowPart],
 ) -> Result<(SchemaRef, Vec<RecordBatch>), ArrowError> {
+    converted_batches(report, parts, |_| Ok(()), |(), _, batch| Ok(batch))
+}
+
+/// What `convert` makes of each batch and its number, as soon as that is built. It has the help of what
+/// `prepare` makes of their schema.
+pub(super) fn converted_batches<H: Sync, T: Send>(
+    report: &dyn Report,
+    parts: &[ArrowPart],
+    prepare: impl Fn(&SchemaRef) -> Result<H, ArrowError>,
+    convert: impl Fn(&H, usize, RecordBatch) -> Result<T, ArrowError> + Sync,
+) -> Result<(SchemaRef, Vec<T>), ArrowError> {
     let (pages, threads) = report.pages();
     let makers = parallel::map(threads, parts, |&part| Maker::of(part, report));
     let mut builder = Builder { report, makers: makers.into_iter().collect::<Result<_, _>>()? };
@@ -79,10 +94,12 @@ pub(crate) fn record_batches_of(
     let step = pages.div_ceil(count).max(1);
     loop {
         let (schema, types) = (builder.schema(), builder.types());
+        let helper = prepare(&schema)?;
         let build = |start: usize| {
             let stretch = builder.stretch(start..pages.min(start + step));
             let needs = stretch.needs();
-            ((needs == types).then(|| builder.batch(stretch, &schema)), needs)
+            let converted = || convert(&helper, start / step, builder.batch(stretch, &schema)?);
+            ((needs == types).then(converted), needs)
         };
         let (batches, needs): (Vec<_>, Vec<_>) =
             parallel::map(threads, (0..pages).step_by(step), build).into_iter().unzip();
@@ -211,13 +228,13 @@ impl<'r> Builder<'r> {
 
     fn batch(&self, stretch: Stretch<'_>, schema: &SchemaRef) -> Result<RecordBatch, ArrowError> {
         let Stretch { drafts, rows, other_rows } = stretch;
-        let rows = UInt32Array::from(rows);
+        let (rows, mut places) = (UInt32Array::from(rows), Places::default());
         let array = |(part, draft): (usize, Option<Draft<'_>>)| match (&self.makers[part], draft) {
             (_, Some(draft)) => draft.finish(),
             (&Maker::Picked(at, ref picked), _) if self.report.columns()[at].is_own_cell => {
-                picked.pick(rows.values())
+                picked.pick(rows.values(), &mut places)
             }
-            (Maker::Picked(_, picked), _) => picked.pick(&other_rows[part]),
+            (Maker::Picked(_, picked), _) => picked.pick(&other_rows[part], &mut Places::default()),
             _ => Ok(Arc::new(rows.clone()) as ArrayRef),
         };
         let arrays = drafts.into_iter().enumerate().map(array).collect::<Result<_, _>>()?;

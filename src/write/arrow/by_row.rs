@@ -4,7 +4,7 @@ use arrow_array::ArrayRef;
 use arrow_schema::{ArrowError, Field};
 
 use super::draft::array_of;
-use super::picked::Picked;
+use super::picked::{Picked, Places};
 use crate::table::{CellReader, Column, NO_ROW};
 use crate::value::Values;
 
@@ -20,6 +20,7 @@ pub(crate) fn column_by_row(
         return Ok((Field::new(column.name(), array.data_type().clone(), true), array));
     };
     let own = |(row, &position): (u32, &u32)| if position == NO_ROW { NO_ROW } else { row };
-    let array = picked.pick(&Vec::from_iter((0..).zip(positions).map(own)))?;
+    let array =
+        picked.pick(&Vec::from_iter((0..).zip(positions).map(own)), &mut Places::default())?;
     Ok((picked.field().clone().with_name(column.name()).with_nullable(true), array))
 }

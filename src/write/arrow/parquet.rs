@@ -6,16 +6,15 @@ use std::sync::Arc;
 use arrow_array::cast::AsArray;
 use arrow_array::types::{Time32SecondType, TimestampSecondType};
 use arrow_array::{RecordBatch, Time32MillisecondArray, TimestampMillisecondArray};
-use arrow_schema::{DataType, Field, Schema, TimeUnit};
+use arrow_schema::{ArrowError, DataType, Field, Schema, SchemaRef, TimeUnit};
 use parquet::arrow::ArrowWriter;
-use parquet::arrow::arrow_writer::{ArrowColumnChunk, compute_leaves};
+use parquet::arrow::arrow_writer::{ArrowColumnChunk, ArrowRowGroupWriterFactory, compute_leaves};
 use parquet::basic::Compression;
-use parquet::errors::ParquetError;
 use parquet::file::properties::{EnabledStatistics, WriterProperties};
+use parquet::file::writer::SerializedFileWriter;
 
-use super::batches::record_batches;
+use super::batches::{all_values, converted_batches};
 use crate::base::note::Note;
-use crate::base::parallel;
 use crate::base::stop::unless_it_panics;
 use crate::table::Report;
 use crate::write::writer::{Look, Writer};
@@ -41,12 +40,33 @@ impl Writer for Parquet {
     }
 }
 
+/// Each row group is packed as soon as it is built, so the standings are never all in memory unpacked.
 fn write(report: &dyn Report, out: &mut dyn Write) -> io::Result<()> {
-    let (schema, batches) = record_batches(report).map_err(io::Error::other)?;
-    let (schema, batches) = (
-        in_known_units(&RecordBatch::new_empty(schema))?.schema(),
-        batches.iter().map(in_known_units).collect::<Result<Vec<_>, _>>()?,
-    );
+    let prepare = |schema: &SchemaRef| Ok(writers(schema)?.1);
+    let (schema, groups) =
+        converted_batches(report, &all_values(report), prepare, row_group).map_err(as_io)?;
+    let mut file = writers(&schema).map_err(as_io)?.0;
+    for chunks in groups {
+        let mut group = file.next_row_group()?;
+        chunks.into_iter().try_for_each(|chunk| chunk.append_to_row_group(&mut group))?;
+        group.close()?;
+        out.write_all(file.inner())?;
+        file.inner_mut().clear();
+    }
+    out.write_all(&file.into_inner()?)?;
+    out.flush()
+}
+
+/// A fault of our own keeps its words.
+fn as_io(error: ArrowError) -> io::Error {
+    if let ArrowError::IoError(_, own) = error { own } else { io::Error::other(error) }
+}
+
+/// That of the file, and what makes those of its row groups.
+fn writers(
+    schema: &SchemaRef,
+) -> Result<(SerializedFileWriter<Vec<u8>>, ArrowRowGroupWriterFactory), ArrowError> {
+    let schema = in_known_units(&RecordBatch::new_empty(schema.clone()))?.schema();
     let settings = WriterProperties::builder()
         .set_created_by(concat!("tiebreak version ", env!("CARGO_PKG_VERSION")).into())
         .set_compression(Compression::ZSTD(Default::default()))
@@ -59,30 +79,25 @@ fn write(report: &dyn Report, out: &mut dyn Write) -> io::Result<()> {
             .set_column_statistics_enabled(field.name().as_str().into(), EnabledStatistics::None)
     });
     // The crate takes only a writer that can change threads, so each row group goes through memory.
-    let (mut file, encoders) =
-        ArrowWriter::try_new(Vec::new(), schema.clone(), Some(settings.build()))?
-            .into_serialized_writer()?;
-    let encode = |(): &mut (), at: usize| -> Result<Vec<ArrowColumnChunk>, ParquetError> {
-        let (mut writers, mut chunks) =
-            (encoders.create_column_writers(at)?.into_iter(), Vec::new());
-        for (field, array) in schema.fields().iter().zip(batches[at].columns()) {
-            for (leaf, mut writer) in compute_leaves(field, array)?.iter().zip(&mut writers) {
-                writer.write(leaf)?;
-                chunks.push(writer.close()?);
-            }
+    Ok(ArrowWriter::try_new(Vec::new(), schema, Some(settings.build()))?
+        .into_serialized_writer()?)
+}
+
+fn row_group(
+    encoders: &ArrowRowGroupWriterFactory,
+    number: usize,
+    batch: RecordBatch,
+) -> Result<Vec<ArrowColumnChunk>, ArrowError> {
+    let (schema, arrays, _) = in_known_units(&batch)?.into_parts();
+    let (mut writers, mut chunks) =
+        (encoders.create_column_writers(number)?.into_iter(), Vec::new());
+    for (field, array) in schema.fields().iter().zip(&arrays) {
+        for (leaf, mut writer) in compute_leaves(field, array)?.iter().zip(&mut writers) {
+            writer.write(leaf)?;
+            chunks.push(writer.close()?);
         }
-        Ok(chunks)
-    };
-    parallel::map_in_order(report.pages().1, batches.len(), encode, |chunks| {
-        let mut group = file.next_row_group()?;
-        chunks?.into_iter().try_for_each(|chunk| chunk.append_to_row_group(&mut group))?;
-        group.close()?;
-        out.write_all(file.inner())?;
-        file.inner_mut().clear();
-        Ok::<_, io::Error>(())
-    })?;
-    out.write_all(&file.into_inner()?)?;
-    out.flush()
+    }
+    Ok(chunks)
 }
 
 /// Parquet has no times in seconds, and other programs would read bare integers.

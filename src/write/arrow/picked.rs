@@ -11,10 +11,9 @@ use arrow_schema::{ArrowError, DataType, Field};
 use arrow_select::{concat::concat, interleave::interleave, take::take};
 use foldhash::HashMap;
 
-use crate::base::output::push_part;
 use crate::base::vector::prefetch;
-use crate::table::{CellReader, Chunk, Column, NO_ROW, TableColumn};
-use crate::value::{Style, Value};
+use crate::table::{BLOCK_ROWS, CellReader, Chunk, Column, NO_ROW, TableColumn};
+use crate::value::{Style, TextVector, Value};
 
 pub(super) struct Picked<'r> {
     column: &'r TableColumn,
@@ -25,6 +24,14 @@ pub(super) struct Picked<'r> {
     starts: Vec<usize>,
     /// A row for each text that its cells print as, once that is needed.
     rows_by_text: OnceLock<HashMap<String, u32>>,
+}
+
+/// The chunk of each of some rows, and its place there. Most columns of a table are cut alike, and share them.
+#[derive(Default)]
+pub(super) struct Places {
+    all: Vec<(usize, usize)>,
+    /// Where the chunks start, if their column has its cells in order.
+    starts: Vec<usize>,
 }
 
 /// The column of the table that has the cells, and its chunks, if all are typed.
@@ -109,7 +116,8 @@ impl<'r> Picked<'r> {
         rows.get(&text).copied().unwrap_or(NO_ROW)
     }
 
-    pub(super) fn pick(&self, rows: &[u32]) -> Result<ArrayRef, ArrowError> {
+    /// `places` are those of the same rows in the column that was picked before, if any was.
+    pub(super) fn pick(&self, rows: &[u32], places: &mut Places) -> Result<ArrayRef, ArrowError> {
         let has_strings = matches!(self.field.data_type(), DataType::Utf8 | DataType::LargeUtf8);
         if let ([all], true) = (&self.arrays[..], self.column.is_in_order() && !has_strings)
             && !rows.contains(&NO_ROW)
@@ -118,13 +126,19 @@ impl<'r> Picked<'r> {
         }
         let null = self.starts.len() - 1;
         let find = |&row: &u32| (row != NO_ROW).then(|| self.column.find(row as usize)).flatten();
-        let places = Vec::from_iter(rows.iter().map(|row| find(row).unwrap_or((null, 0))));
+        let starts = if self.column.is_in_order() { &self.starts[..] } else { &[] };
+        if starts.is_empty() || starts != places.starts {
+            places.starts = starts.into();
+            places.all.clear();
+            places.all.extend(rows.iter().map(|row| find(row).unwrap_or((null, 0))));
+        }
+        let places = &places.all[..];
         let has_nulls = places.iter().any(|place| place.0 == null);
         let arrays = &self.arrays[..null.min(self.arrays.len())];
         if has_strings && !has_nulls && arrays.iter().all(|array| array.null_count() == 0) {
             return match self.field.data_type() {
-                DataType::Utf8 => strings::<i32>(arrays, &places),
-                _ => strings::<i64>(arrays, &places),
+                DataType::Utf8 => strings::<i32>(arrays, places),
+                _ => strings::<i64>(arrays, places),
             };
         }
         if let [all] = &self.arrays[..] {
@@ -137,7 +151,7 @@ impl<'r> Picked<'r> {
         }
         // With no null among the arrays, no time goes into looking for nulls.
         let used = null + usize::from(has_nulls);
-        interleave(&Vec::from_iter(self.arrays[..used].iter().map(|it| &**it)), &places)
+        interleave(&Vec::from_iter(self.arrays[..used].iter().map(|it| &**it)), places)
     }
 }
 
@@ -148,24 +162,24 @@ fn strings<O: OffsetSizeTrait>(
 ) -> Result<ArrayRef, ArrowError> {
     let arrays = arrays.iter().map(|array| array.as_string::<O>());
     let arrays = Vec::from_iter(arrays.map(|array| (array.value_offsets(), array.value_data())));
-    let (mut text, mut ends, mut parts) =
-        (Vec::new(), Vec::with_capacity(places.len() + 1), Vec::new());
+    let send_for =
+        |&(array, row): &(usize, usize)| prefetch(arrays[array].0.as_ptr().wrapping_add(row));
+    let find = |&(array, row): &(usize, usize)| {
+        let (offsets, bytes) = arrays[array];
+        Some((bytes, [offsets[row].as_usize(), offsets[row + 1].as_usize()]))
+    };
+    let (mut text, mut ends) = (Vec::new(), Vec::with_capacity(places.len() + 1));
     ends.push(O::zero());
-    for (done, some) in places.chunks(256).enumerate() {
-        parts.extend(some.iter().map(|&(array, row)| {
-            let (offsets, bytes) = arrays[array];
-            (bytes, offsets[row].as_usize()..offsets[row + 1].as_usize())
-        }));
-        parts.iter().for_each(|(bytes, part)| prefetch(bytes.as_ptr().wrapping_add(part.start)));
-        for (bytes, part) in parts.drain(..) {
-            push_part(&mut text, bytes, part);
-            ends.push(
-                O::from_usize(text.len()).ok_or(ArrowError::OffsetOverflowError(text.len()))?,
-            );
+    for some in places.chunks(BLOCK_ROWS) {
+        let (own, start) =
+            (TextVector::fetched(some, send_for, find).unwrap_or_default(), text.len());
+        let length = own.spans.last().map_or(0, |last| last[1]);
+        if start == 0 {
+            text.reserve(length.min(64 * some.len()) * places.len().div_ceil(some.len()) / 16 * 17);
         }
-        if done == 0 {
-            text.reserve(text.len().min(1 << 13) * (places.len() / 240));
-        }
+        text.extend_from_slice(&own.bytes[..length]);
+        O::from_usize(text.len()).ok_or(ArrowError::OffsetOverflowError(text.len()))?;
+        ends.extend(own.spans.iter().map(|span| O::usize_as(start + span[1])));
     }
     Ok(Arc::new(GenericStringArray::try_new(OffsetBuffer::new(ends.into()), text.into(), None)?))
 }
