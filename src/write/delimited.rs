@@ -101,11 +101,12 @@ fn with_point(text: &str) -> String {
     text.char_indices().filter_map(changed).collect()
 }
 
-/// For a short number of digits alone, or with one or two after a comma: where that is.
+/// For a short number with one or two digits after a comma: where that is. Digits alone have none, nor has a
+/// date with hyphens.
 fn comma_in_plain(cell: &[u8]) -> Option<Option<usize>> {
     let others = cell.iter().filter(|byte| !byte.is_ascii_digit()).count();
     match (cell.len() <= 12).then_some((others, cell))? {
-        (0, _) => Some(None),
+        (0, _) | (2, [_, _, _, _, b'-', _, _, b'-', _, _]) => Some(None),
         (1, [_, .., b',', _]) => Some(Some(cell.len() - 2)),
         (1, [_, .., b',', _, _]) => Some(Some(cell.len() - 3)),
         _ => None,

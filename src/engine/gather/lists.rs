@@ -18,6 +18,10 @@ impl Entry {
         Self(order << 32 | at as u64)
     }
 
+    fn order(self) -> u64 {
+        self.0 >> 32
+    }
+
     fn at(self) -> usize {
         self.0 as u32 as usize
     }
@@ -32,7 +36,7 @@ impl World<'_> {
     fn runs(&self, members: &[u32], groups: &Groups, order: impl Fn(usize) -> u64) -> Runs<Entry> {
         let own = Vec::from_iter(members.iter().map(|&member| groups.of[member as usize]));
         let runs = Runs::new(&own, groups.count, |at| Entry::new(order(at), at));
-        runs.sorted(self.threads_for(members.len()), |entry| (entry.0 >> 32) as i64)
+        runs.sorted(self.threads_for(members.len()), |entry| entry.order() as i64)
     }
 
     fn runs_in_turn(&self, over: Level, members: &[u32], groups: &Groups) -> Runs<Entry> {
@@ -63,11 +67,11 @@ impl World<'_> {
         };
         let item = |group: usize, at: usize| {
             let run = runs.get(group);
-            Some(run.get(if backwards { run.len().checked_sub(at + 1)? } else { at })?.at())
+            run.get(if backwards { run.len().checked_sub(at + 1)? } else { at }).copied()
         };
+        let code_of = |entry: Entry| if backwards { codes.all[entry.at()] } else { entry.order() };
         // A missing value loses just as the end of a list does.
-        let code =
-            |group: usize, at: usize| item(group, at).map_or(codes.greatest, |it| codes.all[it]);
+        let code = |group: usize, at: usize| item(group, at).map_or(codes.greatest, code_of);
         let mut starts = Codes { all: vec![0; groups.count], greatest: 0 };
         let (bits, packed) = (codes.bits(), (starts.room() / codes.bits()) as usize);
         for (group, word) in starts.all.iter_mut().enumerate() {
@@ -80,8 +84,9 @@ impl World<'_> {
         };
         let places = starts.refined(threads, rest).all.into_iter().map(|better| better as i64 + 1);
         let list = |group: usize| {
-            let mut list =
-                Vec::from_iter((0..).map_while(|at| item(group, at)).map(|it| values.scalar(it)));
+            let mut list = Vec::from_iter(
+                (0..).map_while(|at| item(group, at)).map(|it| values.scalar(it.at())),
+            );
             while list.pop_if(|value| value.is_none()).is_some() {}
             list.into()
         };

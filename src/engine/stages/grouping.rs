@@ -1,5 +1,6 @@
 //! `--per`: finds each row's group.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock};
 
 use crate::Error;
@@ -19,6 +20,8 @@ use crate::value::{KeyTable, firsts};
 pub(crate) struct Grouping<'r> {
     rules: &'r BoundRules,
     names: RwLock<KeyTable>,
+    /// Whether the last commit added to them, so that a look-up would most likely be in vain.
+    is_growing: AtomicBool,
     small_keys: RwLock<SmallKeys>,
     /// The line of each group's first row.
     lines: SoFar<Vec<u64>>,
@@ -29,6 +32,7 @@ impl<'r> Grouping<'r> {
         Self {
             rules,
             names: RwLock::default(),
+            is_growing: true.into(),
             small_keys: RwLock::default(),
             lines: SoFar::default(),
         }
@@ -90,15 +94,18 @@ impl RowStage for Grouping<'_> {
         let (rows, count, lines) =
             (scanner.classifier.staying(), scanner.batch.len(), scanner.batch.row_lines());
         let keys = keys_of(&mut scanner.values, &self.rules.per_formulas, &rows)?;
-        let known = self.names.read().unwrap_or_else(PoisonError::into_inner).find(&keys);
-        if small_keys.is_none() && are_all_known(&known) {
-            return commit_known(by_row(known, &rows, count), scanner);
-        } else if self.rules.top.is_some() {
-            scanner.groups = by_row(known, &rows, count);
+        if self.rules.top.is_some() || !self.is_growing.load(Relaxed) {
+            let known = self.names.read().unwrap_or_else(PoisonError::into_inner).find(&keys);
+            if small_keys.is_none() && are_all_known(&known) {
+                return commit_known(by_row(known, &rows, count), scanner);
+            } else if self.rules.top.is_some() {
+                scanner.groups = by_row(known, &rows, count);
+            }
         }
         in_turn(move |collector, start| {
             let mut names = self.names.write().unwrap_or_else(PoisonError::into_inner);
             let (known, numbers) = (names.len(), names.number(&keys));
+            self.is_growing.store(names.len() > known, Relaxed);
             if names.len() > known {
                 let firsts = firsts(&numbers, known as u32).into_iter();
                 self.lines.get().extend(firsts.map(|at| start.line + lines.of(rows[at as usize])));
