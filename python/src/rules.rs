@@ -56,7 +56,7 @@ impl Rules {
         self.0.has_sides()
     }
 
-    /// `cells` takes some columns and some rows, and gives each column's texts in those.
+    /// `cells` takes some columns and a count, and gives each column's texts in so many rows at each end.
     fn needed_columns(
         &self,
         names: Vec<String>,

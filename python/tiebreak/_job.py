@@ -62,10 +62,8 @@ class Job:
         return self.run_whole(run), None
 
     def needed_columns(self, table: OwnFrame) -> list[int]:
-        def texts(columns: list[int], rows: list[int]) -> list[list[str]]:
-            return [
-                list(map(_lists.text, cells)) for cells in table.cells(columns, rows)
-            ]
+        def texts(columns: list[int], count: int) -> list[list[str]]:
+            return [_lists.texts(table.ends(column, count)) for column in columns]
 
         return self.rules.needed_columns(
             table.names, table.are_texts(), len(table), texts

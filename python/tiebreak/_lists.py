@@ -50,9 +50,10 @@ def objects(cells: Iterable[object]) -> list[Any]:
     return [None if plain_cell(cell) is None else cell for cell in cells]
 
 
-def text(cell: object) -> str:
-    own = cell if isinstance(cell, str) else spelled(plain_cell(cell), False)
-    return encodable(own)
+def texts(cells: list[Any]) -> list[str]:
+    if set(map(type, cells)) <= {str} and "".join(cells).isascii():
+        return cells
+    return [text or "" for text in as_text(cells)]
 
 
 def as_text(values: Iterable[object]) -> list[str | None]:

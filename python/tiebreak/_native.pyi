@@ -74,7 +74,7 @@ class Rules:
         names: Sequence[str],
         are_texts: Sequence[bool],
         rows: int,
-        cells: Callable[[list[int], list[int]], list[list[str]]],
+        cells: Callable[[list[int], int], list[list[str]]],
     ) -> list[int]: ...
 
 @final

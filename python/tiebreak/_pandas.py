@@ -54,11 +54,9 @@ class PandasFrame(OwnFrame):
         dtypes = [levels[level] for level in self.levels] + self.frame.dtypes.tolist()
         return [dtype.kind in "OSU" for dtype in dtypes]
 
-    def cells(self, columns: Sequence[int], rows: Sequence[int]) -> list[list[Any]]:
-        import numpy
-
-        places = numpy.array(rows)
-        return [list(self.column(at).array.take(places).to_numpy()) for at in columns]
+    def ends(self, column: int, count: int) -> list[Any]:
+        cells = self.column(column).array
+        return [*cells[:count].tolist(), *cells[-count:].tolist()]
 
     def converted(self, columns: Sequence[int]) -> Frame:
         try:

@@ -25,11 +25,9 @@ class PolarsFrame(OwnFrame):
         kinds = (polars.String, polars.Categorical, polars.Enum, polars.Object)
         return [isinstance(dtype, kinds) for dtype in self.frame.dtypes]
 
-    def cells(self, columns: Sequence[int], rows: Sequence[int]) -> list[list[Any]]:
-        import polars
-
-        places = polars.Series(rows, dtype=polars.get_index_type())
-        return [self.column(at).gather(places).to_list() for at in columns]
+    def ends(self, column: int, count: int) -> list[Any]:
+        cells = self.column(column)
+        return [*cells.slice(0, count).to_list(), *cells.slice(-count).to_list()]
 
     def converted(self, columns: Sequence[int]) -> Frame:
         import polars

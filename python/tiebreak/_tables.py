@@ -180,8 +180,8 @@ class OwnFrame(Table):
         """By column: whether it may hold text."""
         raise NotImplementedError
 
-    def cells(self, columns: Sequence[int], rows: Sequence[int]) -> list[list[Any]]:
-        """Each of these columns in these rows."""
+    def ends(self, column: int, count: int) -> list[Any]:
+        """The cells in so many rows at its start, and then at its end."""
         raise NotImplementedError
 
     def column(self, at: int) -> Any:

@@ -6,16 +6,23 @@
 
 use std::thread::JoinHandle;
 
-/// Keeps a new thread off the calling one's core, if that leaves a core for each of the `helpers`.
+/// The number of the calling thread's core.
 #[cfg(target_os = "linux")]
-pub(super) fn keep_off_this_core(helper: &JoinHandle<()>, helpers: usize) {
+pub(super) fn this_core() -> usize {
+    // SAFETY: it takes nothing and changes nothing. If it fails, the number is no core's.
+    unsafe { libc::sched_getcpu() as usize }
+}
+
+/// Lets a thread have the calling one's cores but for `core`, if that leaves one for each of the `helpers`.
+#[cfg(target_os = "linux")]
+pub(super) fn keep_off(core: usize, helper: &JoinHandle<()>, helpers: usize) {
     use std::os::unix::thread::JoinHandleExt;
 
     const SIZE: usize = size_of::<libc::cpu_set_t>();
     // SAFETY: all zeros is a valid set, each call is given its size, and `core` is within it. The
     // handle keeps the thread's id valid. A call that fails changes nothing.
     unsafe {
-        let (mut cores, core) = (std::mem::zeroed(), libc::sched_getcpu() as usize);
+        let mut cores = std::mem::zeroed();
         if core < 8 * SIZE && libc::sched_getaffinity(0, SIZE, &mut cores) == 0 {
             libc::CPU_CLR(core, &mut cores);
             if libc::CPU_COUNT(&cores) as usize >= helpers {
@@ -26,4 +33,9 @@ pub(super) fn keep_off_this_core(helper: &JoinHandle<()>, helpers: usize) {
 }
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn keep_off_this_core(_: &JoinHandle<()>, _: usize) {}
+pub(super) fn this_core() -> usize {
+    0
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn keep_off(_: usize, _: &JoinHandle<()>, _: usize) {}

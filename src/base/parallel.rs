@@ -7,6 +7,7 @@ use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
 
 use rayon::prelude::*;
 use rayon::{ThreadBuilder, ThreadPool, ThreadPoolBuilder};
@@ -23,17 +24,42 @@ const SPINS: usize = 2000;
 const STACK_BYTES: usize = 8 << 20;
 
 thread_local! {
-    /// The pool that this thread used last, and the process that has its threads: a fork has none.
-    static KEPT_POOL: Cell<Option<(ThreadPool, u32)>> = const { Cell::new(None) };
+    /// The helpers that this thread used last.
+    static KEPT_HELPERS: Cell<Option<Helpers>> = const { Cell::new(None) };
 }
 
-fn new_pool(threads: usize) -> Option<ThreadPool> {
-    let spawn = |worker: ThreadBuilder| {
-        let helper = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| worker.run())?;
-        affinity::keep_off_this_core(&helper, threads);
-        Ok(())
-    };
-    ThreadPoolBuilder::new().num_threads(threads).spawn_handler(spawn).build().ok()
+struct Helpers {
+    pool: ThreadPool,
+    threads: Vec<JoinHandle<()>>,
+    /// The process that has the threads. A fork has none.
+    process: u32,
+    /// The core that they are kept off.
+    avoided: usize,
+}
+
+impl Helpers {
+    fn start(count: usize) -> Option<Self> {
+        let (mut threads, avoided) = (Vec::new(), affinity::this_core());
+        let spawn = |worker: ThreadBuilder| {
+            let helper =
+                std::thread::Builder::new().stack_size(STACK_BYTES).spawn(|| worker.run())?;
+            affinity::keep_off(avoided, &helper, count);
+            threads.push(helper);
+            Ok(())
+        };
+        let pool = ThreadPoolBuilder::new().num_threads(count).spawn_handler(spawn).build().ok()?;
+        Some(Self { pool, threads, process: std::process::id(), avoided })
+    }
+
+    /// A caller that has slept since, as Python does, may have woken on a helper's core.
+    fn make_way(&mut self) {
+        let core = affinity::this_core();
+        if std::mem::replace(&mut self.avoided, core) != core {
+            self.threads
+                .iter()
+                .for_each(|helper| affinity::keep_off(core, helper, self.threads.len()));
+        }
+    }
 }
 
 /// Lends `work` a pool of enough threads to make `threads` with this one, if that takes any. The pool
@@ -43,12 +69,13 @@ fn with_helpers<T>(threads: usize, work: impl FnOnce(Option<&ThreadPool>) -> T) 
         return work(None);
     }
     let process = std::process::id();
-    let mut kept = KEPT_POOL.try_with(Cell::take).ok().flatten();
-    std::mem::forget(kept.take_if(|it| it.1 != process));
-    let pool = kept.map(|it| it.0).filter(|it| it.current_num_threads() + 1 >= threads);
-    let pool = pool.or_else(|| new_pool(threads - 1));
-    let result = work(pool.as_ref());
-    let _ = KEPT_POOL.try_with(|kept| kept.set(pool.map(|it| (it, process))));
+    let mut kept = KEPT_HELPERS.try_with(Cell::take).ok().flatten();
+    std::mem::forget(kept.take_if(|helpers| helpers.process != process));
+    let kept = kept.filter(|helpers| helpers.threads.len() + 1 >= threads);
+    let mut helpers = kept.or_else(|| Helpers::start(threads - 1));
+    helpers.iter_mut().for_each(Helpers::make_way);
+    let result = work(helpers.as_ref().map(|helpers| &helpers.pool));
+    let _ = KEPT_HELPERS.try_with(|kept| kept.set(helpers));
     result
 }
 
@@ -91,8 +118,8 @@ pub(crate) fn sort_by<T: Send>(
     items: &mut [T],
     compare: impl Fn(&T, &T) -> std::cmp::Ordering + Send + Sync,
 ) {
-    match (threads > 1).then(|| new_pool(threads)).flatten() {
-        Some(pool) => pool.install(|| items.par_sort_unstable_by(compare)),
+    match (threads > 1).then(|| Helpers::start(threads)).flatten() {
+        Some(helpers) => helpers.pool.install(|| items.par_sort_unstable_by(compare)),
         None => items.sort_unstable_by(compare),
     }
 }

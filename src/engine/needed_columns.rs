@@ -23,11 +23,11 @@ const FEW_CELLS: usize = 1 << 16;
 const ROWS_AT_AN_END: usize = 32;
 
 /// By column: whether it is needed. `None` if the rules do not fit, which only the whole table can tell
-/// properly. `cells` gives the texts of some columns in some rows.
+/// properly. `cells` gives the texts of some columns in so many rows at each end.
 pub(crate) fn needed_columns(
     rules: &RankOptions,
     (names, are_texts, rows): (&[String], &[bool], usize),
-    cells: impl FnOnce(&[usize], &[usize]) -> Vec<Vec<String>>,
+    cells: impl FnOnce(&[usize], usize) -> Vec<Vec<String>>,
 ) -> Option<Vec<bool>> {
     let schema = Schema {
         names: names.into(),
@@ -56,9 +56,7 @@ pub(crate) fn needed_columns(
 
     let others = Vec::from_iter(texts.filter(|&column| !needed[column]));
     if !others.is_empty() {
-        let ends = (0..rows.min(ROWS_AT_AN_END))
-            .chain(rows.saturating_sub(ROWS_AT_AN_END).max(ROWS_AT_AN_END)..rows);
-        for (column, cells) in others.iter().zip(cells(&others, &Vec::from_iter(ends))) {
+        for (column, cells) in others.iter().zip(cells(&others, ROWS_AT_AN_END)) {
             needed[*column] = may_have_labels(&cells, lowest_wins);
         }
     }

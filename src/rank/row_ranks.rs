@@ -38,7 +38,7 @@ impl RowRanks {
         let keeps_all_rows = !rules.ranking.derived.is_empty();
         let is_one = inputs.joined.is_empty() && !rules.reading.reads_every_sheet();
         // A sheet that is ranked as it is read would not say where its rows were.
-        let standings =
+        let mut standings =
             match (is_one && inputs.stacked.len() == 1).then(|| inputs.stacked.remove(0)) {
                 Some(Given::Unread(input)) => {
                     let table = Table::read_for(input, &rules, options)?;
@@ -49,7 +49,7 @@ impl RowRanks {
                     inputs.rank(&rules, options, keeps_all_rows)
                 }
             }?;
-        let double_ranks = standings.ranked.ranking.double_ranks_by_row();
+        let double_ranks = standings.ranked.ranking.take_double_ranks_by_row();
         Ok(Self { standings, double_ranks, has_halves: rules.ranking.ties == TieStyle::Average })
     }
 

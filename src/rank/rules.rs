@@ -285,7 +285,8 @@ impl Rules {
 
     /// Which columns of a frame these rules and the checks read, for a caller that would rather not convert
     /// the others. The frame has these `names`, of which some `are_texts`, and so many `rows`. If a check
-    /// has to see a few rows of some columns of text, `cells` is asked for each column's texts in them.
+    /// has to see a few rows of some columns of text, `cells` is asked for each one's texts in so many
+    /// rows at its start and at its end.
     ///
     /// Other columns may clear up a doubt. So if the needed ones alone are refused, or lose a summary row,
     /// rank the whole frame.
@@ -297,7 +298,7 @@ impl Rules {
         &self,
         (names, are_texts): (&[String], &[bool]),
         rows: usize,
-        cells: impl FnOnce(&[usize], &[usize]) -> Vec<Vec<String>>,
+        cells: impl FnOnce(&[usize], usize) -> Vec<Vec<String>>,
     ) -> Vec<usize> {
         assert_eq!(names.len(), are_texts.len());
         let needed = (!names.is_empty() && self.joins.is_empty())

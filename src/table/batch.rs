@@ -180,6 +180,10 @@ impl<'a> Batch<'a> {
         }
     }
 
+    pub(super) fn is_typed(&self) -> bool {
+        matches!(self.cells, Cells::Kept(columns, _) if columns.is_typed)
+    }
+
     /// Whether every cell of the column is a typed value, or is empty.
     pub(crate) fn has_no_text(&self, column: usize) -> bool {
         !self.holding(column).has_text && self.holding(column).has_values

@@ -117,7 +117,7 @@ impl Sieve {
         texts.iter().enumerate().filter_map(passes).collect()
     }
 
-    /// The same for a column that has a sheet's cells side by side.
+    /// The same for a column that has a sheet's cells side by side, or is typed.
     fn passing_in_place(&self, batch: &Batch<'_>, column: usize) -> Vec<usize> {
         let pairs = &*PAIRS;
         let flags = batch.by_span(
@@ -196,9 +196,9 @@ pub(crate) fn cells_with_labels(
             continue;
         }
         let Some((sides, matches)) = batch.sides_of(column) else {
-            let rows = match batch.records_of(column) {
-                Some(_) => SIEVE.passing_in_place(batch, column),
-                None => SIEVE.passing(&batch.texts(column), kernel),
+            let rows = match batch.records_of(column).is_some() || batch.is_typed() {
+                true => SIEVE.passing_in_place(batch, column),
+                false => SIEVE.passing(&batch.texts(column), kernel),
             };
             found.extend(rows.into_iter().map(|row| (row, column)));
             continue;

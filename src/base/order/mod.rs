@@ -11,4 +11,4 @@ pub(crate) use buckets::Buckets;
 pub(crate) use chunks::populate;
 pub(crate) use narrow::Narrow;
 pub(crate) use runs::Runs;
-pub(crate) use spread::{Room, sort_words};
+pub(crate) use spread::{Room, Spread, sort_words};

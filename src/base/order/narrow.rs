@@ -92,12 +92,14 @@ impl Narrow {
     }
 
     /// Gives `take` each of `items` with the value of the same index.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn zip<T>(&self, items: &mut [T], take: impl Fn(&mut T, i64)) {
         let (items, least) = (items.iter_mut(), self.least);
         with_list!(
             &self.excesses,
-            list => items.zip(list).for_each(|(item, &it)| take(item, least.wrapping_add(widened(it)))),
+            list => for (item, &it) in items.zip(list) {
+                take(item, least.wrapping_add(widened(it)));
+            },
             items.for_each(|item| take(item, least))
         );
     }

@@ -124,58 +124,8 @@ pub(crate) fn sort_words(
     (make, is_dear): (impl Fn(usize, &mut Vec<u64>) + Sync, impl Fn(usize) -> bool + Sync),
     (announce, finish): (Option<impl Fn(u64, bool) + Sync>, impl Fn(&mut [u64], &mut Room) + Sync),
 ) -> Vec<u64> {
-    let bucket_bits = (count / BUCKET_WORDS).max(1).ilog2().min(MOST_BUCKET_BITS).min(key_bits);
-    let shift = key_bits + serial_bits - bucket_bits;
-    let parts_of = |share: usize| parts * share / threads..parts * (share + 1) / threads;
-    let (counts, kept): (Vec<_>, Vec<_>) = parallel::map(threads, 0..threads, |share| {
-        let (mut counts, mut words) = (vec![0; 1 << bucket_bits], Vec::new());
-        let count_part = |part: usize| {
-            words.clear();
-            make(part, &mut words);
-            words.iter().for_each(|word| counts[(word >> shift) as usize] += 1);
-            is_dear(part).then(|| std::mem::take(&mut words))
-        };
-        let kept: Vec<Option<Vec<u64>>> = parts_of(share).map(count_part).collect();
-        (counts, kept)
-    })
-    .into_iter()
-    .unzip();
-
-    let mut sorted = vec![0; count];
-    parallel::map(threads, sorted.chunks_mut(count.div_ceil(threads).max(1)), populate);
-    let mut places: Vec<Vec<IterMut<'_, u64>>> = counts.iter().map(|_| Vec::new()).collect();
-    let mut rest = &mut sorted[..];
-    for bucket in 0..1 << bucket_bits {
-        for (places, counts) in places.iter_mut().zip(&counts) {
-            places.push(rest.split_off_mut(..counts[bucket]).unwrap_or_default().iter_mut());
-        }
-    }
-    parallel::map(
-        threads,
-        places.into_iter().zip(kept).enumerate(),
-        |(share, (mut places, kept))| {
-            let mut words = Vec::new();
-            for (part, kept) in parts_of(share).zip(kept) {
-                words.clear();
-                match kept {
-                    Some(kept) => words = kept,
-                    None => make(part, &mut words),
-                }
-                for &word in &words {
-                    *places[(word >> shift) as usize].next().expect("the words were counted") =
-                        word;
-                }
-            }
-        },
-    );
-
-    let mut rest = &mut sorted[..];
-    let lengths = (0..1 << bucket_bits).map(|bucket| counts.iter().map(|it| it[bucket]).sum());
-    let buckets: Vec<&mut [u64]> =
-        lengths.filter_map(|length: usize| rest.split_off_mut(..length)).collect();
-    let mut room = Room { spare: Vec::new(), threads, shared_from: count.div_ceil(16).max(2) };
-    room.share_out(buckets, &|bucket, room| {
-        sort_by_key(bucket, (key_bits - bucket_bits, serial_bits), &mut room.spare);
+    let mut spread = Spread::new(threads, (count, parts), (key_bits, serial_bits), (make, is_dear));
+    spread.sort_each(|_, bucket, room| {
         let Some(announce) = &announce else {
             return room.finish_runs(bucket, serial_bits, &finish);
         };
@@ -193,7 +143,96 @@ pub(crate) fn sort_words(
             room.finish_runs(piece, serial_bits, &finish);
         }
     });
-    sorted
+    spread.words
+}
+
+/// Words in buckets by their top bits.
+pub(crate) struct Spread {
+    words: Vec<u64>,
+    lengths: Vec<usize>,
+    /// How many bits of their keys differ within a bucket, and how many the serial numbers have.
+    bits: (u32, u32),
+    threads: usize,
+}
+
+impl Spread {
+    /// The arguments are as for [`sort_words`].
+    pub(crate) fn new(
+        threads: usize,
+        (count, parts): (usize, usize),
+        (key_bits, serial_bits): (u32, u32),
+        (make, is_dear): (impl Fn(usize, &mut Vec<u64>) + Sync, impl Fn(usize) -> bool + Sync),
+    ) -> Self {
+        let bucket_bits = (count / BUCKET_WORDS).max(1).ilog2().min(MOST_BUCKET_BITS).min(key_bits);
+        let shift = key_bits + serial_bits - bucket_bits;
+        let parts_of = |share: usize| parts * share / threads..parts * (share + 1) / threads;
+        let (counts, kept): (Vec<_>, Vec<_>) = parallel::map(threads, 0..threads, |share| {
+            let (mut counts, mut words) = (vec![0; 1 << bucket_bits], Vec::new());
+            let count_part = |part: usize| {
+                words.clear();
+                make(part, &mut words);
+                words.iter().for_each(|word| counts[(word >> shift) as usize] += 1);
+                is_dear(part).then(|| std::mem::take(&mut words))
+            };
+            let kept: Vec<Option<Vec<u64>>> = parts_of(share).map(count_part).collect();
+            (counts, kept)
+        })
+        .into_iter()
+        .unzip();
+
+        let mut sorted = vec![0; count];
+        parallel::map(threads, sorted.chunks_mut(count.div_ceil(threads).max(1)), populate);
+        let mut places: Vec<Vec<IterMut<'_, u64>>> = counts.iter().map(|_| Vec::new()).collect();
+        let mut rest = &mut sorted[..];
+        for bucket in 0..1 << bucket_bits {
+            for (places, counts) in places.iter_mut().zip(&counts) {
+                places.push(rest.split_off_mut(..counts[bucket]).unwrap_or_default().iter_mut());
+            }
+        }
+        parallel::map(
+            threads,
+            places.into_iter().zip(kept).enumerate(),
+            |(share, (mut places, kept))| {
+                let mut words = Vec::new();
+                for (part, kept) in parts_of(share).zip(kept) {
+                    words.clear();
+                    match kept {
+                        Some(kept) => words = kept,
+                        None => make(part, &mut words),
+                    }
+                    for &word in &words {
+                        *places[(word >> shift) as usize].next().expect("the words were counted") =
+                            word;
+                    }
+                }
+            },
+        );
+
+        let lengths = (0..1 << bucket_bits).map(|bucket| counts.iter().map(|it| it[bucket]).sum());
+        Self {
+            words: sorted,
+            lengths: lengths.collect(),
+            bits: (key_bits - bucket_bits, serial_bits),
+            threads,
+        }
+    }
+
+    /// Sorts each bucket on any thread, and gives it to `take` with the position of its first word.
+    pub(crate) fn sort_each(&mut self, take: impl Fn(usize, &mut [u64], &mut Room) + Sync) {
+        let (count, first, bits) = (self.words.len(), self.words.as_ptr().addr(), self.bits);
+        let mut rest = &mut self.words[..];
+        let buckets =
+            self.lengths.iter().filter_map(|&length| rest.split_off_mut(..length)).collect();
+        let mut room = Room {
+            spare: Vec::new(),
+            threads: self.threads,
+            shared_from: count.div_ceil(16).max(2),
+        };
+        room.share_out(buckets, &|bucket, room| {
+            sort_by_key(bucket, bits, &mut room.spare);
+            take((bucket.as_ptr().addr() - first) / size_of::<u64>(), bucket, room);
+        });
+    }
 }
 
 /// Sorts words that are in order of their serial numbers, and differ in only `key_bits` above those.

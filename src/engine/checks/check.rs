@@ -43,7 +43,7 @@ pub(in crate::engine) enum Look {
     Formats(fn(&FormatChecks, &CellReader) -> Result<(), Error>),
     /// The whole table, once the values from many rows are known.
     Gathered(fn(&mut World<'_>) -> Result<(), Error>),
-    /// The final order.
+    /// The final order. A check that looks at its rows is named in `Collector::double_ranks`, which skips it.
     Order(fn(&Ranking) -> Result<(), Error>),
 }
 

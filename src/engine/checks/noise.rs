@@ -12,6 +12,7 @@ use crate::base::message::{message, quote};
 use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::table::NOISE;
 use crate::engine::explain::naming_cells;
+use crate::engine::order::keys::GREATEST_REMAINDER;
 use crate::engine::scan::checked_rows::CheckedRows;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
@@ -26,9 +27,6 @@ pub(super) const LOOKS: &[Look] = &[Look::Rows(stage), Look::Order(look_for_a_re
 fn stage(rules: &BoundRules) -> Option<Box<dyn RowStage + '_>> {
     Some(Box::new(Noise { rules, checked: CheckedRows::new(rules), first: SoFar::default() }))
 }
-
-/// What a subtraction of floats leaves of 0 is less than this.
-const GREATEST_REMAINDER: f64 = 1e-9;
 
 /// Whether it is a few units of a float's last bit: a small whole number over a power of two.
 fn is_a_remainder(number: &Number) -> bool {
@@ -46,7 +44,7 @@ fn look_for_a_remainder(ranking: &Ranking) -> Result<(), Error> {
     let has_tiny_cells = |key: usize| {
         let extents = || ranking.store.chunks.iter().map(|chunk| chunk.keys[1 + key].extent);
         column_of(key).is_some()
-            && extents().any(|extent| extent.smallest < GREATEST_REMAINDER)
+            && extents().any(|extent| extent.may_have_remainders())
             && extents().any(|extent| extent.least <= 0.0 && extent.most >= 0.0)
     };
     if !(0..rules.by.len()).any(has_tiny_cells) {

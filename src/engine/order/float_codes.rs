@@ -13,16 +13,18 @@ const OFFSET: u64 = 0x6_A09F;
 const ERROR: u64 = 16;
 
 /// All sizes near the ends of the floats' range, and beyond, count as one.
+#[inline(always)]
 fn bits(float: f64) -> u64 {
     float.abs().clamp(1e-305, 1e305).to_bits()
 }
 
+#[inline(always)]
 fn cell(bits: u64) -> i64 {
     ((bits + OFFSET) >> CELL_BITS) as i64
 }
 
 /// The lowest and the highest cell of a number with this approximation.
-#[inline]
+#[inline(always)]
 fn possible_cells(float: f64) -> (i64, i64) {
     (cell(bits(float) - ERROR), cell(bits(float) + ERROR))
 }
@@ -39,6 +41,7 @@ impl FloatCodes {
         Self { first_cell: cell(bits(smallest)) }
     }
 
+    #[inline(always)]
     fn signed(self, cell: i64, is_negative: bool) -> i64 {
         let size = (cell - self.first_cell).max(0) + 1;
         if is_negative { -size } else { size }
@@ -52,8 +55,15 @@ impl FloatCodes {
     /// The code of any number with this approximation, if all have the same.
     #[inline]
     pub(crate) fn sure_code(self, float: f64) -> Option<i64> {
+        let (code, is_sure) = self.likely_code(float);
+        is_sure.then_some(code)
+    }
+
+    /// The same with no branch: a code, and whether it is sure.
+    #[inline(always)]
+    pub(crate) fn likely_code(self, float: f64) -> (i64, bool) {
         let (low, high) = possible_cells(float);
-        (low == high && float.abs() > 0.0).then(|| self.signed(low, float < 0.0))
+        (self.signed(low, float < 0.0), (low == high) & (float.abs() > 0.0))
     }
 
     pub(crate) fn code(self, number: &Number) -> i64 {

@@ -9,6 +9,7 @@
 use super::float_codes::FloatCodes;
 use super::keys::{Extent, KeyColumn, KeyValue};
 use super::text_codes::{TextCodes, Texts};
+use crate::base::vector::widest;
 
 const WIDEST: u32 = 62;
 
@@ -101,6 +102,11 @@ impl KeyEncoder {
         }
     }
 
+    /// The whole number whose code is 0, if the key is ascending and has only such.
+    pub(crate) fn least(&self) -> i64 {
+        self.least as i64
+    }
+
     /// What brings all the column's numerators to the scale, if one number does. Its codes are then cheap.
     pub(crate) fn factor(&self, column: &KeyColumn) -> Option<i64> {
         let (least, most) = column.denominators.range();
@@ -120,10 +126,24 @@ impl KeyEncoder {
             (column.floats(), self.scale, &self.texts)
         {
             let (least, span) = (self.least as i64, self.span as i64);
-            let (sign, offset) = if self.is_descending { (-1, least + span) } else { (1, -least) };
-            for (row, (word, &float)) in words.iter_mut().zip(floats).enumerate() {
-                let sure = codes.sure_code(float).map(|code| (sign * code + offset) as u64);
-                *word = *word << bits | sure.unwrap_or_else(|| self.code(column, row)) >> unused;
+            let (flip, offset) =
+                if self.is_descending { (-1, least + span + 1) } else { (0, -least) };
+            // A word that is not sure of its code has the top bit, which no word uses.
+            let (mask, mut marks) = ((1 << bits) - 1, 0);
+            widest(
+                #[inline(always)]
+                || {
+                    for (word, &float) in words.iter_mut().zip(floats) {
+                        let (code, is_sure) = codes.likely_code(float);
+                        let code = ((code ^ flip) + offset) as u64 >> unused & mask;
+                        *word = *word << bits | code | u64::from(!is_sure) << 63;
+                        marks |= *word;
+                    }
+                },
+            );
+            let unsure = words.iter_mut().enumerate().filter(|(_, word)| **word >> 63 == 1);
+            for (row, word) in unsure.take(if marks >> 63 == 1 { usize::MAX } else { 0 }) {
+                *word = *word & !(mask | 1 << 63) | self.code(column, row) >> unused;
             }
             return;
         }
@@ -137,10 +157,14 @@ impl KeyEncoder {
             true => (-factor, least.wrapping_add(self.span as i64)),
             false => (factor, least.wrapping_neg()),
         };
-        column.numerators.zip(words, |word, numerator| {
+        let put = move |word: &mut u64, numerator: i64| {
             let code = numerator.wrapping_mul(factor).wrapping_add(offset);
             *word = *word << bits | code as u64 >> unused & mask;
-        });
+        };
+        widest(
+            #[inline(always)]
+            || column.numerators.zip(words, put),
+        );
         if column.extent.has_missing {
             let last = (self.span + 1) >> unused;
             column.denominators.zip(words, |word, denominator| {

@@ -18,6 +18,9 @@ const WIDE: i64 = -3;
 /// Every row of the column is a float, which stands for its shortest decimal, or is missing if it is NaN.
 const FLOAT: i64 = -4;
 
+/// What a subtraction of floats leaves of 0 is less than this.
+pub(crate) const GREATEST_REMAINDER: f64 = 1e-9;
+
 /// A key's value, with no regard to its kind. The variants are in ascending order.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum KeyValue<'a> {
@@ -80,6 +83,11 @@ impl Extent {
         has_text: false,
         has_big: false,
     };
+
+    /// Whether some number may be as small as what a subtraction of floats leaves of 0.
+    pub(crate) fn may_have_remainders(&self) -> bool {
+        self.smallest < GREATEST_REMAINDER
+    }
 
     fn reach(&mut self, number: f64) {
         (self.least, self.most) = (self.least.min(number), self.most.max(number));

@@ -8,3 +8,4 @@ mod sort;
 pub(super) mod sorted_rows;
 pub(super) mod store;
 mod text_codes;
+pub(super) mod unlisted;

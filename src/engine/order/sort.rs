@@ -9,7 +9,7 @@ use super::key_encoding::KeyEncoder;
 use super::keys::KeyValue;
 use super::store::Store;
 use super::text_codes::{common_length, first_bytes};
-use crate::base::order::{Room, sort_words};
+use crate::base::order::{Room, Spread, sort_words};
 use crate::engine::binding::rules::BoundRules;
 
 /// Set on the id of the first row of each tie. A row that ties with no other is a tie of one.
@@ -38,6 +38,37 @@ struct Packing {
     fields: Vec<(usize, u32)>,
     /// The first key that the word does not wholly decide.
     undecided: usize,
+}
+
+impl Packing {
+    fn bits(&self) -> u32 {
+        self.fields.iter().map(|field| field.1).sum()
+    }
+}
+
+/// Where a word has its row's section, the start of its keys, and its id.
+#[derive(Clone, Copy)]
+pub(crate) struct WordLayout {
+    id_bits: u32,
+    section_shift: u32,
+    least_section: i64,
+}
+
+impl WordLayout {
+    #[inline(always)]
+    pub(crate) fn id(self, word: u64) -> usize {
+        (word & ((1 << self.id_bits) - 1)) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn section(self, word: u64) -> usize {
+        (((word & !STARTS_TIE) >> self.section_shift) as i64 + self.least_section) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn have_one_key(self, a: u64, b: u64) -> bool {
+        ((a ^ b) & !STARTS_TIE) >> self.id_bits == 0
+    }
 }
 
 /// How rows that agree in the keys before some range are sorted by it: a packing from each key on.
@@ -85,19 +116,6 @@ impl<'a> Sorter<'a> {
         let (deciding, listing) =
             (self.level(0..self.deciding), self.level(self.deciding..self.encoders.len()));
         let first = &deciding.packings[0];
-        let make = |at: usize, words: &mut Vec<u64>| {
-            let chunk = &self.store.chunks[at];
-            words.resize(chunk.len(), 0);
-            for &(key, bits) in &first.fields {
-                self.encoders[key].append(&chunk.keys[key], bits, words);
-            }
-            let ids = (at as u64) << self.store.row_bits..;
-            words.iter_mut().zip(ids).for_each(|(word, id)| *word = *word << self.id_bits | id);
-        };
-        let is_dear = |at: usize| {
-            let keys = &self.store.chunks[at].keys;
-            first.fields.iter().any(|&(key, _)| self.encoders[key].factor(&keys[key]).is_none())
-        };
         let finish = |equals: &mut [u64], room: &mut Room| {
             self.refine(&deciding, first.undecided, equals, room, &|tie, room| {
                 self.refine(&listing, listing.keys.start, tie, room, &|_, _| {});
@@ -110,9 +128,74 @@ impl<'a> Sorter<'a> {
             let key = &chunk.keys[next_key];
             if is_again { key.prefetch_text(row) } else { key.prefetch(row, true) }
         });
-        let key_bits = first.fields.iter().map(|field| field.1).sum();
         let size = (self.store.rows, self.store.chunks.len());
-        sort_words(threads, size, (key_bits, self.id_bits), (make, is_dear), (announce, finish))
+        sort_words(
+            threads,
+            size,
+            (first.bits(), self.id_bits),
+            self.words(first),
+            (announce, finish),
+        )
+    }
+
+    /// What makes the words of a chunk, and what tells whether those are too dear to be made twice.
+    fn words(
+        &self,
+        first: &Packing,
+    ) -> (impl Fn(usize, &mut Vec<u64>) + Sync, impl Fn(usize) -> bool + Sync) {
+        let make = |at: usize, words: &mut Vec<u64>| {
+            let chunk = &self.store.chunks[at];
+            words.resize(chunk.len(), 0);
+            for &(key, bits) in &first.fields {
+                self.encoders[key].append(&chunk.keys[key], bits, words);
+            }
+            let (first_id, id_bits) = ((at as u64) << self.store.row_bits, self.id_bits);
+            for (row, word) in words.iter_mut().enumerate() {
+                *word = *word << id_bits | (first_id + row as u64);
+            }
+        };
+        let is_dear = |at: usize| {
+            let keys = &self.store.chunks[at].keys;
+            first.fields.iter().any(|&(key, _)| self.encoders[key].factor(&keys[key]).is_none())
+        };
+        (make, is_dear)
+    }
+
+    /// Sorts by section and by the keys of `--by`, and gives `take` each stretch of words on any thread,
+    /// with the position of its first. Neighbours are tied if they have one key and the second lacks
+    /// [`STARTS_TIE`].
+    pub(crate) fn each_bucket(
+        &self,
+        threads: usize,
+        take: impl Fn(usize, &[u64], WordLayout) + Sync,
+    ) {
+        let deciding = self.level(0..self.deciding);
+        let (first, id_bits) = (&deciding.packings[0], self.id_bits);
+        let layout = WordLayout {
+            id_bits,
+            section_shift: id_bits + first.bits() - self.encoders[0].bits,
+            least_section: self.encoders[0].least(),
+        };
+        let size = (self.store.rows, self.store.chunks.len());
+        let mut spread = Spread::new(threads, size, (first.bits(), id_bits), self.words(first));
+        spread.sort_each(|start, words, room| {
+            let is_alike = |pair: &[u64]| layout.have_one_key(pair[0], pair[1]);
+            let mut rest = &mut words[..];
+            while first.undecided < self.deciding
+                && let Some(at) = rest.windows(2).position(is_alike)
+            {
+                let key = rest[at] >> id_bits << id_bits;
+                let end = at
+                    + rest[at..].iter().take_while(|&&word| layout.have_one_key(key, word)).count();
+                let alike = &mut rest.split_off_mut(..end).unwrap_or_default()[at..];
+                alike.iter_mut().for_each(|word| *word ^= key);
+                self.refine(&deciding, first.undecided, alike, room, &|tie, _| {
+                    tie[0] |= STARTS_TIE
+                });
+                alike.iter_mut().for_each(|word| *word |= key);
+            }
+            take(start, words, layout);
+        });
     }
 
     /// Sorts ascending `ids` by the level's keys from `key` on, and hands on each run of equal rows.

@@ -11,7 +11,7 @@ use crate::formula::Place;
 use crate::value::{Number, Rounding};
 
 /// Sorting a row takes about as long as reading this much input.
-const BYTES_A_ROW: usize = 8;
+pub(crate) const BYTES_A_ROW: usize = 8;
 
 /// A group's stretch of the order: its ranked rows, and then the others.
 #[derive(Clone, Copy, Default)]
@@ -43,6 +43,7 @@ pub(crate) struct RankedRow {
     pub(crate) tie: Option<u32>,
 }
 
+#[derive(Default)]
 pub(crate) struct SortedRows {
     order: Vec<u64>,
     /// Where each tie starts, and where the last ends. A group's unranked rows count as one.
@@ -235,7 +236,8 @@ pub(crate) fn places(
     Some(places.try_into().unwrap_or(u32::MAX))
 }
 
-fn sizes(store: &Store, groups: usize) -> Vec<GroupRange> {
+/// Each group with just its lengths.
+pub(super) fn sizes(store: &Store, groups: usize) -> Vec<GroupRange> {
     let mut groups = vec![GroupRange::default(); groups];
     let mut add = |section: i64, rows: usize| {
         let stretch = &mut groups[section as usize / 2];
@@ -246,7 +248,7 @@ fn sizes(store: &Store, groups: usize) -> Vec<GroupRange> {
         let sections = &chunk.keys[0].numerators;
         match sections.range() {
             (least, most) if least == most => add(least, chunk.len()),
-            _ => (0..chunk.len()).for_each(|row| add(sections.get(row), 1)),
+            _ => sections.to_vec(chunk.len()).into_iter().for_each(|section| add(section, 1)),
         }
     }
     groups

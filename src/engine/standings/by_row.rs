@@ -6,7 +6,7 @@ use super::ranking::{RankedPage, Ranking};
 use crate::Error;
 use crate::base::parallel;
 use crate::engine::binding::output::Content;
-use crate::engine::order::sorted_rows::{RankedRow, Selection};
+use crate::engine::order::sorted_rows::{BYTES_A_ROW, RankedRow, Selection};
 use crate::formula::{Evaluator, Target};
 use crate::table::{Batch, Block, NO_ROW, Table};
 use crate::value::Values;
@@ -17,39 +17,56 @@ const ROWS_A_TASK: usize = 8192;
 #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
 impl Ranking {
     /// Twice the rank of each row of the input, or 0 if it has none or is not listed.
-    pub(crate) fn double_ranks_by_row(&self) -> Vec<u32> {
-        self.by_row(Selection::Listed, 0, |row| {
+    pub(crate) fn take_double_ranks_by_row(&mut self) -> Vec<u32> {
+        let known = self.double_ranks.take();
+        let double = |row: &RankedRow| {
             self.sorted.place(row, self.rules.ties, &[]).map_or(0, |place| place.double_rank as u32)
-        })
+        };
+        let by_id = known.unwrap_or_else(|| self.by_id(Selection::Listed, 0, double));
+        self.by_row(by_id, 0)
     }
 
     /// The position in the order of each of them or of its competitor, or [`NO_ROW`] if it was left out.
     pub(crate) fn positions_by_row(&self) -> Vec<u32> {
-        self.by_row(Selection::All, NO_ROW, |row| row.position)
+        self.by_row(self.by_id(Selection::All, NO_ROW, |row| row.position), NO_ROW)
     }
 
-    /// What `figure` gives for each row or for its competitor, and `none` for one that is not selected.
-    fn by_row(
+    /// What `figure` gives for each kept row, and `none` for one that is not selected.
+    fn by_id(
         &self,
         selection: Selection,
         none: u32,
         figure: impl Fn(&RankedRow) -> u32 + Sync,
     ) -> Vec<u32> {
-        let all = self.rules.reader.schema.columns.as_ref().map_or(0, |columns| columns.rows());
-        let (figures, count) =
-            (Vec::from_iter((0..all).map(|_| AtomicU32::new(none))), self.sorted.len(selection));
-        let threads = self.options.threads_for(8 * count as u64);
+        let (ids, count) =
+            (self.store.chunks.len() << self.store.row_bits, self.sorted.len(selection));
+        let figures = Vec::from_iter((0..ids).map(|_| AtomicU32::new(none)));
+        let threads = self.options.threads_for((count * BYTES_A_ROW) as u64);
         parallel::map(threads, (0..count).step_by(ROWS_A_TASK), |start| {
             let mut some = Vec::with_capacity(ROWS_A_TASK);
             self.sorted.select(selection, start..count.min(start + ROWS_A_TASK), &mut some);
-            for ranked in &some {
-                let (Block::Picks(picks), row) = self.store.cells(ranked.id) else {
-                    unreachable!("the table is kept")
-                };
-                figures[picks.get(row)].store(figure(ranked), Relaxed);
-            }
+            some.iter().for_each(|row| figures[row.id as usize].store(figure(row), Relaxed));
         });
-        let mut figures = Vec::from_iter(figures.into_iter().map(AtomicU32::into_inner));
+        figures.into_iter().map(AtomicU32::into_inner).collect()
+    }
+
+    /// The figure of each row or of its competitor, and `none` for one that was not kept.
+    fn by_row(&self, mut figures: Vec<u32>, none: u32) -> Vec<u32> {
+        let all = self.rules.reader.schema.columns.as_ref().map_or(0, |columns| columns.rows());
+        let (chunks, ids_a_chunk) = (&self.store.chunks, 1 << self.store.row_bits);
+        let are_ids_rows = self.store.rows == all
+            && chunks.iter().rev().skip(1).all(|chunk| chunk.len() == ids_a_chunk);
+        if !are_ids_rows {
+            let by_id = std::mem::replace(&mut figures, vec![none; all]);
+            for (chunk, own) in chunks.iter().zip(by_id.chunks(ids_a_chunk)) {
+                let Block::Picks(picks) = &chunk.block else { unreachable!("the table is kept") };
+                picks
+                    .listed()
+                    .iter()
+                    .zip(own)
+                    .for_each(|(&row, &figure)| figures[row as usize] = figure);
+            }
+        }
         if let Some(first_rows) = &self.details.first_row_by_row {
             let of_first = |&first: &u32| figures.get(first as usize).copied().unwrap_or(none);
             figures = first_rows.iter().map(of_first).collect();

@@ -7,9 +7,11 @@ use crate::engine::aggregate::accumulator::Accumulator;
 use crate::engine::aggregate::counters::Counters;
 use crate::engine::aggregate::sums::Sums;
 use crate::engine::binding::rules::BoundRules;
+use crate::engine::binding::settings::TieStyle;
 use crate::engine::group::competitors::{Competitors, FirstRows};
-use crate::engine::order::sorted_rows::SortedRows;
+use crate::engine::order::sorted_rows::{BYTES_A_ROW, SortedRows};
 use crate::engine::order::store::Store;
+use crate::engine::order::unlisted::double_ranks_by_id;
 use crate::table::Total;
 use crate::value::{KeyTable, Kind, key_parts, shown_key};
 
@@ -67,6 +69,24 @@ impl Collector {
     #[inline]
     pub(crate) fn group(&self, row: usize) -> u32 {
         self.groups.get(row).copied().unwrap_or(0)
+    }
+
+    /// By id: twice each row's rank, if that is all that the caller wants, and no later stage needs the order.
+    /// The review does to see what a missing key decided, or a number that may be a rounding error for 0.
+    pub(crate) fn double_ranks(&self, rules: &BoundRules, options: &Options) -> Option<Vec<u32>> {
+        let keys =
+            |from: usize| self.store.chunks.iter().flat_map(move |chunk| &chunk.keys[from..]);
+        let are_enough = rules.is_by_row
+            && !options.kernel.is_careful()
+            && rules.ties != TieStyle::Dense
+            && rules.top.is_none()
+            && rules.then.is_empty()
+            && rules.totals.is_empty()
+            && rules.program.derived.is_empty()
+            && !keys(2).any(|key| key.extent.has_missing)
+            && !keys(1).any(|key| key.extent.may_have_remainders());
+        let threads = options.threads_for((self.store.rows * BYTES_A_ROW) as u64);
+        are_enough.then(|| double_ranks_by_id(&self.store, self.group_count, rules, threads))
     }
 
     pub(crate) fn sorted(&self, rules: &BoundRules, options: &Options) -> SortedRows {

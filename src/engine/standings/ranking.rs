@@ -25,7 +25,10 @@ const BYTES_A_ROW: usize = 64;
 pub(crate) struct Ranking {
     pub(crate) rules: Arc<BoundRules>,
     pub(crate) store: Store,
+    /// It is empty if there are `double_ranks`.
     pub(crate) sorted: SortedRows,
+    /// By id: twice each row's rank, if nothing else is wanted of the order.
+    pub(crate) double_ranks: Option<Vec<u32>>,
     pub(crate) findings: Findings,
     /// For each group in turn, its ranked rows that meet each condition of `count`.
     pub(crate) counts: Vec<i64>,
@@ -122,12 +125,17 @@ impl Pages {
 
 impl Ranking {
     pub(crate) fn new(rules: Arc<BoundRules>, collector: Collector, options: Options) -> Self {
-        let sorted = collector.sorted(&rules, &options);
+        let double_ranks = collector.double_ranks(&rules, &options);
+        let sorted = match double_ranks {
+            Some(_) => SortedRows::default(),
+            None => collector.sorted(&rules, &options),
+        };
         let counts = vec![0; sorted.groups.len() * rules.program.conditions.len()];
         Self {
             rules,
             store: collector.store,
             sorted,
+            double_ranks,
             findings: collector.findings,
             counts,
             options,

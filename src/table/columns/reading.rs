@@ -126,6 +126,7 @@ impl TableColumn {
     ) -> Option<Vec<T>> {
         match self.reach_of(rows) {
             Reach::Sheet(records, column) => Some(records.by_span([column], value)),
+            Reach::Typed(chunk, rows) => chunk.by_span(rows, value),
             Reach::InTurn(both, rows) => {
                 in_one_sheet(both, &rows).map(|(records, columns)| records.by_span(columns, value))
             }

@@ -68,6 +68,21 @@ impl Chunk {
         }
     }
 
+    /// What `value` makes of each text of those rows, if that is quicker than [`Self::texts`].
+    #[inline(always)]
+    #[cfg_attr(not(feature = "arrow"), allow(unused_variables))]
+    pub(in crate::table) fn by_span<T>(
+        &self,
+        rows: Range<usize>,
+        value: impl Fn(&[u8], usize, usize) -> T,
+    ) -> Option<Vec<T>> {
+        match self {
+            #[cfg(feature = "arrow")]
+            Self::Arrow(chunk) => chunk.by_span(rows, value),
+            _ => None,
+        }
+    }
+
     /// What a cell prints, if that is kept as text.
     #[inline]
     pub(in crate::table) fn stored_text(&self, row: usize) -> Option<&str> {

@@ -119,6 +119,22 @@ impl ArrowChunk {
         Some(texts)
     }
 
+    /// What `value` makes of each string of those rows, if it has just such.
+    #[inline(always)]
+    pub(super) fn by_span<T>(
+        &self,
+        rows: Range<usize>,
+        value: impl Fn(&[u8], usize, usize) -> T,
+    ) -> Option<Vec<T>> {
+        (self.keys.is_none() && self.nulls_in(&rows).is_none()).then_some(())?;
+        match &*self.values {
+            Values::Strings(all) => Some(texts::strings_by_span(all, rows, value)),
+            Values::LargeStrings(all) => Some(texts::strings_by_span(all, rows, value)),
+            Values::Views(all) => Some(texts::views_by_span(all, rows, value)),
+            _ => None,
+        }
+    }
+
     /// A row's string, if it has strings.
     #[inline]
     pub(super) fn stored_text(&self, row: usize) -> Option<&str> {

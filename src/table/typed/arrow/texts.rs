@@ -12,6 +12,7 @@ use crate::value::TextVector;
 /// A view has a length of four bytes, and then a string that is this short.
 const VIEW_BYTES: usize = 16;
 const INLINE_BYTES: usize = 12;
+const INLINE_START: usize = VIEW_BYTES - INLINE_BYTES;
 
 pub(super) fn of_strings<O: OffsetSizeTrait>(
     all: &GenericStringArray<O>,
@@ -34,7 +35,7 @@ pub(super) fn of_views(
         #[inline(always)]
         || {
             spans.extend(views.iter().enumerate().map(|(at, &view)| {
-                let start = VIEW_BYTES * at + VIEW_BYTES - INLINE_BYTES;
+                let start = VIEW_BYTES * at + INLINE_START;
                 longest = longest.max(view as u32);
                 [start, start + view as u32 as usize]
             }))
@@ -52,4 +53,32 @@ pub(super) fn of_views(
         }
     }
     TextVector { bytes, spans }
+}
+
+/// What `value` makes of each string, as a part of some bytes.
+#[inline(always)]
+pub(super) fn strings_by_span<O: OffsetSizeTrait, T>(
+    all: &GenericStringArray<O>,
+    rows: Range<usize>,
+    value: impl Fn(&[u8], usize, usize) -> T,
+) -> Vec<T> {
+    let (ends, bytes) = (all.value_offsets()[rows.start..=rows.end].windows(2), all.value_data());
+    ends.map(|pair| value(bytes, pair[0].as_usize(), pair[1].as_usize())).collect()
+}
+
+/// The same for views, of which none is a null.
+#[inline(always)]
+pub(super) fn views_by_span<T>(
+    all: &StringViewArray,
+    rows: Range<usize>,
+    value: impl Fn(&[u8], usize, usize) -> T,
+) -> Vec<T> {
+    let (views, buffers) = (&all.views()[rows], all.data_buffers());
+    let of_view = |view: &u128| match (*view as u32 as usize, (view >> 96) as usize) {
+        (length @ ..=INLINE_BYTES, _) => {
+            value(bytemuck::bytes_of(view), INLINE_START, INLINE_START + length)
+        }
+        (length, start) => value(&buffers[(view >> 64) as u32 as usize], start, start + length),
+    };
+    views.iter().map(of_view).collect()
 }
