@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Reads tiebreak's results with other people's programs: Chromium, GitHub's Markdown, openpyxl.
+"""Reads tiebreak's results with other people's programs: browsers, GitHub's Markdown, openpyxl.
 
 It checks that awkward names stay text in every format, and that the page works on a desktop, on a
-phone and in print. It needs `chromium` on PATH, and playwright, cmarkgfm and openpyxl from PyPI.
+phone and in print. It needs `chromium`, `firefox` and `pdftotext` on PATH, and playwright,
+websockets, cmarkgfm and openpyxl from PyPI.
 """
 
 import argparse
@@ -11,19 +12,23 @@ import csv
 import hashlib
 import io
 import json
-import shutil
-import subprocess
 import sys
 import tempfile
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
+import browsers
 import cmarkgfm  # type: ignore[import-untyped]
 import openpyxl
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+import page_checks
+from playwright.sync_api import Browser, Locator, Page
+from playwright.sync_api import expect as wait_until
+from published import MARATHON_RULES, Ranker, expect, marathon
+
+Setting = TypeVar("Setting")
 
 NAMES = [
     "<script>document.title='ran'</script>",
@@ -47,30 +52,12 @@ NAMES = [
 ]
 HEADER = "<b>=name</b>"
 CONTROLS = "\x1b[2J\x07\x9b"
-CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
-
-
-def expect(found: object, wanted: object) -> None:
-    if found != wanted:
-        raise AssertionError(f"\nfound  {found!r}\nwanted {wanted!r}")
 
 
 @dataclass
-class Bench:
-    binary: Path
-    folder: Path
+class Bench(Ranker):
     browser: Browser
     pictures: Path | None
-
-    def rank(self, rows: list[list[str]], form: str, *options: str) -> Path:
-        sheet, result = self.folder / "marks.csv", self.folder / f"result.{form}"
-        with sheet.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows(rows)
-        command = [str(self.binary), "rank", str(sheet), "--to", form, *options]
-        ran = subprocess.run(command, capture_output=True, check=False, timeout=60)
-        expect(ran.stderr if ran.returncode else None, None)
-        result.write_bytes(ran.stdout)
-        return result
 
     def rank_names(self, form: str, *options: str) -> Path:
         """The columns are the rank, a name, its score and a derived copy of the name."""
@@ -114,11 +101,13 @@ class Bench:
 
 
 def column(page: Page, number: int) -> list[str]:
-    return page.locator(f"tbody tr > :nth-child({number})").all_text_contents()
+    cells = f"tbody tr:not(.note) > :nth-child({number})"
+    return page.locator(cells).all_text_contents()
 
 
 def visible(page: Page, number: int) -> list[str]:
-    return page.locator(f"tbody tr:visible > :nth-child({number})").all_inner_texts()
+    cells = f"tbody tr:not(.note):visible > :nth-child({number})"
+    return page.locator(cells).all_inner_texts()
 
 
 def check_table(bench: Bench) -> None:
@@ -183,21 +172,28 @@ def check_markdown(bench: Bench) -> None:
 
 
 def check_html(bench: Bench) -> None:
-    for options in [[], ["--per", HEADER, "--top", "1"]]:
-        path = bench.rank_names("html", "--title", "<i>&marks", *options)
-        page = bench.open(path, scripts="all")
-        markup = "main script, img, b, i, [onerror], h1:not(:first-child)"
-        expect(
-            (page.locator(markup).count(), len(page.locator("script").all())), (0, 1)
-        )
-        expect("<i>&marks" in page.title(), True)
-        expect((column(page, 2), column(page, 4)), (NAMES, NAMES))
-        expect("</code><script>" in page.locator("dl").inner_text(), True)
-        page.get_by_role("searchbox").fill(NAMES[1])
-        expect((visible(page, 2), page.locator(markup).count()), ([NAMES[1]], 0))
-    rows = [["a", HEADER], ["1", "2"], ["1", "1"]]
+    """Names stand in cells, headings and notes, and a label in the style sheet too."""
+    words = '</style><b>" } \\ <i>'
+    options = ["--title", "<i>&marks", "--about", words, "--label", f"copy = {words}"]
+    markup = "main script, img, b, i, [onerror], h1:not(:first-child)"
+    page = bench.open(bench.rank_names("html", *options), width=360, scripts="all")
+    expect((page.locator(markup).count(), page.locator("script").count()), (0, 1))
+    expect((page.title(), page.locator("header p").inner_text()), ("<i>&marks", words))
+    expect((column(page, 2), column(page, 4)), (NAMES, NAMES))
+    label = "it => getComputedStyle(it, '::before').content"
+    expect(
+        json.loads(page.locator("td:nth-child(4)").first.evaluate(label)), f"{words}:"
+    )
+    expect("</code><script>" in str(page.locator("dl").text_content()), True)
+    page.get_by_role("searchbox").fill(NAMES[1])
+    expect((visible(page, 2), page.locator(markup).count()), ([NAMES[1]], 0))
+
+    page = bench.open(bench.rank_names("html", "--per", HEADER), scripts="all")
+    expect((page.locator(markup).count(), column(page, 3)), (0, NAMES))
+    rows = [["name", "a", HEADER], [NAMES[0], "1", "2"], [NAMES[1], "1", "1"]]
     page = bench.open(bench.rank(rows, "html", "--by", f"a, `{HEADER}`"), scripts="all")
-    expect(page.locator(".legend code").all_text_contents(), ["a", f"`{HEADER}`"])
+    note = f"Level with {NAMES[1]} on a (1). Ahead on {HEADER}, 2 to 1."
+    expect(page.locator(".note").first.text_content(), note)
 
 
 def check_policy(bench: Bench) -> None:
@@ -239,7 +235,7 @@ def check_page(bench: Bench) -> None:
     expect(page.get_by_role("table").count(), 2)
     expect(column(page, 1), ["1", "2=", "2="] * 2)
     expect(page.locator("svg text.cutoff").all_text_contents(), ["cutoff 91"] * 2)
-    expect(sum(map(int, page.locator("svg .count").all_text_contents())), 60)
+    expect(sum(map(int, page.locator("svg .bar-count").all_text_contents())), 60)
     for chart in page.get_by_role("img", name="score").all():
         cutoff = chart.locator("line.cutoff").bounding_box()
         bar = chart.locator("rect.kept").first.bounding_box()
@@ -252,69 +248,41 @@ def check_page(bench: Bench) -> None:
     expect("7B" in page.locator(":target").inner_text(), True)
 
 
-def units_edges(cells: Locator) -> list[float]:
-    """Where the last digit before each cell's decimal point ends."""
+def last_digits(cells: Locator) -> list[float]:
+    """Where each cell's last digit ends."""
     edges: list[float] = cells.evaluate_all(
         r"""cells => cells.map(cell => {
-            const text = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT).nextNode();
+            const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+            while (!/\d$/.test(texts.nextNode().data));
             const range = new Range();
-            range.setStart(text, 0);
-            range.setEnd(text, text.data.match(/^[^.%)]*/)[0].length);
+            range.selectNode(texts.currentNode);
             return range.getBoundingClientRect().right;
         })"""
     )
     return edges
 
 
-def expect_lined_up(page: Page, number: int) -> None:
-    edges = units_edges(page.locator(f"tbody tr > :nth-child({number})"))
-    expect(
-        (number, edges), (number, [edge for edge in edges if edge - min(edges) < 0.5])
-    )
-
-
-def check_decimals(bench: Bench) -> None:
-    rows = [
-        ["score", "share", "time"],
-        ["1,234", "85%", "1:02.5"],
-        ["111.125", "7.25%", "59:59"],
-        ["7.5", "0.5", "1:00:02.25"],
-        ["7.50", "100%", "0:09.58"],
-        ["-8", "1.1%", "4:00"],
-    ]
-    path = bench.rank(rows, "html", "--by", "score", "--ties", "average")
-    page = bench.open(path, width=500)
-    bench.picture(page, "decimals")
-    for number, (_, *cells) in enumerate(zip(*rows, strict=True), start=2):
-        expect(visible(page, number), cells)
-    for number in range(1, 5):
-        expect_lined_up(page, number)
-
-
-def league(bench: Bench) -> Path:
-    rows = [
-        ["division", "team", "points", "wins", "goals"],
-        ["North", "Ash Town", "9", "3", "4"],
-        ["North", "Birch United", "9", "2", "8"],
-        ["North", "Cèdre", "9", "2", "8"],
-        ["North", "Dale Town", "9", "2", "5"],
-        ["South", "Elm Town", "4", "1", "2"],
-        ["South", "Fir", "1", "0", "0"],
-    ]
-    return bench.rank(rows, "html", "--by", "points, wins, goals", "--per", "division")
-
-
-def check_tie_breaks(bench: Bench) -> None:
-    """They are told without scripts, on a phone and on paper."""
-    page = bench.open(league(bench), width=360, scripts="none")
-    bench.picture(page, "tie-breaks")
+def check_without_scripts(bench: Bench) -> None:
+    """Every row of a long page can be read and printed, and no box is there that does nothing."""
+    path = bench.rank(marathon(500), "html", *MARATHON_RULES)
+    page = bench.open(path, width=390, scripts="none")
     expect(page.get_by_role("searchbox").count(), 0)
-    page.get_by_role("link", name="b", exact=True).click()
-    note = "b Equal to the next in points, and ahead on goals."
-    expect(page.locator(":target").inner_text(), note)
-    page.emulate_media(media="print")
-    expect(visible(page, 1), ["1a", "2=", "2=b", "4", "1", "2"])
-    expect(page.locator(":target").is_visible(), True)
+    last = page.locator("td.rank").last
+    last.scroll_into_view_if_needed()
+    wait_until(last).to_have_text("500", use_inner_text=True)
+    last.scroll_into_view_if_needed()
+    wait_until(last).to_be_in_viewport()
+    visit = page_checks.Visit(bench, browsers.ChromiumTab(page), bench.pictures)
+    expect(visit.printed_words("no-scripts").count("AC"), 500)
+
+
+def check_tab_stops(bench: Bench) -> None:
+    rows = [["name", "a", "b"], *([f"N{at}", "1", str(at // 2)] for at in range(30))]
+    page, stops = bench.open(bench.rank(rows, "html", "--by", "a, b")), []
+    for _ in range(3):
+        page.keyboard.press("Tab")
+        stops.append(page.evaluate("document.activeElement.localName"))
+    expect((page.locator(".note").count(), stops), (30, ["input", "a", "summary"]))
 
 
 def check_discards(bench: Bench) -> None:
@@ -322,47 +290,15 @@ def check_discards(bench: Bench) -> None:
     folder = Path(__file__).resolve().parent.parent / "tests" / "publish"
     rows = list(csv.reader((folder / "series.csv").read_text("utf-8").splitlines()))
     path = bench.rank(rows, "html", "--rules", str(folder / "series.toml"))
-    page = bench.open(path, width=320)
+    page = bench.open(path)
     bench.picture(page, "discards")
-    expect((visible(page, 4), overflow(page, "html")), (["(3)", "(4)", "1"], 0))
-    for number in [3, 4]:
-        expect_lined_up(page, number)
-
-
-def check_search(bench: Bench) -> None:
-    page = bench.open(league(bench))
-    teams = column(page, 3)
-    for words, found, groups in [
-        ("TOWN", ["Ash Town", "Dale Town", "Elm Town"], ["North", "South"]),
-        (" town  south", ["Elm Town"], ["South"]),
-        ("cedre", ["Cèdre"], ["North"]),
-        (".*", [], []),
-        ("=", [], []),
-        ("", teams, ["North", "South"]),
-    ]:
-        page.get_by_role("searchbox").fill(words)
-        expect((words, visible(page, 3)), (words, found))
-        for headings in ["section[id] h2:visible", "nav a:visible"]:
-            expect(page.locator(headings).all_inner_texts(), groups)
-    page.get_by_role("searchbox").fill("town")
-    bench.picture(page, "search")
-    # A print of some of the rows must not pass for the whole standings.
-    page.emulate_media(media="print")
-    expect(page.get_by_role("status").inner_text(), "Rows with “town”: 3 of 6.")
-    expect(page.locator("input:visible, nav:visible, .top:visible").count(), 0)
+    for number in [3, 4, 5]:
+        edges = last_digits(page.locator(f"tr:not(.note) > td:nth-child({number})"))
+        expect((number, len(edges), max(edges) - min(edges) < 0.5), (number, 3, True))
 
 
 def is_in_view(element: Locator) -> bool:
-    """Whether both its ends are on the screen, with nothing in front of them."""
-    return bool(
-        element.evaluate(
-            """it => {
-                const { left, right, top, height } = it.getBoundingClientRect();
-                const at = x => document.elementFromPoint(x, top + height / 2);
-                return [left + 1, right - 1].every(x => it.contains(at(x)));
-            }"""
-        )
-    )
+    return bool(element.evaluate(page_checks.IS_IN_VIEW))
 
 
 def check_many_groups(bench: Bench) -> None:
@@ -377,36 +313,6 @@ def check_many_groups(bench: Bench) -> None:
     expect(is_in_view(page.locator("h1")), True)
 
 
-def overflow(page: Page, selector: str) -> int:
-    return int(
-        page.locator(selector).first.evaluate("it => it.scrollWidth - it.clientWidth")
-    )
-
-
-def check_phone(bench: Bench) -> None:
-    """A wide table scrolls by itself, and the page does not."""
-    page = bench.open(finals(bench, judges=12), width=320)
-    bench.picture(page, "phone")
-    expect((overflow(page, "html"), overflow(page, ".table") > 0), (0, True))
-    page.locator(".table").first.evaluate("it => it.scrollLeft = it.scrollWidth")
-    bench.picture(page, "phone-scrolled")
-    cells = page.locator("tbody tr").first.locator("td").all()
-    in_view = [cell.inner_text() for cell in cells if is_in_view(cell)]
-    expect((in_view[:3], is_in_view(cells[-1])), (["1", "Entrant 0", "8.25"], True))
-    expect(overflow(bench.open(bench.rank_names("html"), width=320), "html"), 0)
-
-
-def check_print(bench: Bench) -> None:
-    """Paper cannot scroll. Between its margins, A4 is 680 pixels wide, and Letter 942 long."""
-    for judges, width in [(3, 680), (40, 942)]:
-        page = bench.open(finals(bench, judges), width)
-        page.emulate_media(media="print")
-        bench.picture(page, f"print-{judges}")
-        expect(
-            (judges, overflow(page, "html"), overflow(page, ".table")), (judges, 0, 0)
-        )
-
-
 CHECKS: list[Callable[[Bench], None]] = [
     check_table,
     check_controls,
@@ -417,19 +323,16 @@ CHECKS: list[Callable[[Bench], None]] = [
     check_html,
     check_policy,
     check_page,
-    check_decimals,
-    check_tie_breaks,
+    check_without_scripts,
+    check_tab_stops,
     check_discards,
-    check_search,
     check_many_groups,
-    check_phone,
-    check_print,
 ]
 
 
-def passes(check: Callable[[Bench], None], bench: Bench) -> bool:
+def passes(check: Callable[[Setting], None], setting: Setting) -> bool:
     try:
-        check(bench)
+        check(setting)
     except AssertionError:
         traceback.print_exc()
         return False
@@ -440,22 +343,26 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path, help="the tiebreak to check")
     parser.add_argument(
-        "--pictures", type=Path, metavar="DIR", help="keep screenshots here"
+        "--pictures", type=Path, metavar="DIR", help="keep screenshots and PDFs here"
     )
     arguments = parser.parse_args()
-    chromium = shutil.which("chromium") or shutil.which("google-chrome")
-    if chromium is None:
-        parser.error("chromium is not on PATH")
-    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, args=CHROMIUM_FLAGS
-        )
-        bench = Bench(
-            arguments.binary.resolve(), Path(folder), browser, arguments.pictures
-        )
-        passed = sum(passes(check, bench) for check in CHECKS)
-    print(f"{passed} passed, {len(CHECKS) - passed} failed")
-    return int(passed < len(CHECKS))
+    binary, pictures = arguments.binary.resolve(), arguments.pictures
+    with tempfile.TemporaryDirectory() as folder:
+        ranker = Ranker(binary, Path(folder))
+
+        def visit_with(tab: browsers.Tab) -> list[bool]:
+            visit = page_checks.Visit(ranker, tab, pictures)
+            print(f"in {tab.name}", file=sys.stderr)
+            return [passes(check, visit) for check in page_checks.CHECKS]
+
+        with browsers.chromium() as browser:
+            bench = Bench(binary, Path(folder), browser, pictures)
+            outcomes = [passes(check, bench) for check in CHECKS]
+            outcomes += visit_with(browsers.ChromiumTab(browser.new_page()))
+        with browsers.firefox() as firefox:
+            outcomes += visit_with(firefox)
+    print(f"{sum(outcomes)} passed, {outcomes.count(False)} failed")
+    return int(not all(outcomes))
 
 
 if __name__ == "__main__":

@@ -55,6 +55,14 @@ def test_a_rule_file_gives_what_the_command_gives(path, command):
     assert Path("ours.html").read_bytes() == Path("theirs.html").read_bytes()
 
 
+def test_labels_and_about_reach_the_page_and_not_the_names():
+    standings = tiebreak.rank({"s": [1, 2]}, by="s", label={"s": "Mark"}, about="Ours")
+    standings.write("page.html")
+    page = Path("page.html").read_text("utf-8")
+    assert ">Mark</th>" in page and "<p>Ours</p>" in page
+    assert standings.to_arrow().column_names == ["rank", "s"]
+
+
 def test_keywords_win_over_a_rule_file():
     Path("rules.toml").write_text(
         'by = "s"\nwhere = "s > 1"\n[set]\nk = 1\n', encoding="utf-8-sig"

@@ -64,10 +64,12 @@ class Options(TypedDict, total=False):
     columns: Texts
     select: Texts
     as_: str | None
+    label: Mapping[str, str] | None
     total: Texts
     explain: str | None
     to: str | None
     title: str | None
+    about: str | None
     verbatim: bool | None
 
 

@@ -28,5 +28,5 @@ pub(crate) use needed_columns::needed_columns;
 pub(crate) use standings::report::Ranked;
 pub(crate) use whole::{fit, run, run_tables};
 
-pub(crate) use binding::settings::RankOptions;
 pub use binding::settings::{AtCutoff, TieStyle};
+pub(crate) use binding::settings::{Label, RankOptions};

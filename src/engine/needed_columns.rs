@@ -83,7 +83,9 @@ fn named_by_the_rules(
         _ => None,
     }));
     let read = columns.into_iter().filter_map(|column| names.get(column));
-    let taken = read.chain(rules.derived.iter().map(|(name, _)| name)).map(|name| folded(name));
+    let given = rules.derived.iter().map(|(name, _)| name);
+    let given = given.chain(rules.labels.iter().map(|label| &label.name));
+    let taken = read.chain(given).map(|name| folded(name));
     let taken = foldhash::HashSet::from_iter(taken);
     let rank_name = folded(rules.rank_name.as_deref().unwrap_or("rank"));
     let is_taken = |name: String| taken.contains(&name) || name.starts_with(&rank_name);

@@ -29,11 +29,16 @@ pub(super) struct Earlier {
 /// Ranks the rows of a source. Unless `keeps_all_rows`, those behind the cutoff may be dropped.
 pub(super) fn rank_rows(
     source: impl Source,
-    rules: BoundRules,
+    mut rules: BoundRules,
     earlier: Earlier,
     options: &Options,
     keeps_all_rows: bool,
 ) -> Result<Ranked, Error> {
+    // A rank for each row is no table for readers.
+    if !rules.is_by_row {
+        let notes = rules.check_labels(&earlier.details.events)?;
+        rules.notes.extend(notes);
+    }
     let (rules, mut earlier) = (Arc::new(rules), Some(earlier));
     let options = source.schema().with_its_blocks(*options);
     let (mut source, mut pass, mut ranking) = (Some(source), Vec::new(), None);

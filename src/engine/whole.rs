@@ -178,7 +178,9 @@ fn prepare(
         return Ok((table, earlier));
     }
     earlier.details.first_row_by_row = rules.is_by_row.then(|| competitors.first_row_by_row());
-    if rules.explain.is_some() {
+    earlier.details.owners = Some(competitors.of_row.clone());
+    earlier.details.events = events;
+    if rules.explain.is_some() || !rules.spreads.is_empty() {
         earlier.details.keep_rows(table, competitors);
     }
     Ok((first_rows, earlier))

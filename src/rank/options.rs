@@ -263,6 +263,15 @@ pub(super) static OPTIONS: &[RuleOption] = &[
         }),
     },
     RuleOption {
+        name: "label",
+        value_name: "NAME = WORDS",
+        form: Form::Table(Rules::label),
+        help: "What readers see for a column or a key, in html, xlsx, markdown and table; may be repeated",
+        apply: Apply::Writing(|rules, it| {
+            it.assignment().map(|(name, words)| rules.label(name, words))
+        }),
+    },
+    RuleOption {
         name: "total",
         value_name: "NAME",
         form: Form::Repeated,
@@ -291,6 +300,13 @@ pub(super) static OPTIONS: &[RuleOption] = &[
         apply: Apply::Writing(|rules, it| {
             Ok(Rules { writing: rules.writing.title(it.text), ..rules })
         }),
+    },
+    RuleOption {
+        name: "about",
+        value_name: "TEXT",
+        form: Form::One,
+        help: "Your own paragraph, under the heading of an HTML page",
+        apply: Apply::Writing(|rules, it| Ok(rules.about(it.text))),
     },
     RuleOption {
         name: "verbatim",

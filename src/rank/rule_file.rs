@@ -40,6 +40,7 @@ impl Rules {
         let names =
             |entries: &Vec<(String, String)>| entries.iter().map(|it| it.0.clone()).collect();
         self.filed = [&self.ranking.derived, &self.ranking.word_values].map(names);
+        self.ranking.labels.iter_mut().for_each(|label| label.is_filed = true);
         self.ranking.filed_parameters = names(&self.ranking.parameters);
         self
     }

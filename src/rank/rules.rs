@@ -7,7 +7,7 @@ use crate::Error;
 use crate::base::message::{message, option, quote};
 use crate::base::remedy::Remedy;
 use crate::base::text::{counted, nearest};
-use crate::engine::{AtCutoff, RankOptions, TieStyle, all_checks, fit, needed_columns};
+use crate::engine::{AtCutoff, Label, RankOptions, TieStyle, all_checks, fit, needed_columns};
 use crate::read::ReadOptions;
 use crate::table::Schema;
 use crate::write::{Format, WriteOptions};
@@ -223,6 +223,21 @@ impl Rules {
     /// `--select`: the columns of the standings.
     pub fn select(mut self, columns: &str) -> Self {
         self.ranking.select = Some(columns.into());
+        self
+    }
+
+    /// `--label`: the words that readers see for a column, a calculated column or a key, in a page, a
+    /// workbook, Markdown and a terminal's table. Empty words take an earlier label away.
+    pub fn label(mut self, name: &str, words: &str) -> Self {
+        let (name, words) = (bare(name).trim().to_owned(), words.trim().into());
+        self.ranking.labels.retain(|label| label.name != name);
+        self.ranking.labels.push(Label { name, words, is_filed: false });
+        self
+    }
+
+    /// `--about`: the organiser's own text, under the heading of a page.
+    pub fn about(mut self, text: &str) -> Self {
+        self.writing = self.writing.about(text);
         self
     }
 

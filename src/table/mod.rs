@@ -57,7 +57,10 @@ pub(crate) use records::{
     CarefulSplitter, LONGEST_CELL, LONGEST_ROW, Layout, MOST_CELLS, MOST_COLUMNS, OddRows,
     Separator, Splitter, SyntaxError, filled_width, push_cell, valid_start,
 };
-pub(crate) use report::{AppliedRule, Cursor, Group, Page, Report, RuleKind, Scores};
+pub(crate) use report::{
+    AppliedRule, Compared, Cursor, Decider, Disclosure, Group, KeyFacts, KeyName, Page, Report,
+    ResultCodes, RuleKind, Scores, TieBreak,
+};
 pub use report::{Cell, Column, Role, Row, Total, Value as CellValue};
 pub(crate) use sample::{SAMPLE_BYTES, Sample};
 pub(crate) use schema::{Dialect, Schema};

@@ -1,12 +1,7 @@
-//! Where a number's decimal mark is, and what it takes to line up those of a column.
+//! Where a number's decimal mark is, and how the numbers of a column are written.
 
-use super::glance::Glance;
 use crate::table::Cell;
-use crate::value::{Kind, Number};
-
-/// A word such as `DNF` or `R10` ends where the units do. A longer one would widen its column, so
-/// it ends at the right.
-pub(super) const SHORT_WORD: usize = 3;
+use crate::value::Number;
 
 /// The characters after the decimal mark: 2 for `7.50`, and none for `7` or for a `1,234` that is
 /// over a thousand.
@@ -19,63 +14,51 @@ pub(super) fn places(amount: &Number, text: &str) -> usize {
     if is_grouped { 0 } else { part.chars().count() }
 }
 
-/// What is shown after a number's units: `.50%)` in `(7.50%)`.
+/// The numbers and durations of a column.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Tail {
-    places: usize,
-    has_percent: bool,
-    has_parenthesis: bool,
+pub(super) struct Digits {
+    /// The most characters that one has besides its decimals and their mark.
+    pub(super) head: usize,
+    pub(super) most_places: usize,
+    fewest_places: Option<usize>,
+    pub(super) has_percent: bool,
+    /// Whether any has a decimal comma.
+    pub(super) has_comma: bool,
 }
 
-impl Tail {
-    pub(super) fn of_places(places: usize) -> Self {
-        Self { places, ..Self::default() }
+impl Digits {
+    /// Those of a number with so many characters, of which some `places` follow its decimal mark.
+    #[inline(always)]
+    pub(super) fn of_plain(length: usize, places: usize) -> Self {
+        let head = length.saturating_sub(places + usize::from(places > 0));
+        Self { head, most_places: places, fewest_places: Some(places), ..Self::default() }
     }
 
-    pub(super) fn of(cell: &Cell) -> Self {
-        let (text, has_parenthesis) = (cell.text().trim(), super::discard::is_marked(cell));
-        match &cell.scalar {
-            Some(scalar) if matches!(scalar.kind, Kind::Number | Kind::Duration) => {
-                let number = text.trim_end_matches(['%', '％']);
-                let has_percent = number.len() < text.len();
-                Self { places: places(&scalar.amount, number), has_percent, has_parenthesis }
-            }
-            _ => Self { has_parenthesis, ..Self::default() },
-        }
-    }
-
-    /// The shortest tail that has all the parts of both.
-    pub(super) fn with(self, other: Self) -> Self {
+    /// Those of a cell that is this `amount`.
+    pub(super) fn of(cell: &Cell, amount: &Number) -> Self {
+        let text = cell.text().trim();
+        let number = text.trim_end_matches(['%', '％']).trim_end();
+        let ending = places(amount, number);
+        let tail = number.chars().rev().take(ending);
+        // Neither an exponent nor a unit is a decimal.
+        let places = if { tail }.all(|sign| sign.is_ascii_digit()) { ending } else { 0 };
         Self {
-            places: self.places.max(other.places),
-            has_percent: self.has_percent || other.has_percent,
-            has_parenthesis: self.has_parenthesis || other.has_parenthesis,
+            has_percent: number.len() < text.len(),
+            has_comma: places > 0 && number.chars().nth_back(places) == Some(','),
+            ..Self::of_plain(super::discard::shown(cell).trim().chars().count(), places)
         }
     }
 
-    pub(super) fn width(self) -> usize {
-        let signs = [self.places > 0, self.has_percent, self.has_parenthesis];
-        self.places + signs.into_iter().map(usize::from).sum::<usize>()
+    #[inline(always)]
+    pub(super) fn absorb(&mut self, other: Self) {
+        self.head = self.head.max(other.head);
+        self.most_places = self.most_places.max(other.most_places);
+        self.fewest_places = self.fewest_places.into_iter().chain(other.fewest_places).min();
+        self.has_percent |= other.has_percent;
+        self.has_comma |= other.has_comma;
     }
 
-    /// Appends the signs and digits that a cell lacks of this tail, which is its column's. With a blank
-    /// of their width behind it, the cell lines up.
-    #[inline]
-    pub(super) fn push_padding(self, out: &mut Vec<u8>, cell: &Glance<'_>) {
-        let (own, ends_at_units) = match cell {
-            Glance::Number(_, places) => (Self::of_places(*places), true),
-            Glance::Words(text) => (Self::default(), is_short(text)),
-            Glance::Other(cell) => (Self::of(cell), cell.scalar.is_some() || is_short(cell.text())),
-        };
-        if ends_at_units {
-            out.extend((self.places > 0 && own.places == 0).then_some(b'.'));
-            out.extend((own.places..self.places).map(|_| b'0'));
-            out.extend((self.has_percent && !own.has_percent).then_some(b'%'));
-        }
-        out.extend((self.has_parenthesis && !own.has_parenthesis).then_some(b')'));
+    pub(super) fn are_places_equal(&self) -> bool {
+        self.fewest_places == Some(self.most_places)
     }
-}
-
-fn is_short(word: &str) -> bool {
-    word.trim().chars().count() <= SHORT_WORD
 }

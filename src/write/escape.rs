@@ -28,6 +28,15 @@ pub(super) fn html(text: &str) -> Cow<'_, str> {
     }
 }
 
+/// A string of a style sheet, with its quotes. No sign in it can end the string, or the style sheet.
+pub(super) fn css_string(text: &str) -> String {
+    let escaped = |sign: char| match sign.is_alphanumeric() || sign == ' ' {
+        true => sign.to_string(),
+        false => format!("\\{:x} ", u32::from(sign)),
+    };
+    format!("\"{}\"", String::from_iter(visible(text).chars().map(escaped)))
+}
+
 /// Whether text with no control character is sure to stay as it is, in Markdown and in a page.
 #[inline]
 pub(super) fn is_inert(text: &str) -> bool {

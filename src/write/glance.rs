@@ -35,8 +35,9 @@ struct Printed {
 }
 
 impl<'r, 'a> Glancer<'r, 'a> {
-    pub(super) fn new(report: &'r dyn Report, page: &dyn Page<'a>) -> Self {
-        let (columns, reader) = (report.columns(), report.reader());
+    /// The `columns` are the report's, and may go on with its keys.
+    pub(super) fn new(report: &'r dyn Report, columns: &'r [Column], page: &dyn Page<'a>) -> Self {
+        let reader = report.reader();
         Self {
             columns,
             reader,

@@ -22,7 +22,7 @@ impl Writer for Markdown {
     fn write(&self, report: &dyn Report, _: &Look, out: &mut dyn Write) -> io::Result<Vec<Note>> {
         let (profiles, mut head) = (ColumnProfile::of_columns(report), Vec::new());
         for (profile, column) in profiles.iter().zip(report.columns()) {
-            push_text(&mut head, profile, column.name());
+            push_text(&mut head, profile, column.heading());
         }
         writeln!(head, "|")?;
         for profile in &profiles {
@@ -33,7 +33,7 @@ impl Writer for Markdown {
         let columns = report.columns();
         write_pages(report, out, [&head, b""], |cursor, _, out| {
             cursor.read(&mut |page| {
-                let mut glancer = Glancer::new(report, page);
+                let mut glancer = Glancer::new(report, columns, page);
                 let inert = page.cells().filter(|it| it.own_text().is_some_and(escape::are_inert));
                 for row in 0..page.len() {
                     for (at, (profile, column)) in profiles.iter().zip(columns).enumerate() {

@@ -40,6 +40,12 @@ impl WriteOptions {
         self
     }
 
+    /// `--about`: a text under that heading. An empty line starts a new paragraph.
+    pub fn about(mut self, text: &str) -> Self {
+        self.look.about = Some(text.into());
+        self
+    }
+
     /// `--verbatim`: puts no `'` before text that a spreadsheet would take for a formula.
     pub fn verbatim(mut self, is_verbatim: bool) -> Self {
         self.look.is_verbatim = is_verbatim;

@@ -2,19 +2,19 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::decimals::{SHORT_WORD, Tail};
+use super::decimals::Digits;
 use super::discard;
 use super::glance::{Glance, Glancer};
 use super::writer::each_page;
 use crate::table::{Cell, Column, Page, Report, Role};
-use crate::value::{Kind, Style};
+use crate::value::{Kind, Scalar, Style};
 
 /// A spreadsheet keeps this many digits of a number.
 pub(super) const MOST_DIGITS: usize = 15;
 
 #[derive(Default)]
 pub(super) struct ColumnProfile {
-    /// The longest line and the longest word, the name's included, in terminal columns.
+    /// The longest line, and the longest word that is no number, in terminal columns.
     pub(super) width: usize,
     pub(super) word: usize,
     /// The longest text in UTF-16 units, which is how Excel counts.
@@ -23,35 +23,36 @@ pub(super) struct ColumnProfile {
     pub(super) date_width: usize,
     /// Its digits name things and count nothing.
     pub(super) has_ids: bool,
-    /// Whether two rows of one group differ in it, as they do not in a column of `--per`.
-    pub(super) varies_in_a_group: bool,
-    /// The most that stands after the units of its numbers, and the most characters up to there.
-    pub(super) tail: Tail,
-    head: usize,
+    pub(super) digits: Digits,
     /// How many more of its filled cells are numbers, durations or dates than are not.
     amounts: i64,
-    /// While it does not vary: the group and the text of its first cell, and of its latest.
-    ends: Option<[(usize, Vec<u8>); 2]>,
 }
 
 impl ColumnProfile {
+    /// With their headings.
     pub(super) fn of_columns(report: &dyn Report) -> Vec<Self> {
         let columns = report.columns();
-        let mut profiles: Vec<Self> = columns.iter().map(Self::named).collect();
+        let mut profiles = Self::of_cells(report, columns, &Vec::from_iter(0..columns.len()));
+        profiles
+            .iter_mut()
+            .zip(columns)
+            .for_each(|(profile, column)| profile.fit(column.heading()));
+        profiles
+    }
+
+    /// Those of the `wanted` among the `columns`, which are the report's and may go on with its keys.
+    pub(super) fn of_cells(report: &dyn Report, columns: &[Column], wanted: &[usize]) -> Vec<Self> {
+        let mut profiles = Vec::from_iter(wanted.iter().map(|&at| Self::named(&columns[at])));
         let of_page = |page: &mut dyn Page<'_>| -> Vec<Self> {
-            let mut glancer = Glancer::new(report, page);
-            let of_column = |(at, column): (usize, &Column)| {
+            let mut glancer = Glancer::new(report, columns, page);
+            let of_column = |&at: &usize| {
                 let mut profile = Self::default();
                 for row in 0..page.len() {
-                    let glance = glancer.at(page, at, row);
-                    let text = profile.add_glance(column, &glance);
-                    if !profile.varies_in_a_group {
-                        profile.follow(page.group(row), text);
-                    }
+                    profile.add_glance(&columns[at], &glancer.at(page, at, row));
                 }
                 profile
             };
-            columns.iter().enumerate().map(of_column).collect()
+            wanted.iter().map(of_column).collect()
         };
         let absorb = |later: Vec<Self>| {
             profiles.iter_mut().zip(later).for_each(|(profile, later)| profile.absorb(later));
@@ -65,50 +66,31 @@ impl ColumnProfile {
         self.fit_measures(later.width, later.word, later.units);
         self.date_width = self.date_width.max(later.date_width);
         self.has_ids |= later.has_ids;
-        self.varies_in_a_group |= later.varies_in_a_group;
-        (self.tail, self.head) = (self.tail.with(later.tail), self.head.max(later.head));
+        self.digits.absorb(later.digits);
         self.amounts += later.amounts;
-        later.ends.iter().flatten().for_each(|(group, text)| self.follow(*group, text));
     }
 
-    /// Compares a cell with the one above it.
-    fn follow(&mut self, group: usize, text: &[u8]) {
-        let [_, latest] = self.ends.get_or_insert_with(|| [(); 2].map(|()| (group, text.into())));
-        self.varies_in_a_group |= latest.0 == group && latest.1 != text;
-        latest.0 = group;
-        text.clone_into(&mut latest.1);
-    }
-
-    /// Gives the cell's text, trimmed.
     #[inline(always)]
-    fn add_glance<'t>(&mut self, column: &Column, glance: &'t Glance<'_>) -> &'t [u8] {
+    fn add_glance(&mut self, column: &Column, glance: &Glance<'_>) {
         match *glance {
             Glance::Number(text, places) => {
-                let tail = Tail::of_places(places);
-                self.fit_measures(text.len(), text.len(), text.len());
-                (self.tail, self.head) =
-                    (self.tail.with(tail), self.head.max(text.len() - tail.width()));
+                self.fit_measures(text.len(), 0, text.len());
+                self.digits.absorb(Digits::of_plain(text.len(), places));
                 self.amounts += 1;
                 self.has_ids =
                     self.has_ids || places == 0 && may_have_ids(column) && loses_digits(text);
-                text
             }
             Glance::Words(text) if !text.is_ascii() => {
                 self.fit(text);
                 self.amounts -= 1;
-                text.as_bytes()
             }
             Glance::Words(text) => {
                 let words = text.as_bytes().split(|&it| it == b' ');
                 let word = if text.len() > self.word { words.map(<[u8]>::len).max() } else { None };
                 self.fit_measures(text.len(), word.unwrap_or(0), text.len());
                 self.amounts -= 1;
-                text.as_bytes()
             }
-            Glance::Other(ref cell) => {
-                self.add(column, cell);
-                cell.text().trim().as_bytes()
-            }
+            Glance::Other(ref cell) => self.add(column, cell),
         }
     }
 
@@ -122,38 +104,28 @@ impl ColumnProfile {
         self.amounts > 0 && !self.has_ids
     }
 
-    /// The width of its numbers when their decimal marks stand in one line.
-    pub(super) fn lined_up_width(&self) -> usize {
-        match self.tail.width() {
-            0 => self.head,
-            tail => self.head.max(SHORT_WORD) + tail,
-        }
-    }
-
     fn named(column: &Column) -> Self {
-        let has_ids = may_have_ids(column) && names_an_id(column.name());
-        let mut profile = Self { has_ids, ..Self::default() };
-        profile.fit(column.name());
-        profile
+        Self { has_ids: may_have_ids(column) && names_an_id(column.name()), ..Self::default() }
     }
 
     fn add(&mut self, column: &Column, cell: &Cell) {
-        let text = cell.text().trim();
-        let (shown, tail) = (discard::shown(cell), Tail::of(cell));
-        self.fit(&shown);
-        self.tail = self.tail.with(tail);
-        if let Some(date) = cell.scalar.as_ref().filter(|scalar| scalar.kind == Kind::Date) {
-            self.date_width = self.date_width.max(date.shown(Style::PLAIN).len());
-        }
-        match cell.scalar.as_ref().map(|scalar| scalar.kind) {
-            None | Some(Kind::Truth) => self.amounts -= i64::from(!text.is_empty()),
-            Some(kind) => {
+        let (text, word) = (cell.text().trim(), self.word);
+        self.fit(&discard::shown(cell));
+        match &cell.scalar {
+            None | Some(Scalar { kind: Kind::Truth, .. }) => {
+                self.amounts -= i64::from(!text.is_empty())
+            }
+            Some(date @ Scalar { kind: Kind::Date | Kind::Instant, .. }) => {
                 self.amounts += 1;
-                self.head = self.head.max(shown.trim().len().saturating_sub(tail.width()));
-                // A date is not broken at its blanks.
-                self.word = self.word.max(text.len());
+                if date.kind == Kind::Date {
+                    self.date_width = self.date_width.max(date.shown(Style::PLAIN).len());
+                }
+            }
+            Some(Scalar { kind, amount }) => {
+                (self.amounts, self.word) = (self.amounts + 1, word);
+                self.digits.absorb(Digits::of(cell, amount));
                 self.has_ids |=
-                    kind == Kind::Number && may_have_ids(column) && looks_like_an_id(text);
+                    *kind == Kind::Number && may_have_ids(column) && looks_like_an_id(text);
             }
         }
     }

@@ -52,7 +52,7 @@ impl Writer for Terminal {
         out: &mut dyn Write,
     ) -> io::Result<Vec<Note>> {
         let names: Vec<String> =
-            report.columns().iter().map(|it| printable(it.name().trim()).into()).collect();
+            report.columns().iter().map(|it| printable(it.heading().trim()).into()).collect();
         let layouts = measured(report, &names);
         let push_line = |out: &mut Vec<u8>,
                          cells: &mut dyn Iterator<Item = String>,

@@ -30,6 +30,7 @@ pub(crate) trait Writer {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Look {
     pub(crate) title: Option<String>,
+    pub(super) about: Option<String>,
     pub(crate) is_verbatim: bool,
     pub(super) is_colored: bool,
     /// Whether the output is a file that Excel is to open.

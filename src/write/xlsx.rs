@@ -127,10 +127,10 @@ fn fill(
 ) -> Result<(), XlsxError> {
     for ((at, column), profile) in (0..).zip(report.columns()).zip(profiles) {
         let format =
-            text_format(column.name(), profile).set_bold().set_border_bottom(FormatBorder::Thin);
-        sheet.write_string_with_format(0, at, column.name(), &format)?;
+            text_format(column.heading(), profile).set_bold().set_border_bottom(FormatBorder::Thin);
+        sheet.write_string_with_format(0, at, column.heading(), &format)?;
     }
-    fit_height(sheet, 0, report.columns().iter().map(Column::name))?;
+    fit_height(sheet, 0, report.columns().iter().map(Column::heading))?;
     let mut formats = HashMap::<String, Format>::default();
     for (line, row) in (1..).zip(report.rows()) {
         fit_height(sheet, line, row.cells().iter().map(Cell::text))?;

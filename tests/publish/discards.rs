@@ -1,6 +1,6 @@
 //! A sailing series in each format. Each boat discards its worst race, but Skua's DNE has to count.
 
-use crate::page::{between, legends, page, ranks, text};
+use crate::page::{lines, notes, page};
 use crate::support::run;
 use crate::writing::{stored, to_xlsx};
 
@@ -40,13 +40,11 @@ fn markdown_has_discards_in_parentheses() {
 #[test]
 fn the_page_explains_its_discards_and_the_tie_on_the_last_race() {
     let page = page(RULES, RACES);
-    let scores = between(&page, r#"<td class="number""#, "</td>");
-    let scores: Vec<String> = scores.into_iter().map(text).collect();
-    assert_eq!(scores.join(" "), "2 (3) 1 3 1 (4) 2 3 (3) 1 4 5");
-    assert_eq!(ranks(&page), ["1b", "2", "3"]);
-    let legend = "b Equal to the next in nett, and ahead on backwards(score).\n\
-        A result in (parentheses) is discarded.";
-    assert_eq!(legends(&page), [legend]);
+    assert_eq!(lines(&page)[1..], ["1|Gull|2|(3)|1|3", "2|Tern|1|(4)|2|3", "3|Skua|(3)|1|DNE 4|5"]);
+    let note = "Level with Tern on nett (3) and countback of score. \
+        Ahead on the last result (R10), 1 to 2 (lower is better).";
+    assert_eq!(notes(&page)[0], note);
+    assert!(page.contains("A result in (parentheses) is discarded."));
 }
 
 #[test]

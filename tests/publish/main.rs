@@ -7,11 +7,14 @@ mod support;
 mod built;
 mod cells;
 mod discards;
+mod held_back;
+mod labels;
 mod lookalikes;
 mod merges;
 mod page;
 mod reading;
 mod refusals;
+mod tie_notes;
 mod uncalculated;
 mod writing;
 

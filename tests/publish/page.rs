@@ -22,91 +22,109 @@ pub(crate) fn ranks(page: &str) -> Vec<String> {
     between(page, r#"<td class="rank""#, "</td>").into_iter().map(text).collect()
 }
 
-pub(crate) fn legends(page: &str) -> Vec<String> {
-    let lists = between(page, r#"<ul class="legend""#, "</ul>");
-    lists.into_iter().map(|list| text(list).trim().into()).collect()
+/// The first table's headings and then all rows but the notes, with `|` between their cells.
+pub(crate) fn lines(page: &str) -> Vec<String> {
+    let line = |row: &str, [start, end]: [&str; 2]| {
+        Vec::from_iter(between(row, start, end).into_iter().map(text)).join("|")
+    };
+    let rows = between(page, "<tr", "</tr>");
+    let cells = rows.iter().filter(|row| row.contains("<td") && !row.contains(r#"class="note""#));
+    let cells = cells.map(|row| line(row, ["<td", "</td>"]));
+    [line(rows[0], ["<th", "</th>"])].into_iter().chain(cells).collect()
 }
 
-const LEAGUE: &str = "\
-team,points,wins,goals
-Ash,9,3,1
-Birch,7,2,1
-Cedar,7,1,5
-Dale,7,1,5
-Elm,7,1,
-Fir,2,0,0
-Gum,,0,0
-";
+pub(crate) fn notes(page: &str) -> Vec<String> {
+    between(page, r#"<tr class="note""#, "</tr>").into_iter().map(text).collect()
+}
 
-#[test]
-fn a_letter_names_the_key_that_put_a_row_ahead_of_the_next() {
-    let page = page("--by 'points, wins desc, goals'", LEAGUE);
-    assert_eq!(ranks(&page), ["1", "2a", "3=", "3=b", "5", "6", ""]);
-    let legend = "= marks a tie.\n\
-        a Equal to the next in points, and ahead on wins.\n\
-        b Equal to the next in points, and ahead on goals.";
-    assert_eq!(legends(&page), [legend]);
+/// The cells of a column that is published alone, in the order given.
+fn column(options: &str, cells: &str) -> String {
+    let rows = cells.split(' ').enumerate().map(|(at, cell)| format!("{at};{cell}\n"));
+    let options = format!("--by 'turn asc' --select mark --allow scale {options}");
+    lines(&page(&options, &format!("turn;mark\n{}", String::from_iter(rows))))[1..].join(" ")
 }
 
 #[test]
-fn a_tie_that_is_broken_at_the_cutoff_is_told_without_the_loser() {
-    let page = page("--by 'points, wins' --top 2", LEAGUE);
-    assert_eq!(ranks(&page), ["1", "2a"]);
-    assert!(!page.contains("Cedar"));
+fn typed_numbers_gain_zeros_and_keep_their_digits() {
+    assert_eq!(column("", "7.125 7.5 8 85% DNF 1:02.5"), "7.125 7.500 8.000 85.000% DNF 1:02.500");
+    assert_eq!(column("", "18,5 17 1,5e3"), "18,5 17,0 1,5e3");
+    assert_eq!(column("", "0.9123456 0.8000000"), "0.9123456 0.8000000");
+    assert_eq!(column("", "007 1.5 12"), "007 1.5 12");
 }
 
 #[test]
-fn the_order_of_listing_breaks_no_tie() {
-    let page = page("--by points --then wins", LEAGUE);
-    assert_eq!(ranks(&page), ["1", "2=", "2=", "2=", "2=", "6", ""]);
-    assert_eq!(legends(&page), ["= marks a tie."]);
+fn long_decimals_are_rounded_as_far_as_leaves_them_different() {
+    for (thirds, shown) in [
+        ("275.7 241.9 1", "91.90 80.63 0.33"),
+        ("241.9 241.89 3", "80.633 80.630 1.000"),
+        ("179.99 100", "59.997 33.333"),
+        ("0.01 0.02", "0.00333 0.00667"),
+        ("1 1.00000003 2", "0.33333333 0.33333334 0.667"),
+        ("1 1 2", "0.333 0.333 0.667"),
+    ] {
+        assert_eq!(column("--let 'mark = mark / 3'", thirds), shown);
+    }
+    assert_eq!(column("", "80.63333333 91.9"), "80.63 91.90");
+    assert_eq!(column("--let 'mark = round(mark / 3, 7)'", "1 3"), "0.3333333 1.0000000");
 }
 
 #[test]
-fn no_tie_is_broken_against_another_group_or_a_guest() {
-    let sheet = "class,name,a,b\nX,Ada,5,9\nY,Bo,5,8\nY,Cy,5,7\nY,Guest,5,6\n";
-    let page = page(r#"--by 'a, b' --per class --unranked 'name == "Guest"'"#, sheet);
-    assert_eq!(ranks(&page), ["1", "1a", "2", ""]);
-    assert_eq!(legends(&page), ["a Equal to the next in a, and ahead on b."]);
+fn a_word_stands_beside_what_it_counts_as() {
+    let sheet = "boat,r1,r2\nTern,1,DNF\nGull,2,1\n";
+    let page = page("--let 'sum = r1 + r2' --by 'sum asc' --value DNF=3", sheet);
+    assert_eq!(lines(&page)[1..], ["1|Gull|2|1|3", "2|Tern|1|DNF 3|4"]);
 }
 
 #[test]
-fn keys_past_the_alphabet_have_double_letters() {
-    let page = page(&format!("--by '{}b'", "a, ".repeat(28)), "a,b\n1,2\n1,1\n");
-    assert_eq!(ranks(&page), ["1bb", "2"]);
+fn only_a_code_that_a_result_comes_from_stands_beside_it() {
+    let sheet = "race,boat,place,code,flag,remark\n1,Tern,1,,GBR,DNS\n1,Gull,,ZFP,GBR,\n\
+        2,Tern,,hospital,GBR,\n2,Gull,Ret,,GBR,\n";
+    let rules = r#"--each boat --across race --value Ret= --allow status --by 'sum(points) asc'
+        --let 'points = if(code == "" and flag != "X", coalesce(place, 3), 4)' --select 'boat, across(points)'"#;
+    let wanted = ["boat|1|2|sum(points)", "Tern|1|4|5", "Gull|ZFP 4|Ret 3|7"];
+    assert_eq!(lines(&page(rules, sheet)), wanted);
 }
 
 #[test]
-fn numbers_are_padded_with_what_they_lack_and_keep_their_digits() {
-    let cells = [
-        ("7.125", Some("%")),
-        ("7.5", Some("00%")),
-        ("1,234", Some(".000%")),
-        ("85%", Some(".000")),
-        ("1:02.50", Some("0%")),
-        ("DNF", Some(".000%")),
-        ("absent", None),
-    ];
-    let rows: String = cells.iter().map(|(cell, _)| format!("1,\"{cell}\"\n")).collect();
-    let page = page("--by score --select mark", &format!("score,mark\n{rows}"));
-    let padded = |cell| (between(cell, "data-pad=\"", "\"").pop(), text(cell));
-    let found: Vec<_> = between(&page, "<td", "</td>").into_iter().map(padded).collect();
-    assert_eq!(found, cells.map(|(cell, padding)| (padding, format!("{cell}="))));
-}
-
-#[test]
-fn the_column_that_stays_in_view_tells_rows_apart() {
-    let sheet =
-        "fleet,id,club,boat,Helm name,score\nA,7,X,Tern,Ada,2\nA,8,Y,Gull,Bo,1\nB,9,Y,Skua,Cy,1\n";
+fn the_name_is_the_column_that_tells_rows_apart() {
+    let sheet = "fleet,id,club,boat,Helm name,First name,Surname,score\n\
+        A,7,X,Tern,Ada,A,B,2\nA,8,X,Gull,Bo,A,C,1\nA,9,X,Skua,Cy,D,C,0\n";
     for (columns, wanted) in [
-        ("rank, fleet, id, boat, club, score", &["boat"; 2][..]),
-        ("rank, club, `Helm name`", &["Helm name"; 2]),
-        ("rank, fleet, id, score", &["id"; 2]),
+        ("rank, fleet, id, club, boat, score", &["boat"][..]),
+        ("rank, boat, `Helm name`", &["Helm name"]),
+        ("rank, boat, `First name`, Surname", &["First name", "Surname"]),
+        ("rank, fleet, id, score", &["id"]),
         ("rank, score", &[]),
     ] {
-        let page = page(&format!("--by score --per fleet --select '{columns}'"), sheet);
+        let page = page(&format!("--by score --then boat --per fleet --select '{columns}'"), sheet);
         assert_eq!(between(&page, r#"<th scope="col" class="name">"#, "<"), wanted);
     }
+}
+
+#[test]
+fn a_group_is_named_in_its_heading_and_not_in_its_rows() {
+    let sheet = "year,pool,team,points\n2022,Pool C,Ash,3\n";
+    let page = page("--by points --per 'year, pool' --label 'year = Season'", sheet);
+    assert_eq!(lines(&page), ["rank|team|points", "1|Ash|3"]);
+    assert_eq!(text(between(&page, "<h2", "</h2>")[0]), "Season 2022, Pool C");
+}
+
+#[test]
+fn a_handful_of_rows_has_no_chart() {
+    for (rows, has_chart) in [(24, false), (25, true)] {
+        let sheet = String::from_iter((0..rows).map(|row| format!("N{row},{}\n", row * row % 17)));
+        let page = page("--by score", &format!("name,score\n{sheet}"));
+        assert_eq!(page.contains("<figure"), has_chart);
+    }
+}
+
+#[test]
+fn the_chart_has_a_cutoff_only_with_top() {
+    let sheet = String::from_iter((0..30).map(|row| format!("N{row},{}\n", 40 + row * row % 61)));
+    let [all, top] = ["", "--top 2"]
+        .map(|top| page(&format!("--by score {top}"), &format!("name,score\n{sheet}")));
+    assert!(all.contains("among the 30 ranked, from 100 to 40.") && !all.contains(">cutoff"));
+    assert!(top.contains(">cutoff 98</text>"));
 }
 
 #[test]
@@ -116,6 +134,6 @@ fn every_group_has_a_link_and_many_are_folded_away() {
         let page = page("--by score --per class", &format!("class,score\n{rows}"));
         let targets = between(&page, r##"<li><a href="#"##, "\"");
         assert_eq!(targets, between(&page, r#"<section id=""#, "\"")[..links]);
-        assert_eq!(page.contains("<details>"), is_folded);
+        assert_eq!(page.contains("Jump to a group"), is_folded);
     }
 }

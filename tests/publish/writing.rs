@@ -59,12 +59,11 @@ fn markdown_is_one_padded_table() {
 fn the_page_has_groups_ties_cutoff_and_rules() {
     let page = run("rank --by score --per class --top 2 --total score --to html", CLASSES).stdout;
     for part in [
-        "<h2>7A</h2>\n<p>The first 3 of 4 ranked.</p>",
-        r#"<tr><td class="rank">1</td><td>7A</td><td class="name">Bo</td>"#,
-        r#"<tr class="tied"><td class="rank">2<span class="marks"><abbr title="tied">=</abbr></span></td><td>7A</td><td class="name">Dev</td>"#,
-        ">cutoff 91</text>",
-        "among the 4 ranked, from 97 to 40.",
-        "<h2>7B</h2>\n<p>1 ranked.</p>",
+        "7A</h2>\n<p class=\"count\">The first 3 of 4 ranked.</p>",
+        r#"<tr><td class="rank">1</td><td class="name">Bo</td>"#,
+        r#"<tr class="tied"><td class="rank">2<abbr class="hang" title="tied">=</abbr></td><td class="name">Dev</td>"#,
+        "= marks a tie.",
+        "7B</h2>\n<p class=\"count\">1 ranked.</p>",
         "<dt>score</dt>\n<dd>324</dd>",
         "<dt>Places listed</dt>\n<dd><code>2</code></dd>",
     ] {
@@ -74,14 +73,13 @@ fn the_page_has_groups_ties_cutoff_and_rules() {
 }
 
 #[test]
-fn the_page_without_top_lists_all_and_has_no_cutoff() {
+fn the_page_without_top_lists_all() {
     let page = run("rank --by score --to html --title 'A <final>'", CLASSES).stdout;
     assert!(page.contains("<h1>A &lt;final&gt;</h1>"));
     assert!(page.contains("5 ranked, and 1 without a rank."));
     assert!(page.contains(
         r#"<tr class="unranked"><td class="rank"></td><td>7A</td><td class="name">Flo</td>"#
     ));
-    assert!(page.contains("<svg") && !page.contains(r#"<line class="cutoff""#));
 }
 
 #[test]

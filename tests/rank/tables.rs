@@ -77,7 +77,7 @@ fn a_page_counts_no_rows_that_were_not_kept() {
     let mut page = Vec::new();
     let notes = standings.write_as(&WriteOptions::new().to(Format::Html), &mut page).unwrap();
     let page = String::from_utf8(page).unwrap();
-    assert!(page.contains("<p>The first 2.</p>") && !page.contains("<svg"), "{page}");
+    assert!(page.contains(">The first 2.</p>") && !page.contains("<svg"), "{page}");
     assert!(notes[0].text().contains("--to html"));
 }
 

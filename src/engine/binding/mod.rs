@@ -2,6 +2,8 @@
 
 mod applied;
 pub(super) mod disclosure;
+mod key_facts;
+mod labels;
 pub(super) mod output;
 pub(super) mod rules;
 pub(super) mod settings;

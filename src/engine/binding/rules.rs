@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::applied::applied_rules;
-use super::output::{Content, Output, Spread, output};
-use super::settings::{AtCutoff, RankOptions, Shape, TieStyle};
+use super::output::{Content, Output, Spread, SpreadColumn, hidden_columns, output};
+use super::settings::{AtCutoff, Label, RankOptions, Shape, TieStyle};
 use super::word_values::reader_for;
 use crate::Error;
 use crate::base::message::{message, option};
@@ -67,6 +67,9 @@ pub(crate) struct BoundRules {
     /// Whether a rank is wanted for each row of the input.
     pub(crate) is_by_row: bool,
     pub(crate) spreads: Vec<Spread>,
+    /// The columns that they became, spread by spread and event by event.
+    pub(crate) event_columns: Vec<SpreadColumn>,
+    pub(crate) labels: Vec<Label>,
     /// By column of the standings: the derived one that says whether its value is a discard.
     pub(crate) discards: Vec<Option<Target>>,
     /// It is filled in once the whole table has been gone through.
@@ -193,6 +196,8 @@ impl BoundRules {
             has_selection: rules.select.is_some(),
             is_by_row: rules.is_by_row,
             spreads,
+            event_columns: Vec::new(),
+            labels: rules.labels.clone(),
             discards: Vec::new(),
             gathered: Gathered::default(),
             notes,
@@ -229,6 +234,18 @@ impl BoundRules {
             How::Steady(Formula { expr: Expr::Column(column), .. }) => Some(column),
             _ => None,
         }
+    }
+
+    /// Whether a workbook hides this input column, which then is published only if it is selected.
+    pub(crate) fn hides(&self, column: usize) -> bool {
+        self.reader.schema.workbook.hidden_columns.contains(&column)
+            && !self.allowed.contains(&hidden_columns::CHECK_NAME)
+    }
+
+    /// Whether the working of a gathered value is kept: for `--explain`, or for the notes on ties.
+    pub(crate) fn tells_of(&self, slot: usize) -> bool {
+        self.explain.is_some()
+            || self.by.iter().any(|key| matches!(key.formula.expr, Expr::Held(own) if own == slot))
     }
 
     /// The formula of a derived column, which for one of `across()` is that of the value it spreads.

@@ -41,6 +41,15 @@ pub enum AtCutoff {
     Split,
 }
 
+/// An entry of `--label`.
+#[derive(Clone, Debug)]
+pub(crate) struct Label {
+    pub(crate) name: String,
+    pub(crate) words: String,
+    /// Whether a rule file gave it. Such a file also serves sheets that lack a column.
+    pub(crate) is_filed: bool,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RankOptions {
     pub(crate) by: Option<String>,
@@ -64,6 +73,7 @@ pub(crate) struct RankOptions {
     pub(crate) totals: Vec<String>,
     pub(crate) select: Option<String>,
     pub(crate) rank_name: Option<String>,
+    pub(crate) labels: Vec<Label>,
     pub(crate) explain: Option<String>,
     /// The conditions of `--require`, each with its message if it has one.
     pub(crate) requirements: Vec<(Option<String>, String)>,

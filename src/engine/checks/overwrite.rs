@@ -97,7 +97,9 @@ impl<'a> Likeness<'a> {
     }
 
     pub(crate) fn has_output_columns(&self, names: &[String]) -> bool {
-        folded_names(names) == self.outputs
+        let headings = self.ranked.columns().iter().map(|column| column.heading().to_owned());
+        let names = folded_names(names);
+        names == self.outputs || names == folded_names(&Vec::from_iter(headings))
     }
 
     pub(crate) fn is_earlier_standings(&self, sheet: &ExistingSheet) -> bool {

@@ -178,11 +178,7 @@ impl Teller<'_> {
             } else {
                 format!("equal in {}; ", equal.join(", "))
             };
-            let ids = [position, other].map(|it| {
-                let (chunk, row) = ranking.store.find(ranking.sorted.id(it));
-                chunk.origin(row).row as usize - 1
-            });
-            if let Some(working) = ranking.working_of(key, ids) {
+            if let Some(working) = ranking.working_of(at, [position, other]) {
                 return equal + &working;
             }
             // The numbers that stand for a category or for infinity mean nothing to a reader.

@@ -2,7 +2,6 @@
 
 use crate::Kernel;
 use crate::base::text::{one_line, printable};
-use crate::engine::binding::output::hidden_columns::CHECK_NAME as HIDDEN;
 use crate::engine::binding::rules::BoundRules;
 use crate::formula::{Evaluator, Formula, Target};
 use crate::value::{Absence, Scalar, Style, Value};
@@ -37,10 +36,9 @@ pub(in crate::engine) fn naming_cells(
         return rules.each.iter().filter_map(name).collect::<Vec<_>>().join(", ");
     }
     let is_group = |column| rules.per.iter().any(|it| it.1 == Target::Input(column));
-    let hidden_columns = &rules.reader.schema.workbook.hidden_columns;
-    let is_hidden = |column| hidden_columns.contains(&column) && !rules.allowed.contains(&HIDDEN);
-    let is_name =
-        |&column: &usize| !rules.scored_columns[column] && !is_group(column) && !is_hidden(column);
+    let is_name = |&column: &usize| {
+        !rules.scored_columns[column] && !is_group(column) && !rules.hides(column)
+    };
     let cells = (0..batch.width()).filter(is_name).take(NAMING_CELLS);
     let cells: Vec<String> =
         cells.map(|it| clipped(&batch.text(row, it))).filter(|it| !it.is_empty()).collect();

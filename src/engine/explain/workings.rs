@@ -6,7 +6,7 @@ use crate::engine::standings::details::{Round, Rows, Working};
 use crate::engine::standings::ranking::Ranking;
 use crate::formula::{Evaluator, Expr, How, Key, Target};
 use crate::table::Batch;
-use crate::value::{NO_GROUP, Scalar, Style};
+use crate::value::{Scalar, Style};
 
 /// A competitor with more rows, or a longer list or table, has them cut short.
 const MOST_ROWS: usize = 200;
@@ -87,7 +87,7 @@ impl Ranking {
                 );
             }
         }
-        let mut ids = rows.by_competitor.get(competitor).to_vec();
+        let mut ids = rows.of(competitor).to_vec();
         ids.sort_by_key(|&row| rows.competitors.turn(row));
         let more = ids.drain(ids.len().min(MOST_ROWS)..).count();
         lines.extend(self.tell_of(rows, &ids, |rules, values, row| {
@@ -116,24 +116,20 @@ impl Ranking {
         lines
     }
 
-    /// How a key that compares more than one number came out for the rows with these ids.
-    pub(super) fn working_of(&self, key: &Key, ids: [usize; 2]) -> Option<String> {
-        let Expr::Held(slot) = key.formula.expr else { return None };
-        let ([own, theirs], name) = (ids.map(|id| self.details.member(id)), written(&key.formula));
-        match (self.details.workings.get(&slot)?, &self.rules.program.gatherings[slot].how) {
+    /// How a key that compares more than one number came out for the rows at these positions.
+    pub(super) fn working_of(&self, key: usize, positions: [u32; 2]) -> Option<String> {
+        let (working, gathering) = self.working(key)?;
+        let members = positions.map(|position| self.member_at(position));
+        let name = written(&self.rules.by[key].formula);
+        match (working, &gathering.how) {
             (Working::Lists(lists), _) => {
-                let value = |list: usize, at: usize| lists[list].get(at)?.as_ref();
-                let at = (0..lists[own].len().max(lists[theirs].len())).find(|&at| {
-                    value(own, at).map(|it| &it.amount) != value(theirs, at).map(|it| &it.amount)
-                })?;
-                let [a, b] = [own, theirs].map(|list| {
+                let at = lists.deciding_place(members)?;
+                let [a, b] = members.map(|list| {
                     let start = (at + 1).saturating_sub(MOST_SHOWN);
-                    let item = |it: usize| {
-                        if it < lists[list].len() {
-                            shown(value(list, it))
-                        } else {
-                            "nothing".into()
-                        }
+                    let last = (0..lists.len(list)).rfind(|&it| lists.result(list, it).is_some());
+                    let item = |place: usize| match Some(place) <= last {
+                        true => shown(lists.result(list, place).as_ref()),
+                        false => "nothing".into(),
                     };
                     let items: Vec<String> = (start..=at).map(item).collect();
                     format!("{}{}", if start > 0 { "..., " } else { "" }, items.join(", "))
@@ -141,11 +137,10 @@ impl Ranking {
                 Some(format!("{name} is decided at value {}: {a} against {b}", at + 1))
             }
             (Working::Rounds(rounds), How::HeadToHead { keys, .. }) => {
-                let together = rounds
-                    .iter()
-                    .filter(|it| it.ties[own] != NO_GROUP && it.ties[own] == it.ties[theirs]);
-                let tables: Vec<String> =
-                    together.map(|round| self.small_table(round, own, keys)).collect();
+                let table = |round: &Round| {
+                    Some(self.small_table(round, round.places_in_a_tie(members)?[0], keys))
+                };
+                let tables: Vec<String> = rounds.iter().filter_map(table).collect();
                 Some(format!(
                     "{name} decides\n    from the matches among {}",
                     tables.join("\n    and again among ")
@@ -155,6 +150,7 @@ impl Ranking {
         }
     }
 
+    /// The tie of the member at the place `own`.
     fn small_table(&self, round: &Round, own: usize, keys: &[Key]) -> String {
         let rows = self.details.rows.as_ref().expect("a head-to-head has competitors");
         let mut tied: Vec<usize> =
@@ -162,16 +158,19 @@ impl Ranking {
         let order = |&a: &usize, &b: &usize| {
             keys.iter()
                 .zip(&round.values)
-                .map(|(key, values)| key.order(&values[a], &values[b]))
+                .map(|(key, values)| key.order(&values.scalar(a), &values.scalar(b)))
                 .find(|it| it.is_ne())
         };
         tied.sort_by(|a, b| order(a, b).unwrap_or(std::cmp::Ordering::Equal));
         let count = tied.len();
         tied.truncate(MOST_SHOWN);
-        let ids: Vec<u32> = tied.iter().map(|&it| rows.competitors.first_rows[it]).collect();
-        let line = |(competitor, name): (&usize, String)| {
+        let ids: Vec<u32> = tied
+            .iter()
+            .map(|&it| rows.competitors.first_rows[round.members[it] as usize])
+            .collect();
+        let line = |(&place, name): (&usize, String)| {
             let values = keys.iter().zip(&round.values).map(|(key, values)| {
-                format!("{} = {}", clipped(&key.formula.text), shown(values[*competitor].as_ref()))
+                format!("{} = {}", clipped(&key.formula.text), shown(values.scalar(place).as_ref()))
             });
             format!("\n      {name}: {}", values.collect::<Vec<_>>().join(", "))
         };

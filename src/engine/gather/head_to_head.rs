@@ -63,12 +63,8 @@ impl World<'_> {
                 .members
                 .iter()
                 .for_each(|&it| classes[it as usize] += places[it as usize] as u32 - 1);
-            if self.rules.explain.is_some() {
-                let values = (0..keys.len()).map(|key| listing.by_member(key, ties.len()));
-                let scalars =
-                    |values: Values| (0..ties.len()).map(|at| values.scalar(at)).collect();
-                rounds.push(Round { values: values.map(scalars).collect(), ties });
-            }
+            let own_ties = listing.groups(&ties);
+            rounds.push(Round::new(listing.members, own_ties, listing.values));
         }
         let place = |(&class, &start): (&u32, &u32)| match class {
             NO_GROUP => -1,

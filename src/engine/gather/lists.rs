@@ -5,27 +5,9 @@ use super::taken::Listing;
 use crate::Error;
 use crate::engine::group::runs::Runs;
 use crate::engine::order::codes::Codes;
-use crate::engine::standings::details::Working;
+use crate::engine::standings::details::{Entry, Lists, Working};
 use crate::formula::{Formula, Gathering, Level, Reduction};
 use crate::value::{Absence, NO_GROUP, PRESENT, RationalVector, Value, Values};
-
-/// A value's code, or else its member's turn, over its place in the listing.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Entry(u64);
-
-impl Entry {
-    fn new(order: u64, at: usize) -> Self {
-        Self(order << 32 | at as u64)
-    }
-
-    fn order(self) -> u64 {
-        self.0 >> 32
-    }
-
-    fn at(self) -> usize {
-        self.0 as u32 as usize
-    }
-}
 
 impl World<'_> {
     pub(super) fn turn(&self, over: Level, member: u32) -> u32 {
@@ -65,13 +47,10 @@ impl World<'_> {
             true => self.runs_in_turn(over, &members, groups),
             false => self.runs(&members, groups, |at| codes.all[at]),
         };
-        let item = |group: usize, at: usize| {
-            let run = runs.get(group);
-            run.get(if backwards { run.len().checked_sub(at + 1)? } else { at }).copied()
-        };
+        let lists = Lists { runs, values, backwards };
         let code_of = |entry: Entry| if backwards { codes.all[entry.at()] } else { entry.order() };
         // A missing value loses just as the end of a list does.
-        let code = |group: usize, at: usize| item(group, at).map_or(codes.greatest, code_of);
+        let code = |group: usize, at: usize| lists.item(group, at).map_or(codes.greatest, code_of);
         let mut starts = Codes { all: vec![0; groups.count], greatest: 0 };
         let (bits, packed) = (codes.bits(), (starts.room() / codes.bits()) as usize);
         for (group, word) in starts.all.iter_mut().enumerate() {
@@ -79,23 +58,11 @@ impl World<'_> {
         }
         starts.greatest = (1 << (packed as u32 * bits)) - 1;
         let rest = |a: usize, b: usize| {
-            let length = runs.get(a).len().max(runs.get(b).len());
+            let length = lists.len(a).max(lists.len(b));
             (packed..length).map(|at| code(a, at)).cmp((packed..length).map(|at| code(b, at)))
         };
         let places = starts.refined(threads, rest).all.into_iter().map(|better| better as i64 + 1);
-        let list = |group: usize| {
-            let mut list = Vec::from_iter(
-                (0..).map_while(|at| item(group, at)).map(|it| values.scalar(it.at())),
-            );
-            while list.pop_if(|value| value.is_none()).is_some() {}
-            list.into()
-        };
-        let working = self
-            .rules
-            .explain
-            .as_ref()
-            .map(|_| Working::Lists((0..groups.count).map(list).collect()));
-        Ok((Values::of_counts(places.collect()), working))
+        Ok((Values::of_counts(places.collect()), Some(Working::Lists(lists))))
     }
 
     /// By member.

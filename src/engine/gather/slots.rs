@@ -104,7 +104,7 @@ impl<'a> World<'a> {
             _ => self.work_out(slot, gathering)?,
         };
         self.gathered.held[slot] = Some(Arc::new(held));
-        self.workings.extend(working.filter(|_| self.rules.explain.is_some()).map(|it| (slot, it)));
+        self.workings.extend(working.filter(|_| self.rules.tells_of(slot)).map(|it| (slot, it)));
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::intake::Listed;
 use super::passes::{Through, World};
 use crate::Error;
-use crate::engine::binding::output::Content;
+use crate::engine::binding::output::{Content, SpreadColumn};
 use crate::engine::binding::rules::BoundRules;
 use crate::formula::{Expr, Formula, Held, Level, Target};
 use crate::table::MOST_COLUMNS;
@@ -14,6 +14,7 @@ use crate::value::NO_GROUP;
 pub(in crate::engine) struct EventColumn {
     /// How many of the other columns come before it.
     at: usize,
+    spread: usize,
     name: String,
     value: (Formula, Held),
     is_discarded: Option<(Formula, Held)>,
@@ -25,7 +26,7 @@ impl World<'_> {
         if spreads.len() * events.len() > MOST_COLUMNS {
             return Err(Error::data(None, "across() would make over 16,384 columns"));
         }
-        for spread in spreads {
+        for (number, spread) in spreads.iter().enumerate() {
             let discards = spread
                 .is_discarded
                 .as_ref()
@@ -40,6 +41,7 @@ impl World<'_> {
                 };
                 columns.push(EventColumn {
                     at: spread.at,
+                    spread: number,
                     name,
                     value,
                     is_discarded: discards.next(),
@@ -77,6 +79,9 @@ pub(in crate::engine) fn add_columns(rules: &mut BoundRules, columns: Vec<EventC
             Target::Derived(rules.program.derived.len() - 1)
         };
         let (value, is_discarded) = (derive(column.value), column.is_discarded.map(derive));
+        rules
+            .event_columns
+            .push(SpreadColumn { column: column.at + before, spread: column.spread });
         rules.output.insert(column.at + before, (column.name, Content::Column(value)));
         rules.discards.insert(column.at + before, is_discarded);
     }

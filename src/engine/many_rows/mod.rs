@@ -69,7 +69,7 @@ pub(super) fn hold_copies(
     Ok(())
 }
 
-/// Holds all the rest, and spreads values over the `events`. Returns what `--explain` needs.
+/// Holds all the rest, and spreads values over the `events`. Returns the workings that explain a placing.
 pub(super) fn gather(
     tables: Tables<'_>,
     rules: &mut BoundRules,

@@ -7,3 +7,5 @@ mod known_values;
 pub(super) mod neighbours;
 pub(super) mod ranking;
 pub(super) mod report;
+mod result_codes;
+mod tie_breaks;

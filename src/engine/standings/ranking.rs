@@ -88,7 +88,23 @@ impl<'a> RankedPage<'a> {
         }
     }
 
-    /// The same for all rows.
+    /// The value of a key of `--by`. That of a row without a rank has not been tried, and may fail.
+    pub(crate) fn key_value(&mut self, key: usize, row: usize) -> Value<'a> {
+        let (ranking, ranked) = (self.ranking, &self.rows[row]);
+        let value = match ranked.tie {
+            Some(_) => ranking.key(key, ranked.id),
+            None => self
+                .values
+                .row
+                .at(row)
+                .scalar(&ranking.rules.by[key].formula)
+                .ok()
+                .and_then(Result::ok),
+        };
+        value.ok_or(Absence::NO_VALUE).into()
+    }
+
+    /// What a column of the standings has in all rows.
     pub(crate) fn values(&mut self, content: Content) -> Values {
         let (batch, is_own) =
             (self.values.frame.batch, self.ranking.respelled_part(content).is_none());

@@ -3,16 +3,16 @@
 use super::ranking::{Pages, RankedPage, Ranking, Scratch};
 use crate::base::note::Note;
 use crate::base::vector::Kernel;
-use crate::engine::binding::disclosure::is_published;
+use crate::engine::binding::disclosure::{Shown, as_written};
 use crate::engine::binding::output::Content;
 use crate::engine::binding::settings::TieStyle;
 use crate::engine::order::sorted_rows::Selection;
 use crate::formula::{Expr, Formula, Target, Type, ValueTypes};
 use crate::table::{
-    AppliedRule, Batch, CellReader, Column, Cursor, Group, Line, Page, Picks, Report, Role, Scores,
-    Total, each_line, gathered_picks,
+    AppliedRule, Batch, CellReader, Column, Cursor, Group, KeyFacts, Line, Page, Picks, Report,
+    ResultCodes, Role, Scores, TieBreak, Total, each_line, gathered_picks,
 };
-use crate::value::{Number, Style, Value, ValueType, Values, kept_rows};
+use crate::value::{Kind, Number, Style, Value, ValueType, Values, kept_rows};
 
 pub(crate) struct Ranked {
     pub(crate) ranking: Ranking,
@@ -28,6 +28,17 @@ impl Ranked {
     pub(crate) fn new(mut ranking: Ranking) -> Self {
         let rules = &ranking.rules;
         let types = ValueTypes::new(&rules.program, &rules.reader, rules.ties == TieStyle::Average);
+        let is_one_of = |keys: &[Formula], content: Content| {
+            let own = match content {
+                Content::Rank => return false,
+                Content::Column(Target::Input(at)) => Expr::Column(at),
+                Content::Column(Target::Derived(at)) => Expr::Derived(at),
+            };
+            keys.iter().any(|key| match (&key.expr, as_written(&rules.program, &own)) {
+                (Expr::Column(a), Expr::Column(b)) | (Expr::Derived(a), Expr::Derived(b)) => a == b,
+                _ => false,
+            })
+        };
         let column = |(at, (name, content)): (usize, &(String, Content))| {
             let (role, input, places) = match *content {
                 Content::Rank => (Role::Rank, None, None),
@@ -60,6 +71,9 @@ impl Ranked {
             });
             Column {
                 name: name.clone(),
+                label: rules.column_label(at),
+                names_group: is_one_of(&rules.per_formulas, *content),
+                names_competitor: is_one_of(&rules.each_formulas, *content),
                 role,
                 input,
                 source: cell.or(copied),
@@ -147,21 +161,18 @@ impl Report for Ranked {
                 findings.group_parts(number as u32)
             },
             listed: range.listed as usize,
+            is_cut: rules.top.is_some(),
             ranked: (!findings.is_pruned).then_some(range.ranked as usize),
         }
     }
 
     fn scores(&self, group: usize) -> Option<Scores> {
-        let Ranking { rules, sorted, findings, .. } = &self.ranking;
-        let (range, key) = (&sorted.groups[group], &rules.by[0].formula);
-        let last = range.ranked.checked_sub(1).filter(|_| {
-            !findings.is_pruned && rules.program.is_one_value(key) && is_published(key, rules)
-        })?;
+        let Ranking { sorted, findings, .. } = &self.ranking;
+        let range = &sorted.groups[group];
+        let last = range.ranked.checked_sub(1).filter(|_| !findings.is_pruned)?;
         let score = |position: u32| self.ranking.key(0, sorted.id(position));
         let last_in = range.listed.checked_sub(1).filter(|_| range.listed < range.ranked);
         Some(Scores {
-            key: key.text.clone(),
-            style: Style { places: key.places, ..Style::PLAIN },
             ties: sorted
                 .ties_of(range)
                 .filter_map(|tie| Some((score(tie.start)?.amount.approximate(), tie.len())))
@@ -172,8 +183,33 @@ impl Report for Ranked {
         })
     }
 
-    fn key_text(&self, key: usize) -> &str {
-        &self.ranking.rules.by[key].formula.text
+    fn group_headings(&self) -> Vec<String> {
+        let rules = &self.ranking.rules;
+        rules.per.iter().map(|(name, _)| rules.label(name).unwrap_or(name.trim()).into()).collect()
+    }
+
+    fn keys(&self) -> Vec<KeyFacts> {
+        let Ranking { rules, findings, .. } = &self.ranking;
+        let shown = Shown::new(rules);
+        let kind = |at: usize| findings.key_kinds.get(at).map_or(Kind::Number, |kind| kind.0);
+        rules
+            .by
+            .iter()
+            .enumerate()
+            .map(|(at, key)| rules.key_facts(key, kind(at), &shown))
+            .collect()
+    }
+
+    fn label<'a>(&'a self, name: &'a str) -> &'a str {
+        self.ranking.rules.label(name).unwrap_or(name)
+    }
+
+    fn shares_places(&self) -> bool {
+        self.ranking.rules.ties != TieStyle::Ordinal
+    }
+
+    fn result_codes(&self) -> ResultCodes {
+        self.ranking.result_codes()
     }
 
     fn kernel(&self) -> Kernel {
@@ -244,7 +280,11 @@ impl<'a> Page<'a> for RankedPage<'a> {
     }
 
     fn value(&mut self, column: usize, row: usize) -> Value<'a> {
-        self.value(self.ranking.rules.output[column].1, row)
+        let rules = &self.ranking.rules;
+        match rules.output.get(column) {
+            Some(&(_, content)) => self.value(content, row),
+            None => self.key_value(column - rules.output.len(), row),
+        }
     }
 
     fn values(&mut self, column: usize) -> Values {
@@ -267,19 +307,38 @@ impl<'a> Page<'a> for RankedPage<'a> {
         self.rows[row].group as usize
     }
 
-    fn tie_break(&self, row: usize) -> Option<usize> {
-        let (Ranking { rules, sorted, .. }, ranked) = (self.ranking, &self.rows[row]);
-        let (range, next) = (&sorted.groups[ranked.group as usize], ranked.position + 1);
-        if rules.by.len() == 1
-            || next >= range.start + range.ranked
-            || next < sorted.tie_range(ranked.tie?).end
-        {
-            return None;
-        }
-        let differs = |&key: &usize| {
-            self.ranking.key(key, ranked.id) != self.ranking.key(key, sorted.id(next))
-        };
-        (0..rules.by.len()).find(differs).filter(|&key| key > 0)
+    fn place_in_group(&self, row: usize) -> usize {
+        let ranked = &self.rows[row];
+        (ranked.position - self.ranking.sorted.groups[ranked.group as usize].start) as usize
+    }
+
+    fn competitor(&self, row: usize) -> usize {
+        self.ranking.member_at(self.rows[row].position)
+    }
+
+    fn rivals(&self, row: usize) -> [Option<u32>; 2] {
+        self.ranking.rivals(&self.rows[row])
+    }
+
+    fn tie_break(&self, row: usize, rival: u32) -> TieBreak {
+        self.ranking.tie_break([self.rows[row].position, rival])
+    }
+
+    fn rivals_text(&mut self, column: usize, row: usize, rival: u32) -> Option<String> {
+        let (ranking, own) = (self.ranking, &self.rows[row]);
+        let group = &ranking.sorted.groups[own.group as usize];
+        (rival < group.start + group.listed).then_some(())?;
+        let text =
+            |page: &mut RankedPage<'_>, row| Page::value(page, column, row).shown(Style::PLAIN);
+        let on_this_page = (row + rival as usize).checked_sub(own.position as usize);
+        Some(on_this_page.filter(|&at| at < self.rows.len()).map_or_else(
+            || {
+                let (mut scratch, rival) = (Scratch::for_printing(), rival as usize);
+                ranking.select(Selection::All, rival..rival + 1, &mut scratch);
+                ranking.page(&mut scratch, |page| text(page, 0))
+            },
+            |at| text(self, at),
+        ))
     }
 
     fn cells(&self) -> Option<&'a Batch<'a>> {

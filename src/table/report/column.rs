@@ -18,11 +18,14 @@ pub enum Role {
 #[derive(Clone, Debug)]
 pub struct Column {
     pub(crate) name: String,
+    pub(crate) label: Option<String>,
     pub(crate) role: Role,
+    /// Whether it is a column of `--per`, and whether one of `--each`.
+    pub(crate) names_group: bool,
+    pub(crate) names_competitor: bool,
     /// Its place among the input's columns, if it is one of them.
     pub(crate) input: Option<usize>,
     /// The same, or that of the column which a calculated value is just a cell of.
-    #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
     pub(crate) source: Option<usize>,
     /// Whether that cell is always the one in the row itself.
     #[cfg_attr(not(feature = "arrow"), allow(dead_code))]
@@ -46,9 +49,35 @@ pub struct Column {
 }
 
 impl Column {
+    /// One for the values of a key that the standings lack.
+    pub(crate) fn for_key(heading: String, places: Option<u32>) -> Self {
+        Self {
+            name: heading,
+            label: None,
+            role: Role::Derived,
+            names_group: false,
+            names_competitor: false,
+            input: None,
+            source: None,
+            is_own_cell: false,
+            value_type: ValueType::Unknown,
+            is_quantity: true,
+            is_read: false,
+            is_counted: false,
+            places,
+            is_known: false,
+            has_discards: false,
+        }
+    }
+
     /// Its name, as the input or the rules have it.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What readers see above it: its [label](crate::rank::Rules::label), or else its name.
+    pub fn heading(&self) -> &str {
+        self.label.as_deref().unwrap_or(&self.name)
     }
 
     /// Where it comes from.

@@ -2,6 +2,7 @@
 //! [`Report`] and the writers read it, so neither knows the other.
 
 mod column;
+mod keys;
 mod page;
 mod rows;
 mod total;
@@ -9,13 +10,14 @@ mod total;
 use std::panic::RefUnwindSafe;
 
 pub use column::{Column, Role};
+pub(crate) use keys::{Compared, Decider, Disclosure, KeyFacts, KeyName, TieBreak};
 pub(crate) use page::{Cursor, Page};
 pub use rows::{Cell, Row, Value};
 pub use total::Total;
 
 use super::cell_reader::CellReader;
 use crate::base::vector::Kernel;
-use crate::value::{Scalar, Style};
+use crate::value::Scalar;
 
 pub(crate) trait Report: Sync + RefUnwindSafe {
     fn columns(&self) -> &[Column];
@@ -41,11 +43,22 @@ pub(crate) trait Report: Sync + RefUnwindSafe {
 
     fn group(&self, number: usize) -> Group;
 
-    /// The first keys of a group, if it has any and all its rows are known.
+    /// The labels of the columns of `--per`, or else their names.
+    fn group_headings(&self) -> Vec<String>;
+
+    /// The first keys of a group, if it has any and all its rows are known. They may be held back.
     fn scores(&self, group: usize) -> Option<Scores>;
 
-    /// A key of `--by` as it was written, without its direction. The first is number 0.
-    fn key_text(&self, key: usize) -> &str;
+    /// The keys of `--by`.
+    fn keys(&self) -> Vec<KeyFacts>;
+
+    /// The label of a name, or else that name.
+    fn label<'a>(&'a self, name: &'a str) -> &'a str;
+
+    /// Whether rows that are equal in every key have one rank.
+    fn shares_places(&self) -> bool;
+
+    fn result_codes(&self) -> ResultCodes;
 
     fn totals(&self) -> &[Total];
 
@@ -53,19 +66,21 @@ pub(crate) trait Report: Sync + RefUnwindSafe {
     fn rules(&self) -> &[AppliedRule];
 }
 
+/// The code behind a result, such as `DNF`, by column and [competitor](Page::competitor).
+pub(crate) type ResultCodes = foldhash::HashMap<(usize, usize), String>;
+
 pub(crate) struct Group {
     /// Its value in each column of `--per`.
     pub(crate) name: Vec<String>,
     /// How many of its rows are in the standings.
     pub(crate) listed: usize,
+    /// Whether `--top` may have left any out.
+    pub(crate) is_cut: bool,
     /// How many have a rank, before `--top`, unless those behind the cutoff were dropped.
     pub(crate) ranked: Option<usize>,
 }
 
 pub(crate) struct Scores {
-    /// The key, as it was written, and how it prints.
-    pub(crate) key: String,
-    pub(crate) style: Style,
     /// Each tie's score, best first, with the number of its rows.
     pub(crate) ties: Vec<(f64, usize)>,
     pub(crate) best: Scalar,

@@ -2,6 +2,7 @@
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
+use super::keys::TieBreak;
 use crate::table::batch::Batch;
 use crate::table::columns::Picks;
 use crate::table::lines::Line;
@@ -32,9 +33,10 @@ pub(crate) trait Cursor: Send + Sync + UnwindSafe + RefUnwindSafe {
 pub(crate) trait Page<'a> {
     fn len(&self) -> usize;
 
+    /// The keys of `--by` count as further columns, after those of the standings.
     fn value(&mut self, column: usize, row: usize) -> Value<'a>;
 
-    /// The same for all rows.
+    /// What a column of the standings has in all rows.
     fn values(&mut self, column: usize) -> Values;
 
     /// Whether the condition of its `across(NAME, CONDITION)` is true.
@@ -46,9 +48,20 @@ pub(crate) trait Page<'a> {
 
     fn group(&self, row: usize) -> usize;
 
-    /// The key that puts the row ahead of the next ranked one, listed or not, if the two are equal in
-    /// the first key.
-    fn tie_break(&self, row: usize) -> Option<usize>;
+    /// How many rows of its group are above it.
+    fn place_in_group(&self, row: usize) -> usize;
+
+    /// With `--each`: a number that tells it from the others.
+    fn competitor(&self, row: usize) -> usize;
+
+    /// The nearest ranked rows above and below that are level with it in the first key, and yet do not
+    /// share its place. They are numbered through all groups, and the second may not be listed.
+    fn rivals(&self, row: usize) -> [Option<u32>; 2];
+
+    fn tie_break(&self, row: usize, rival: u32) -> TieBreak;
+
+    /// What one of the row's rivals has in a column, if that rival is listed.
+    fn rivals_text(&mut self, column: usize, row: usize, rival: u32) -> Option<String>;
 
     /// The input's cells, unless each is to be asked for by itself.
     fn cells(&self) -> Option<&'a Batch<'a>>;

@@ -10,6 +10,8 @@ const MOST_BARS: usize = 24;
 const FEWEST_SLOTS: usize = 3;
 /// The characters of all the labels under the axis, if they are to fit a phone.
 const AXIS_ROOM: usize = 40;
+/// A longer label at an end of the axis would reach past the margin of the paper.
+const LONGEST_CENTRED: usize = 7;
 const TALLEST: f64 = 96.0;
 const BASE: f64 = 132.0;
 const DAY: i64 = 86_400;
@@ -130,13 +132,7 @@ impl Histogram {
         writeln!(out, r#"<svg height="{}" role="img" aria-label="{description}">"#, BASE + 26.0)?;
         if let Some((score, text)) = cutoff {
             let x = self.x(self.step.reach(score) - self.first as f64 + self.shift);
-            let anchor = if x < 25.0 {
-                "start"
-            } else if x > 75.0 {
-                "end"
-            } else {
-                "middle"
-            };
+            let anchor = anchor(x);
             writeln!(
                 out,
                 r#"<line class="cutoff" x1="{x:.2}%" x2="{x:.2}%" y1="16" y2="{}"/>"#,
@@ -175,7 +171,7 @@ impl Histogram {
             if counts_fit || tallest == Some(place) {
                 writeln!(
                     out,
-                    r#"<text class="count" x="{middle:.2}%" y="{:.1}">{}</text>"#,
+                    r#"<text class="bar-count" x="{middle:.2}%" y="{:.1}">{}</text>"#,
                     y - 4.0,
                     bar.all
                 )?;
@@ -189,7 +185,9 @@ impl Histogram {
         for (steps, label) in self.ticks() {
             let x = self.x((steps - self.first) as f64 + self.shift);
             write!(out, r#"<line x1="{x:.2}%" x2="{x:.2}%" y1="{BASE}" y2="{}"/>"#, BASE + 4.0)?;
-            writeln!(out, r#"<text x="{x:.2}%" y="{}">{label}</text>"#, BASE + 18.0)?;
+            let anchor = if label.len() > LONGEST_CENTRED { anchor(x) } else { "middle" };
+            let y = BASE + 18.0;
+            writeln!(out, r#"<text x="{x:.2}%" y="{y}" text-anchor="{anchor}">{label}</text>"#)?;
         }
         Ok(())
     }
@@ -209,6 +207,15 @@ impl Histogram {
         let origin = if round { 0 } else { self.first };
         ticks.retain(|(steps, _)| (steps - origin) % stride == 0);
         ticks
+    }
+}
+
+/// The end of a text that is put at `x`, so that all of it is within the chart.
+fn anchor(x: f64) -> &'static str {
+    match x {
+        ..15.0 => "start",
+        85.0.. => "end",
+        _ => "middle",
     }
 }
 

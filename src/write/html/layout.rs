@@ -1,97 +1,160 @@
-//! How the columns are set: their alignment, which of them stay in view, and their width on paper.
+//! Which columns the page has, and which of them say who a row is and what decided its place.
 
-use crate::table::{Column, Report, Role};
-use crate::write::decimals::Tail;
+use foldhash::HashSet;
+
+use super::numbers::NumberFormat;
+use super::wording::key_heading;
+use crate::table::{
+    Column, Compared, Disclosure, KeyFacts, Report, ResultCodes, Role, Row, has, name_words,
+    names_competitors, names_ids, names_teams,
+};
 use crate::write::profile::ColumnProfile;
 
-/// A column with a longer word may break it.
-const LONGEST_WORD: usize = 24;
-/// A table of more ems than this is printed in landscape.
-const PORTRAIT: f64 = 72.0;
-/// In ems: a digit or an average letter of a wide font, and the most that a phone gives the names.
-const CHARACTER: f64 = 0.65;
-const WIDEST_NAME: f64 = 7.0;
+/// So many rows show which column tells rows apart, and how wide its letters are.
+const SAMPLE_ROWS: usize = 200;
 
-pub(super) struct ColumnLayout {
-    /// The whole attribute, or nothing.
-    pub(super) class: String,
-    /// What its cells are padded to, if they are lined up.
-    pub(super) tail: Option<Tail>,
+/// A heading with nothing but these words is that of a person's name, or of a part of it.
+const PERSONAL_NAMES: &str = "name first last given family full surname forename firstname lastname \
+    fullname vorname nachname nom prénom nombre apellido apellidos voornaam achternaam";
+
+/// What a column is to a reader. On a narrow screen, all but the details share a row's first line.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Part {
+    Rank,
+    Name,
+    Score,
+    Detail,
+}
+
+pub(super) struct PageColumn {
+    /// Its place in [`Layout::all`].
+    pub(super) at: usize,
+    pub(super) part: Part,
+    pub(super) profile: ColumnProfile,
+    /// Unless it holds mostly text.
+    pub(super) numbers: Option<NumberFormat>,
+    /// The longest code that stands beside one of its results.
+    pub(super) longest_code: Option<String>,
 }
 
 pub(super) struct Layout {
-    pub(super) columns: Vec<ColumnLayout>,
-    /// The column that takes the marks of ties.
-    pub(super) marked: usize,
-    /// The rules that depend on the cells, to follow page.css.
-    pub(super) style: String,
+    pub(super) keys: Vec<KeyFacts>,
+    /// The columns of the standings, and then one for each key.
+    pub(super) all: Vec<Column>,
+    pub(super) columns: Vec<PageColumn>,
+    pub(super) codes: ResultCodes,
+    pub(super) sample: Vec<Row>,
 }
 
 impl Layout {
     pub(super) fn of(report: &dyn Report) -> Self {
-        let (columns, profiles) = (report.columns(), ColumnProfile::of_columns(report));
-        let rank = columns.iter().position(|column| column.role() == Role::Rank);
-        let name = name_column(columns, &profiles);
-        let layout = |(at, (column, profile)): (usize, (&Column, &ColumnProfile))| {
-            let (kind, is_lined_up) = match column.role() {
-                Role::Rank => (Some("rank"), true),
-                _ if profile.word > LONGEST_WORD => (Some("long"), false),
-                _ if profile.is_right_aligned() => (Some("number"), true),
-                _ => (None, false),
-            };
-            let classes: Vec<_> =
-                kind.into_iter().chain((name == Some(at)).then_some("name")).collect();
-            let class = match classes.join(" ") {
-                none if none.is_empty() => none,
-                classes => format!(r#" class="{classes}""#),
-            };
-            ColumnLayout { class, tail: is_lined_up.then_some(profile.tail) }
+        let (keys, own) = (report.keys(), report.columns());
+        let key_column = |(number, key): (usize, &KeyFacts)| match key.compares {
+            Compared::Value { shown: Disclosure::Unlisted { places }, .. } => {
+                Column::for_key(key_heading(key, number), places)
+            }
+            _ => Column::for_key(String::new(), None),
         };
-        Self {
-            columns: columns.iter().zip(&profiles).enumerate().map(layout).collect(),
-            marked: rank.unwrap_or(0),
-            style: style(&profiles, rank, name),
+        let all = own.iter().cloned().chain(keys.iter().enumerate().map(key_column)).collect();
+        let sample = report.rows().take(SAMPLE_ROWS).collect();
+        let mut layout =
+            Self { keys, all, columns: Vec::new(), codes: report.result_codes(), sample };
+
+        // A group's name is in its heading.
+        let mut shown = Vec::from_iter((0..own.len()).filter(|&at| !own[at].names_group));
+        let of_keys = (0..layout.keys.len()).filter_map(|key| layout.column_of_key(key));
+        shown.extend(of_keys.filter(|&at| at >= own.len()));
+        if shown.is_empty() {
+            shown.extend(0..own.len());
+        }
+        let profiles = ColumnProfile::of_cells(report, &layout.all, &shown);
+        let mut longest_codes = vec![None; layout.all.len()];
+        for (&(at, _), code) in &layout.codes {
+            longest_codes[at] = longest_codes[at].max(Some((code.len(), code)));
+        }
+        let column = |(at, profile): (usize, ColumnProfile)| {
+            let part = match layout.all[at].role() {
+                Role::Rank => Part::Rank,
+                _ if layout.column_of_key(0) == Some(at) => Part::Score,
+                _ => Part::Detail,
+            };
+            let numbers = (part != Part::Rank)
+                .then(|| NumberFormat::of_column(report, (at, &layout.all[at]), &profile));
+            let longest_code = longest_codes[at].map(|(_, code)| code.clone());
+            PageColumn { at, part, profile, numbers: numbers.flatten(), longest_code }
+        };
+        layout.columns = shown.into_iter().zip(profiles).map(column).collect();
+        for name in layout.name_columns() {
+            layout.columns[name].part = Part::Name;
+        }
+        layout
+    }
+
+    /// The place in [`Self::all`] of a key's figures, unless it has none or they are held back.
+    pub(super) fn column_of_key(&self, key: usize) -> Option<usize> {
+        match self.keys[key].compares {
+            Compared::Value { shown: Disclosure::InColumn(at), .. } => Some(at),
+            Compared::Value { shown: Disclosure::Unlisted { .. }, .. } => {
+                Some(self.all.len() - self.keys.len() + key)
+            }
+            Compared::Category(column) => column,
+            _ => None,
         }
     }
-}
 
-fn style(profiles: &[ColumnProfile], rank: Option<usize>, name: Option<usize>) -> String {
-    // The names come to rest behind the rank, so its width has to be known. Its heading has no marks.
-    let rank_width = match rank {
-        Some(0) => {
-            let widths = [profiles[0].width, profiles[0].lined_up_width()];
-            let [heading, ranks] = widths.map(|width| CHARACTER * width as f64);
-            format!(
-                "calc(var(--gap) + max({heading:.2}em + var(--gap), {ranks:.2}em + var(--marks)))"
+    /// How the figures of a key are printed in its column.
+    pub(super) fn format_of_key(&self, key: usize) -> &NumberFormat {
+        let at = self.column_of_key(key);
+        let column = self.columns.iter().find(|column| Some(column.at) == at);
+        column.and_then(|column| column.numbers.as_ref()).unwrap_or(NumberFormat::plain())
+    }
+
+    /// The column that best says who a row is, with its neighbour if the two are parts of one name.
+    fn name_columns(&self) -> Vec<usize> {
+        let names = |own: usize| {
+            let column = &self.all[self.columns[own].at];
+            [column.name(), column.heading()]
+        };
+        let is_personal = |own: usize| {
+            let words = names(own).map(name_words);
+            let is_all = |words: &Vec<String>| words.iter().all(|word| has(PERSONAL_NAMES, word));
+            self.columns[own].numbers.is_none()
+                && words.iter().any(|it| !it.is_empty() && is_all(it))
+        };
+        let may_name = |&own: &usize| {
+            let PageColumn { at, part, numbers, .. } = &self.columns[own];
+            let column = &self.all[*at];
+            let is_an_id = names_ids(column.name()) || names_competitors(column.name());
+            *part == Part::Detail
+                && (column.names_competitor || numbers.is_none() || is_an_id && !column.is_counted)
+                && *at < self.all.len() - self.keys.len()
+        };
+        let best = (0..self.columns.len()).filter(may_name).min_by_key(|&own| {
+            let PageColumn { at, profile, numbers, .. } = &self.columns[own];
+            let (column, names) = (&self.all[*at], names(own));
+            let is_an_id = numbers.is_some() || profile.has_ids || names_ids(column.name());
+            (
+                is_an_id || !column.names_competitor,
+                !is_personal(own),
+                self.repeats_itself(*at),
+                is_an_id,
+                !names.into_iter().any(names_competitors),
+                names.into_iter().any(names_teams),
+                column.role() == Role::Derived,
             )
-        }
-        _ => "0px".into(),
-    };
-    let name_ems = name.map_or(0.0, |at| CHARACTER * profiles[at].width as f64 + 1.0);
-    let name_ems = name_ems.min(WIDEST_NAME);
-    // Paper cannot scroll, so the type shrinks until the longest words fit side by side.
-    let table_ems = profiles.iter().map(|profile| ems(profile) + 1.0).sum::<f64>() + 3.0;
-    let turn = if table_ems > PORTRAIT { "@page { size: landscape; }\n" } else { "" };
-    let fit = 100.0 / table_ems;
-    format!(
-        "{turn}body {{ --table: {table_ems:.0}rem; }}
-table {{ --fit: {fit:.3}vw; --rank: {rank_width}; --name: {name_ems:.2}em; }}"
-    )
-}
+        });
+        let Some(best) = best else { return Vec::new() };
+        let next = Some(best + 1).filter(|&next| next < self.columns.len() && may_name(&next));
+        [best]
+            .into_iter()
+            .chain(next.filter(|&next| is_personal(best) && is_personal(next)))
+            .collect()
+    }
 
-/// The least width of a column's text.
-fn ems(profile: &ColumnProfile) -> f64 {
-    let lined_up = if profile.is_right_aligned() { profile.lined_up_width() } else { 0 };
-    CHARACTER * profile.word.max(lined_up).min(LONGEST_WORD) as f64
-}
-
-/// The column that best says who a row is: text that tells the rows of a group apart, under a
-/// heading such as `Surname` if there is one, and words before ids.
-fn name_column(columns: &[Column], profiles: &[ColumnProfile]) -> Option<usize> {
-    let is_text =
-        |&at: &usize| columns[at].role() != Role::Rank && !profiles[at].is_right_aligned();
-    (0..columns.len()).filter(is_text).min_by_key(|&at| {
-        let says_name = columns[at].name().to_lowercase().contains("name");
-        (!profiles[at].varies_in_a_group, !says_name, profiles[at].has_ids)
-    })
+    /// Whether over a quarter of a column's first cells are empty, or like an earlier one of their group.
+    fn repeats_itself(&self, column: usize) -> bool {
+        let cells = self.sample.iter().map(|row| (row.group(), row.cells()[column].text().trim()));
+        let different = HashSet::from_iter(cells.filter(|(_, text)| !text.is_empty()));
+        4 * different.len() < 3 * self.sample.len()
+    }
 }

@@ -2,28 +2,36 @@
 
 mod chart;
 mod layout;
+mod notes;
+mod numbers;
 mod redaction;
+mod rules;
 mod search;
 mod table;
+mod widths;
+mod wording;
 
 use std::io::{self, BufWriter, Write};
 
 use super::escape::html;
-use super::writer::each_page;
-use super::writer::{Look, Writer};
+use super::writer::{Look, Writer, each_page};
 use crate::base::message::message;
 use crate::base::note::Note;
 use crate::base::output::PIECE_BYTES;
 use crate::base::remedy::Remedy;
-use crate::table::{AppliedRule, Group, Page, Report, Scores};
+use crate::table::{Compared, Group, Page, Report, Scores};
 use crate::value::Scalar;
 use chart::Histogram;
 use layout::Layout;
 use search::{SCRIPT, SCRIPT_HASH};
-use table::{GroupTable, Legend};
+use table::{Legend, Tables};
 
 /// More links than this would push the standings off a phone's screen, so they are folded away.
 const MOST_OPEN_LINKS: usize = 20;
+/// A table of fewer rows can be taken in at a glance, and its histogram has no shape.
+const FEWEST_IN_A_CHART: usize = 25;
+/// A browser takes a noticeable time to lay out more cells than this.
+const MOST_CELLS_AT_ONCE: usize = 4000;
 
 pub(super) struct Html;
 
@@ -36,22 +44,24 @@ impl Writer for Html {
     ) -> io::Result<Vec<Note>> {
         let out = BufWriter::with_capacity(PIECE_BYTES, out);
         let layout = &Layout::of(report);
-        let mut page = Document { report, layout, out, sections: 0, legend: Legend::default() };
-        page.head(look.title.as_deref().unwrap_or("Standings"))?;
-        writeln!(page.out, "{}", search::BOX)?;
-        page.links()?;
+        let (tables, group_headings) = (&Tables::new(report, layout), report.group_headings());
+        let legend = Legend::default();
+        let mut page =
+            Document { report, layout, tables, group_headings, out, sections: 0, legend };
+        page.head(look)?;
+        page.tools()?;
         let by_group = |rows: &mut dyn Page<'_>| {
             let (mut stretches, mut start) = (Vec::new(), 0);
             while start < rows.len() {
                 let group = rows.group(start);
                 let end =
                     (start..rows.len()).find(|&row| rows.group(row) != group).unwrap_or(rows.len());
-                stretches
-                    .push((group, GroupTable { report, layout, group }.rows(rows, start..end)));
+                stretches.push((group, tables.rows(rows, start..end)));
                 start = end;
             }
             stretches
         };
+        writeln!(page.out, r#"<div id="standings">"#)?;
         each_page(report, by_group, |stretches| {
             stretches.into_iter().try_for_each(|(group, (rows, legend))| {
                 page.go_to(group)?;
@@ -60,11 +70,12 @@ impl Writer for Html {
             })
         })?;
         page.go_to(report.group_count())?;
-        let is_whole = report.group_count() == 0 || report.group(0).ranked.is_some();
-        page.totals()?;
-        page.rules()?;
-        writeln!(page.out, "</main>\n<script>{SCRIPT}</script>\n</body>\n</html>")?;
+        writeln!(page.out, "</div>\n{}", search::RESULTS)?;
+        rules::write_totals(&mut page.out, report)?;
+        rules::write_rules(&mut page.out, report, &layout.keys)?;
+        writeln!(page.out, "</main>\n</body>\n</html>")?;
         page.out.flush()?;
+        let is_whole = report.group_count() == 0 || report.group(0).ranked.is_some();
         let note = message![
             "the page has no chart and no count of all ranked rows, as those behind the cutoff were not kept: ",
             Remedy::KeepAllRows
@@ -80,6 +91,8 @@ impl Writer for Html {
 struct Document<'a, W> {
     report: &'a dyn Report,
     layout: &'a Layout,
+    tables: &'a Tables<'a>,
+    group_headings: Vec<String>,
     out: W,
     /// How many groups' sections have been opened, and the marks in the latest.
     sections: usize,
@@ -87,9 +100,11 @@ struct Document<'a, W> {
 }
 
 impl<W: Write> Document<'_, W> {
-    fn head(&mut self, title: &str) -> io::Result<()> {
-        let title = html(title);
-        let (style, column_style) = (include_str!("page.css"), &self.layout.style);
+    fn head(&mut self, look: &Look) -> io::Result<()> {
+        let title = html(look.title.as_deref().unwrap_or("Standings"));
+        let (style, column_style) = (include_str!("page.css"), widths::style(self.layout));
+        let is_long = self.report.len() * self.layout.columns.len() > MOST_CELLS_AT_ONCE;
+        let class = if is_long { r#" class="long""# } else { "" };
         writeln!(
             self.out,
             r#"<!doctype html>
@@ -102,15 +117,25 @@ impl<W: Write> Document<'_, W> {
 <style>
 {style}{column_style}
 </style>
+<script>{SCRIPT}</script>
 </head>
-<body>
-<main>
+<body{class}>
+<header>
 <h1>{title}</h1>"#
-        )
+        )?;
+        let about = html(look.about.as_deref().unwrap_or_default());
+        for paragraph in about.split("\n\n").map(str::trim).filter(|text| !text.is_empty()) {
+            writeln!(self.out, "<p>{paragraph}</p>")?;
+        }
+        writeln!(self.out, "</header>\n<main>")
     }
 
-    fn links(&mut self) -> io::Result<()> {
+    /// The search box and the links.
+    fn tools(&mut self) -> io::Result<()> {
         let count = self.report.group_count();
+        let search_box = search::search_box(count > 0 && self.report.group(0).is_cut);
+        let link = format!(r##"<a href="#rules">{}</a>"##, rules::HEADING);
+        writeln!(self.out, r#"<div class="tools">{search_box}{link}</div>"#)?;
         if count < 2 {
             return Ok(());
         }
@@ -120,10 +145,22 @@ impl<W: Write> Document<'_, W> {
         };
         writeln!(self.out, r#"<nav aria-label="Groups">{fold}<ul>"#)?;
         for number in 1..=count {
-            let group = self.report.group(number - 1);
-            writeln!(self.out, r##"<li><a href="#group-{number}">{}</a></li>"##, name(&group))?;
+            let name = self.name(&self.report.group(number - 1), ["", ""]);
+            writeln!(self.out, r##"<li><a href="#group-{number}">{name}</a></li>"##)?;
         }
         writeln!(self.out, "</ul>{end_of_fold}</nav>")
+    }
+
+    /// As HTML. A part such as `7B` follows what it is, within these tags.
+    fn name(&self, group: &Group, [open, close]: [&str; 2]) -> String {
+        let part = |(part, heading): (&String, &String)| {
+            let shown = if part.is_empty() { "(blank)".into() } else { html(part) };
+            match wording::before_group(heading, part) {
+                Some(words) => format!("{open}{}{close} {shown}", html(&words)),
+                None => shown.into_owned(),
+            }
+        };
+        Vec::from_iter(group.name.iter().zip(&self.group_headings).map(part)).join(", ")
     }
 
     /// Opens and closes sections until that of `group` is open, or all are closed.
@@ -142,20 +179,25 @@ impl<W: Write> Document<'_, W> {
 
     fn open_section(&mut self, number: usize) -> io::Result<()> {
         let group = &self.report.group(number);
-        writeln!(self.out, r#"<section id="group-{}">"#, number + 1)?;
+        // Its heading and the table's take about as much room as three rows.
+        writeln!(
+            self.out,
+            r#"<section id="group-{}" style="--rows:{}">"#,
+            number + 1,
+            group.listed + 3
+        )?;
         if number > 0 {
-            writeln!(self.out, r##"<a class="top" href="#top">Top</a>"##)?;
+            writeln!(self.out, r##"<a class="top" href="#top" tabindex="-1">Top</a>"##)?;
         }
-        let mut label = name(group);
+        let mut label = self.name(group, ["", ""]);
         if label.is_empty() {
             label = "Standings".into();
         } else {
-            writeln!(self.out, "<h2>{label}</h2>")?;
+            writeln!(self.out, "<h2>{}</h2>", self.name(group, ["<small>", "</small>"]))?;
         }
-        writeln!(self.out, "<p>{}</p>", summary(group))?;
+        writeln!(self.out, r#"<p class="count">{}</p>"#, summary(group))?;
         if group.listed > 0 {
-            GroupTable { report: self.report, layout: self.layout, group: number }
-                .open(&mut self.out, &label)?;
+            self.tables.open(&mut self.out, &label)?;
         }
         Ok(())
     }
@@ -163,25 +205,28 @@ impl<W: Write> Document<'_, W> {
     fn close_section(&mut self, number: usize) -> io::Result<()> {
         let (group, legend) = (&self.report.group(number), std::mem::take(&mut self.legend));
         if group.listed > 0 {
-            GroupTable { report: self.report, layout: self.layout, group: number }
-                .close(&mut self.out, &legend)?;
+            self.tables.close(&mut self.out, legend)?;
         }
         self.figure(number, group)?;
         writeln!(self.out, "</section>")
     }
 
     fn figure(&mut self, number: usize, group: &Group) -> io::Result<()> {
-        let (Some(Scores { key, style, ties, best, last, cutoff }), Some(ranked @ 2..)) =
-            (self.report.scores(number), group.ranked)
-        else {
+        let (layout, key) = (self.layout, &self.layout.keys[0]);
+        let has_figures =
+            matches!(key.compares, Compared::Value { .. }) && layout.column_of_key(0).is_some();
+        let Some(ranked @ FEWEST_IN_A_CHART..) = group.ranked.filter(|_| has_figures) else {
+            return Ok(());
+        };
+        let Some(Scores { ties, best, last, cutoff }) = self.report.scores(number) else {
             return Ok(());
         };
         let Some(chart) = Histogram::new(&ties, group.listed, best.kind) else {
             return Ok(());
         };
-        let key = redaction::redacted(&key, false);
-        let shown = |score: &Scalar| score.shown(style);
-        let (name, best, last) = (html(&key), shown(&best), shown(&last));
+        let shown = |score: &Scalar| layout.format_of_key(0).figure(score, self.report.reader());
+        let name = wording::key_words(key, 0);
+        let (name, best, last) = (html(&name), shown(&best), shown(&last));
         let mut caption =
             format!("Distribution of {name} among the {ranked} ranked, from {best} to {last}.");
         let cutoff = cutoff.map(|score| (score.amount.to_f64(), shown(&score)));
@@ -194,44 +239,6 @@ impl<W: Write> Document<'_, W> {
         chart.write(&mut self.out, &format!("Histogram of {name}"), cutoff)?;
         writeln!(self.out, "<figcaption>{caption}</figcaption>\n</figure>")
     }
-
-    fn totals(&mut self) -> io::Result<()> {
-        let totals = self.report.totals().iter();
-        let entries = totals.map(|total| (html(total.name()).into(), total.text()));
-        self.list("Totals over all ranked rows", entries.collect())
-    }
-
-    fn rules(&mut self) -> io::Result<()> {
-        let rules = self.report.rules();
-        let entry = |(rule, text): (&AppliedRule, String)| {
-            let meaning = rule.meaning.map(|it| format!(" ({it})")).unwrap_or_default();
-            (rule.label.into(), format!("<code>{}</code>{meaning}", html(&text)))
-        };
-        self.list("Rules", rules.iter().zip(redaction::published(rules)).map(entry).collect())
-    }
-
-    /// The terms and their descriptions are HTML. Neighbours with one term share it.
-    fn list(&mut self, heading: &str, entries: Vec<(String, String)>) -> io::Result<()> {
-        if entries.is_empty() {
-            return Ok(());
-        }
-        writeln!(self.out, "<section>\n<h2>{heading}</h2>\n<dl>")?;
-        for entries in entries.chunk_by(|a, b| a.0 == b.0) {
-            writeln!(self.out, "<dt>{}</dt>", entries[0].0)?;
-            for (_, description) in entries {
-                writeln!(self.out, "<dd>{description}</dd>")?;
-            }
-        }
-        writeln!(self.out, "</dl>\n</section>")
-    }
-}
-
-/// As HTML. It is empty only without `--per`.
-fn name(group: &Group) -> String {
-    let part = |part: &String| {
-        if part.is_empty() { "(blank)".into() } else { html(part).into_owned() }
-    };
-    group.name.iter().map(part).collect::<Vec<_>>().join(", ")
 }
 
 fn summary(group: &Group) -> String {

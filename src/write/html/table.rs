@@ -1,170 +1,200 @@
-//! One group's table, and the legend of the marks in it.
+//! A group's table: its headings, and its rows with their notes.
 
-use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::ops::Range;
 
-use super::layout::{ColumnLayout, Layout};
-use super::redaction::redacted;
-use crate::table::{Page, Report};
+use super::layout::{Layout, PageColumn, Part};
+use super::notes::TieNotes;
+use super::numbers::{NumberFormat, worth_of_word};
+use crate::table::{Cell, Page, Report};
 use crate::write::discard;
-use crate::write::escape::html;
-use crate::write::escape::is_inert;
+use crate::write::escape::{html, is_inert};
 use crate::write::glance::{Glance, Glancer};
 
-const TIE_MARK: &str = r#"<abbr title="tied">=</abbr>"#;
+/// A browser lays out only those `<tbody>` of a long page that are in view.
+const ROWS_IN_A_BODY: usize = 100;
 
-pub(super) struct GroupTable<'a> {
-    pub(super) report: &'a dyn Report,
-    pub(super) layout: &'a Layout,
-    pub(super) group: usize,
+const TIE_MARK: &[u8] = br#"<abbr class="hang" title="tied">=</abbr>"#;
+
+pub(super) struct Tables<'a> {
+    report: &'a dyn Report,
+    layout: &'a Layout,
+    notes: TieNotes<'a>,
+    /// The start of a note's row. The note begins under the name.
+    note_opening: String,
 }
 
 /// The marks that a table has.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Legend {
     has_ties: bool,
     has_discards: bool,
-    /// The keys that broke a tie.
-    keys: BTreeSet<usize>,
 }
 
 impl Legend {
     pub(super) fn absorb(&mut self, other: Self) {
         self.has_ties |= other.has_ties;
         self.has_discards |= other.has_discards;
-        self.keys.extend(other.keys);
     }
 }
 
-impl GroupTable<'_> {
+fn class(part: Part) -> &'static str {
+    match part {
+        Part::Rank => r#" class="rank""#,
+        Part::Name => r#" class="name""#,
+        Part::Score => r#" class="score""#,
+        Part::Detail => "",
+    }
+}
+
+impl<'a> Tables<'a> {
+    pub(super) fn new(report: &'a dyn Report, layout: &'a Layout) -> Self {
+        let count = layout.columns.len();
+        let indent = usize::from(count > 1 && layout.columns[0].part == Part::Rank);
+        Self {
+            report,
+            layout,
+            notes: TieNotes::new(layout, report.reader()),
+            note_opening: format!(
+                r#"<tr class="note">{}<td colspan="{}">"#,
+                "<td></td>".repeat(indent),
+                count - indent
+            ),
+        }
+    }
+
     /// All that comes before the rows. `label` is HTML.
     pub(super) fn open(&self, out: &mut impl Write, label: &str) -> io::Result<()> {
-        // The table scrolls on a narrow screen, so the keyboard has to be able to reach it.
-        writeln!(out, r#"<div class="table" role="group" aria-label="{label}" tabindex="0">"#)?;
         write!(out, "<table aria-label=\"{label}\">\n<thead><tr>")?;
-        for (column, layout) in self.report.columns().iter().zip(&self.layout.columns) {
-            let mut tag = br#"<th scope="col""#.to_vec();
-            end_tag(&mut tag, layout, Some(&Glance::Words(column.name())));
-            out.write_all(&tag)?;
-            write!(out, "{}</th>", html(column.name().trim()))?;
+        for column in &self.layout.columns {
+            let heading = html(self.layout.all[column.at].heading().trim()).replace('_', "_<wbr>");
+            write!(out, r#"<th scope="col"{}>{heading}</th>"#, class(column.part))?;
         }
-        writeln!(out, "</tr></thead>\n<tbody>")
+        writeln!(out, "</tr></thead>")
     }
 
     /// All that comes after the rows.
-    pub(super) fn close(&self, out: &mut impl Write, legend: &Legend) -> io::Result<()> {
-        writeln!(out, "</tbody>\n</table>\n</div>")?;
-        self.write_legend(out, legend)
+    pub(super) fn close(&self, out: &mut impl Write, legend: Legend) -> io::Result<()> {
+        writeln!(out, "</tbody>\n</table>")?;
+        let marks = [
+            legend.has_ties.then_some("= marks a tie."),
+            legend.has_discards.then_some("A result in (parentheses) is discarded."),
+        ];
+        match Vec::from_iter(marks.into_iter().flatten()).join(" ") {
+            none if none.is_empty() => Ok(()),
+            marks => writeln!(out, r#"<p class="legend">{marks}</p>"#),
+        }
     }
 
-    /// Some rows of a page, which are all of this group, and the marks in them.
+    /// Some rows of a page, which are all of one group, and the marks in them.
     pub(super) fn rows(&self, page: &mut dyn Page<'_>, rows: Range<usize>) -> (Vec<u8>, Legend) {
-        let mut out = Vec::with_capacity(40 * rows.len() * self.layout.columns.len());
-        let (mut legend, mut glancer, mut marks) =
-            (Legend::default(), Glancer::new(self.report, page), String::new());
-        for row in rows {
-            let is_tied = page.is_tied(row);
+        let columns = &self.layout.columns;
+        let mut out = Vec::with_capacity(30 * rows.len() * columns.len());
+        let (mut legend, mut glancer) =
+            (Legend::default(), Glancer::new(self.report, &self.layout.all, page));
+        let marked = columns.iter().position(|column| column.part == Part::Rank).unwrap_or(0);
+        let listed = self.report.group(page.group(rows.start)).listed;
+        // Rows that share a place share their note too.
+        let mut latest_note = ([None; 2], String::new());
+        for (place, row) in (page.place_in_group(rows.start)..).zip(rows) {
+            if place % ROWS_IN_A_BODY == 0 {
+                let (end, count) = (if place > 0 { "</tbody>\n" } else { "" }, listed - place);
+                let count = count.min(ROWS_IN_A_BODY);
+                out.extend(format!("{end}<tbody style=\"--rows:{count}\">\n").bytes());
+            }
+            let is_tied = page.is_tied(row) && self.report.shares_places();
             out.extend_from_slice(match page.rank(row) {
                 None => br#"<tr class="unranked">"#,
                 Some(_) if is_tied => br#"<tr class="tied">"#,
                 Some(_) => b"<tr>",
             });
             legend.has_ties |= is_tied;
-            marks.clear();
-            marks += if is_tied { TIE_MARK } else { "" };
-            if let Some(key) = page.tie_break(row) {
-                let (note, letter) = (self.note_id(key), letter(key));
-                marks += &format!(r##"<sup><a href="#{note}">{letter}</a></sup>"##);
-                legend.keys.insert(key);
-            }
-            for (at, layout) in self.layout.columns.iter().enumerate() {
-                legend.has_discards |= push_cell(&mut out, &glancer.at(page, at, row), layout);
-                if at == self.layout.marked && !marks.is_empty() {
-                    [r#"<span class="marks">"#, &marks, "</span>"]
-                        .iter()
-                        .for_each(|it| out.extend_from_slice(it.as_bytes()));
+            for (number, column) in columns.iter().enumerate() {
+                out.extend_from_slice(b"<td");
+                out.extend_from_slice(class(column.part).as_bytes());
+                out.push(b'>');
+                let is_plain = column.longest_code.is_none()
+                    && column.numbers.as_ref().is_none_or(|numbers| !numbers.is_rounded);
+                if !(is_plain && push_plain(&mut out, &glancer.at(page, column.at, row), column)) {
+                    legend.has_discards |= self.push_cell(&mut out, page, column, row);
+                }
+                if is_tied && number == marked {
+                    out.extend_from_slice(TIE_MARK);
                 }
                 out.extend_from_slice(b"</td>");
             }
-            out.extend_from_slice(b"</tr>\n");
+            out.extend_from_slice(b"</tr>");
+            let rivals = page.rivals(row);
+            if rivals != [None; 2] {
+                if latest_note.0 != rivals {
+                    latest_note = (rivals, html(&self.notes.note(page, row, rivals)).into_owned());
+                }
+                let parts = [&self.note_opening, &latest_note.1, "</td></tr>"];
+                parts.iter().for_each(|part| out.extend_from_slice(part.as_bytes()));
+            }
         }
         (out, legend)
     }
 
-    fn write_legend(&self, out: &mut impl Write, legend: &Legend) -> io::Result<()> {
-        if !legend.has_ties && !legend.has_discards && legend.keys.is_empty() {
-            return Ok(());
-        }
-        writeln!(out, r#"<ul class="legend">"#)?;
-        if legend.has_ties {
-            writeln!(out, "<li>= marks a tie.</li>")?;
-        }
-        let code = |key: usize| {
-            let text = redacted(self.report.key_text(key), false);
-            let words: Vec<_> = text.split_whitespace().collect();
-            format!("<code>{}</code>", html(&words.join(" ")))
+    /// Writes any cell. Says whether it is marked as discarded.
+    fn push_cell(
+        &self,
+        out: &mut Vec<u8>,
+        page: &mut dyn Page<'_>,
+        own: &PageColumn,
+        row: usize,
+    ) -> bool {
+        let (PageColumn { at, numbers, longest_code, .. }, reader) = (own, self.report.reader());
+        let (column, value) = (&self.layout.all[*at], page.value(*at, row));
+        let is_discarded = column.has_discards && page.is_discarded(*at, row);
+        let cell = Cell::new(value.borrowed(), is_discarded, column, reader);
+        let typed = cell.text().trim();
+        let has_worths =
+            longest_code.is_some() || numbers.as_ref().is_some_and(|own| own.has_word_values);
+        let (text, word) =
+            match (numbers, has_worths.then(|| worth_of_word(&value, reader)).flatten()) {
+                (_, Some(worth)) => {
+                    let format = numbers.as_ref().unwrap_or(NumberFormat::plain());
+                    (format.figure(&worth, reader), Some(typed))
+                }
+                (Some(numbers), None) => (numbers.cell_text(&cell, &value, reader), None),
+                (None, None) => (typed.into(), None),
+            };
+        let of_result = |_| self.layout.codes.get(&(*at, page.competitor(row))).map(String::as_str);
+        let code = word.or(longest_code.as_ref().and_then(of_result)).filter(|&code| code != text);
+        let code = code.map_or(String::new(), |code| {
+            format!("<small>{}</small>{}", html(code), if text.is_empty() { "" } else { " " })
+        });
+        let (text, is_marked) = (html(&text), discard::is_marked(&cell));
+        let shown = match is_marked {
+            true => {
+                format!(r#"<span class="discard">({code}{text}<span class="hang">)</span></span>"#)
+            }
+            false => code + &text,
         };
-        for &key in &legend.keys {
-            let (note, letter) = (self.note_id(key), letter(key));
-            writeln!(
-                out,
-                r#"<li id="{note}"><sup>{letter}</sup> Equal to the next in {}, and ahead on {}.</li>"#,
-                code(0),
-                code(key)
-            )?;
-        }
-        if legend.has_discards {
-            writeln!(out, "<li>A result in (parentheses) is discarded.</li>")?;
-        }
-        writeln!(out, "</ul>")
-    }
-
-    fn note_id(&self, key: usize) -> String {
-        format!("group-{}-{}", self.group + 1, letter(key))
+        out.extend_from_slice(shown.as_bytes());
+        is_marked
     }
 }
 
-/// Leaves the cell open, and says whether it is marked as discarded.
+/// Writes a cell that need not be read, and says whether it was one.
 #[inline(always)]
-fn push_cell(out: &mut Vec<u8>, cell: &Glance<'_>, layout: &ColumnLayout) -> bool {
-    let is_empty = matches!(cell, Glance::Other(cell) if cell.text().trim().is_empty());
-    out.extend_from_slice(b"<td");
-    end_tag(out, layout, (!is_empty).then_some(cell));
-    match cell {
-        Glance::Number(text, _) => out.extend_from_slice(text),
-        Glance::Words(text) if is_inert(text) => out.extend_from_slice(text.as_bytes()),
-        Glance::Words(text) => out.extend_from_slice(html(text).as_bytes()),
-        Glance::Other(cell) if discard::is_marked(cell) => {
-            out.extend(
-                format!(r#"<span class="discard">{}</span>"#, html(&discard::shown(cell))).bytes(),
-            );
-            return true;
+fn push_plain(out: &mut Vec<u8>, cell: &Glance<'_>, column: &PageColumn) -> bool {
+    match (cell, &column.numbers) {
+        (Glance::Number(text, places), numbers) => {
+            out.extend_from_slice(text);
+            numbers.iter().for_each(|numbers| numbers.pad(out, *places));
         }
-        Glance::Other(cell) => out.extend_from_slice(html(cell.text().trim()).as_bytes()),
-    }
-    false
-}
-
-/// Appends a cell's class and padding, and ends its tag.
-#[inline(always)]
-fn end_tag(out: &mut Vec<u8>, layout: &ColumnLayout, cell: Option<&Glance<'_>>) {
-    const PAD: &[u8] = br#" data-pad=""#;
-    out.extend_from_slice(layout.class.as_bytes());
-    if let Some((tail, cell)) = layout.tail.zip(cell) {
-        let start = out.len();
-        out.extend_from_slice(PAD);
-        tail.push_padding(out, cell);
-        match out.len() - start > PAD.len() {
-            true => out.push(b'"'),
-            false => out.truncate(start),
+        (Glance::Words(_), Some(numbers)) if numbers.has_word_values => return false,
+        (Glance::Words(text), _) if is_inert(text) => out.extend_from_slice(text.as_bytes()),
+        (Glance::Words(text), _) => out.extend_from_slice(html(text).as_bytes()),
+        (Glance::Other(cell), numbers) => {
+            let stays = numbers.as_ref().is_none_or(|own| own.places == 0 && !own.has_word_values);
+            if !stays || cell.is_discarded() {
+                return false;
+            }
+            out.extend_from_slice(html(cell.text().trim()).as_bytes());
         }
     }
-    out.push(b'>');
-}
-
-/// The first key breaks no tie, so key 1 is `a`. After `z` comes `aa`, and then `bb`.
-fn letter(key: usize) -> String {
-    let (rounds, letter) = ((key - 1) / 26, b'a' + ((key - 1) % 26) as u8);
-    char::from(letter).to_string().repeat(rounds + 1)
+    true
 }

@@ -28,6 +28,12 @@ pub(crate) struct Spread {
     pub(crate) is_discarded: Option<Formula>,
 }
 
+/// A column of the standings that has one event of a [`Spread`].
+pub(crate) struct SpreadColumn {
+    pub(crate) column: usize,
+    pub(crate) spread: usize,
+}
+
 #[derive(Default)]
 pub(crate) struct Output {
     pub(crate) columns: Vec<(String, Content)>,

@@ -1,0 +1,105 @@
+//! What separates two rows that are equal in the first key.
+
+use super::details::{Lists, Working, differ};
+use super::ranking::Ranking;
+use crate::engine::binding::settings::TieStyle;
+use crate::engine::order::sorted_rows::RankedRow;
+use crate::formula::{Expr, Gathering, How};
+use crate::table::{Decider, TieBreak};
+
+impl Ranking {
+    /// The place in a [`Working`] of the row at this position in the order.
+    pub(crate) fn member_at(&self, position: u32) -> usize {
+        let (chunk, row) = self.store.find(self.sorted.id(position));
+        self.details.member(chunk.origin(row).row as usize - 1)
+    }
+
+    /// How the key of this number came out, if it compares more than one value.
+    pub(crate) fn working(&self, key: usize) -> Option<(&Working, &Gathering)> {
+        let Expr::Held(slot) = self.rules.by[key].formula.expr else { return None };
+        Some((
+            self.details.workings.get(&slot)?,
+            self.rules.comparison(&self.rules.by[key].formula)?,
+        ))
+    }
+
+    /// The positions of the nearest rows above and below that have its first key, and not its place.
+    pub(crate) fn rivals(&self, row: &RankedRow) -> [Option<u32>; 2] {
+        let Some(tie) = row.tie else { return [None; 2] };
+        let (group, tie) = (&self.sorted.groups[row.group as usize], self.sorted.tie_range(tie));
+        let sharing = match self.rules.ties {
+            TieStyle::Ordinal => row.position..row.position + 1,
+            _ => tie.start..tie.end.min(group.start + group.listed),
+        };
+        let is_level = |&other: &u32| {
+            let first_keys = || [row.id, self.sorted.id(other)].map(|id| self.key(0, id));
+            (group.start..group.start + group.ranked).contains(&other)
+                && (tie.contains(&other) || self.rules.by.len() > 1 && !differ(&first_keys()))
+        };
+        [sharing.start.checked_sub(1).filter(is_level), Some(sharing.end).filter(is_level)]
+    }
+
+    /// The figures are the keys' own. Whoever publishes them must ask whether they are held back.
+    pub(crate) fn tie_break(&self, positions: [u32; 2]) -> TieBreak {
+        let values = |key| positions.map(|position| self.key(key, self.sorted.id(position)));
+        let Some(key) = (1..self.rules.by.len()).find(|&key| differ(&values(key))) else {
+            return TieBreak { decider: Decider::Listing, figures: None };
+        };
+        self.from_working(key, positions).unwrap_or_else(|| TieBreak {
+            decider: Decider::Value(key),
+            figures: self
+                .rules
+                .program
+                .is_one_value(&self.rules.by[key].formula)
+                .then(|| values(key)),
+        })
+    }
+
+    fn from_working(&self, key: usize, positions: [u32; 2]) -> Option<TieBreak> {
+        let (working, gathering) = self.working(key)?;
+        let members = positions.map(|position| self.member_at(position));
+        match (working, &gathering.how) {
+            (Working::Lists(lists), _) => {
+                let place = lists.deciding_place(members)?;
+                let event = self.event_at(gathering, lists, members, place);
+                let figures = Some(members.map(|list| lists.result(list, place)));
+                Some(TieBreak { decider: Decider::List { key, place, event }, figures })
+            }
+            (Working::Rounds(rounds), How::HeadToHead { keys, .. }) => {
+                let mut latest_first = rounds.iter().rev();
+                let (round, places) = latest_first
+                    .find_map(|round| Some((round, round.places_in_a_tie(members)?)))?;
+                let values = |own_key: usize| places.map(|at| round.values[own_key].scalar(at));
+                let own_key = (0..keys.len()).find(|&own_key| differ(&values(own_key)))?;
+                let has_figures = self.rules.program.is_one_value(&keys[own_key].formula);
+                Some(TieBreak {
+                    decider: Decider::HeadToHead { key, own_key, among: round.tie_size(places[0]) },
+                    figures: has_figures.then(|| values(own_key)),
+                })
+            }
+            _ => None,
+        }
+    }
+
+    /// The event or the column that a place in a `backwards` stands for, if it is the same for both lists.
+    fn event_at(
+        &self,
+        gathering: &Gathering,
+        lists: &Lists,
+        members: [usize; 2],
+        place: usize,
+    ) -> Option<String> {
+        let (rules, events, values) = (&self.rules, &self.details.events, gathering.values());
+        let has_all = |count: usize| members.iter().all(|&list| lists.len(list) == count);
+        match values[..] {
+            _ if !lists.backwards => None,
+            // Each group of `--per` may have its own order of events.
+            [_] if rules.per.is_empty() && has_all(events.len()) => {
+                let event = events.iter().nth_back(place)?;
+                Some(rules.label(event).unwrap_or(event).into())
+            }
+            [_, _, ..] if has_all(values.len()) => rules.name_of(values.iter().nth_back(place)?),
+            _ => None,
+        }
+    }
+}
