@@ -86,11 +86,7 @@ impl World<'_> {
         let codes = Codes::of_numbers(listing.groups(&groups.of).into_iter(), groups.count);
         let (mut classes, threads) =
             (vec![NO_GROUP; groups.of.len()], self.threads_for(groups.of.len()));
-        // Before a first key, all of a group are tied.
-        let codes = match keys {
-            [] => codes,
-            _ => codes.then(self.codes(over, &listing, keys)?, threads),
-        };
+        let codes = codes.then(self.codes(over, &listing, keys)?, threads);
         codes.each_in_order(threads, |at, better| {
             classes[listing.members[at] as usize] = better as u32
         });

@@ -59,15 +59,16 @@ impl World<'_> {
         Ok(places)
     }
 
-    /// The order of the listed members by the keys.
+    /// The order of the listed members by the keys. With none, all are level.
     pub(super) fn codes(
         &self,
         over: Level,
         listing: &Listing,
         keys: &[Key],
     ) -> Result<Codes, Error> {
+        let count = listing.members.len();
         let (mut codes, threads) =
-            (Codes { all: Vec::new(), greatest: 0 }, self.threads_for(listing.members.len()));
+            (Codes { all: vec![0; count], greatest: 0 }, self.threads_for(count));
         for (key, values) in keys.iter().zip(&listing.values) {
             if let Some((member, value)) =
                 self.comparable(over, &key.formula, &listing.members, values)?
