@@ -67,3 +67,25 @@ fn a_formula_in_quotes_gets_its_guard() {
     let (csv, _) = written(b"n,s\n\"=SUM(1,2)\",1\nb,2\n", &Rules::new().by("s"), Kernel::best());
     assert_eq!(csv, "rank,n,s\n1,b,2\n2,\"'=SUM(1,2)\",1\n");
 }
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn decimal_commas_become_points_as_they_do_cell_by_cell(
+        rows in prop::collection::vec(
+            ["[0-9]{1,13}|[0-9]{1,11},[0-9]{1,3}|-[1-9],[0-9]|[1-9]\\.[0-9]{3},5|", "[a1],[a1]|[1-9]|2024-0[1-9]-11"],
+            1..60,
+        ),
+        format in select(&["csv", "tsv"][..]),
+    ) {
+        let lines = rows.iter().map(|[score, note]| format!("x;{score};{note}\n"));
+        let sheet = format!("a;score;note\nx;7,5;1\n{}", String::from_iter(lines));
+        let options = [("to", format), ("decimal", "comma"), ("allow", "duplicate"), ("allow", "scale")];
+        let rules = Rules::new().derive("size", "length(note)").by("score");
+        let rules = options.iter().fold(rules, |rules, (name, value)| rules.option(name, value).unwrap());
+        let [fast, plain] = [Kernel::best(), "careful".parse().unwrap()].map(|it| written(sheet.as_bytes(), &rules, it));
+        prop_assert!(fast.0.contains("7.5"));
+        prop_assert_eq!(fast, plain);
+    }
+}
