@@ -82,7 +82,7 @@ proptest! {
         let lines = rows.iter().map(|[score, note]| format!("x;{score};{note}\n"));
         let sheet = format!("a;score;note\nx;7,5;1\n{}", String::from_iter(lines));
         let options = [("to", format), ("decimal", "comma"), ("allow", "duplicate"), ("allow", "scale")];
-        let rules = Rules::new().derive("size", "length(note)").by("score");
+        let rules = Rules::new().derive("size", "lower(note)").by("score");
         let rules = options.iter().fold(rules, |rules, (name, value)| rules.option(name, value).unwrap());
         let [fast, plain] = [Kernel::best(), "careful".parse().unwrap()].map(|it| written(sheet.as_bytes(), &rules, it));
         prop_assert!(fast.0.contains("7.5"));
