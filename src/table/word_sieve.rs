@@ -43,9 +43,10 @@ static PAIRS: LazyLock<Sieve> = LazyLock::new(|| {
     let mut add = |side: usize, outer: u8, inner: Option<u8>| {
         for outer in [outer & !0x20, outer | 0x20].map(usize::from) {
             let row = &mut pairs.0[side][4 * outer..][..4];
-            match inner.filter(u8::is_ascii_alphabetic) {
-                Some(inner) => row[1] |= (1 | 1 << 32) << (inner % 32),
-                None => row.fill(u64::MAX),
+            match inner {
+                Some(inner @ b'a'..=b'z') => row[1] |= (1 | 1 << 32) << (inner % 32),
+                Some(0x80..) => row[2..].fill(u64::MAX),
+                _ => row.fill(u64::MAX),
             }
         }
     };
@@ -123,10 +124,9 @@ impl Sieve {
         let flags = batch.by_span(
             column,
             #[inline(always)]
-            |text, start, end| pairs.may_pass(&text[start..end]),
+            |text, start, end| pairs.may_pass(&text[start..end]) && self.passes(&text[start..end]),
         );
-        let rows = memchr::memchr_iter(1, bytemuck::cast_slice(&flags));
-        rows.filter(|&row| self.passes(batch.text(row, column).as_bytes())).collect()
+        memchr::memchr_iter(1, bytemuck::cast_slice(&flags)).collect()
     }
 
     #[inline(never)]
