@@ -87,7 +87,9 @@ pub(super) struct ResultColumn<'r> {
 impl<'r> ResultColumn<'r> {
     /// Without those whose cells the rules themselves test, as `if(time > 0, time, ...)` does.
     pub(super) fn all(rules: &'r BoundRules) -> Vec<Self> {
-        let mut all: Vec<Self> = Vec::new();
+        let mut all = Vec::new();
+        // By column: its uses so far that hold for every row, and so make the same use again needless.
+        let mut plain_uses = vec![Vec::new(); rules.reader.schema.names.len()];
         for influence in rules.program.influences(&rules.by) {
             let Expr::Column(column) = *influence.part else { continue };
             let conditions = influence.guards.iter().map(|guard| guard.condition);
@@ -96,16 +98,13 @@ impl<'r> ResultColumn<'r> {
                     && (rules.program.own_parts(part).iter())
                         .any(|side| matches!(side, Expr::Column(at) if *at == column))
             });
-            let is_known = all.iter().any(|known| {
-                known.column == column
-                    && known.influence.better == influence.better
-                    && known.influence.decides == influence.decides
-                    && known.guards.0.is_empty()
-                    && known.influence.bases.is_empty()
-                    && !known.influence.is_of_the_worst
-            });
+            let own_use = (influence.better, influence.decides);
+            let is_known = plain_uses[column].contains(&own_use);
             if !is_tested && !is_known && !rules.program.searched_columns[column] {
                 let (role, guards) = (Role::of(column, rules), Guards::of(&influence, rules));
+                if guards.0.is_empty() && influence.bases.is_empty() && !influence.is_of_the_worst {
+                    plain_uses[column].push(own_use);
+                }
                 let value = formula_of(influence.part, rules);
                 all.push(Self { column, role, influence, guards, value });
             }
