@@ -144,6 +144,7 @@ def check_search(visit: Visit) -> None:
         "Işık",
         "Anne-Zoë",
         "大雄",
+        "J.R. Smith",
     ]
     rows = [[name, str(at)] for at, name in enumerate(names)]
     visit.open([["name", "score"], *rows], "--by", "score asc")
@@ -156,11 +157,12 @@ def check_search(visit: Visit) -> None:
         "isik",
         "anne zoe",
         "雄",
+        "jr smith",
     ]
     others = [("oconnor", "O’Connor"), ("muller", "Müller"), ("Søren", "Søren")]
     for words, name in [*zip(typed, names, strict=True), *others]:
         expect((words, visit.search(words)), (words, [name]))
-    expect((visit.search(".*"), visit.status()), ([], "Rows with “.*”: 0 of 8."))
+    expect((visit.search(".*"), visit.status()), ([], "Rows with “.*”: 0 of 9."))
     expect((visit.search(" "), visit.status()), (names, ""))
 
 
@@ -179,6 +181,9 @@ def check_search_in_groups(visit: Visit) -> None:
         ("2022 group c", ["Poland", "Mexico"]),
         ("Group C, 2018", ["France"]),
         ("2022 cro", ["Croatia C"]),
+        ("2022 group d", []),
+        ("group c cro", []),
+        ("group c pol", ["Poland"]),
         ("ear", []),
         ("mexico", ["Mexico"]),
     ]:
@@ -189,7 +194,7 @@ def check_search_in_groups(visit: Visit) -> None:
     parts = ["1 of 4.", "Level with Poland on 4 points.", "France"]
     expect([part in printed for part in parts], [True, True, False])
     expect((visit.search("peru"), "The list is cut" in visit.status()), ([], True))
-    visit.open(rows, *rules)
+    visit.open(rows, *rules, "--top", "3")
     expect((visit.search("chile"), "cut" in visit.status()), ([], False))
 
     rows = [
@@ -212,6 +217,14 @@ def check_phone(visit: Visit) -> None:
         )
         wanted = ["31", *marks(SUBJECTS.split(","), 60)[31], "rank", "NAME", "TOTAL"]
         expect((width, in_view, visit.sideways_overflow()), (width, wanted, 0))
+        broken = visit.tab.evaluate(
+            f"""[...{ROWS}[30].cells].filter(cell => {{
+                const text = new Range();
+                text.selectNodeContents(cell);
+                return /^\\d+$/.test(cell.textContent) && text.getClientRects().length > 1;
+            }}).map(cell => cell.textContent)"""
+        )
+        expect((width, broken), (width, []))
 
 
 def check_long_page(visit: Visit) -> None:

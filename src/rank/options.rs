@@ -267,9 +267,7 @@ pub(super) static OPTIONS: &[RuleOption] = &[
         value_name: "NAME = WORDS",
         form: Form::Table(Rules::label),
         help: "What readers see for a column or a key, in html, xlsx, markdown and table; may be repeated",
-        apply: Apply::Writing(|rules, it| {
-            it.assignment().map(|(name, words)| rules.label(name, words))
-        }),
+        apply: Apply::Writing(|rules, it| it.label().map(|(name, words)| rules.label(name, words))),
     },
     RuleOption {
         name: "total",

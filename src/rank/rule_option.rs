@@ -142,6 +142,21 @@ impl<'a> Given<'a> {
         assignment(self.text).ok_or_else(|| self.malformed())
     }
 
+    /// `NAME = WORDS`, where the name may be a formula that compares.
+    pub(super) fn label(self) -> Result<(&'a str, &'a str), Error> {
+        let divides = |&at: &usize| {
+            let (name, words) = (&self.text[..at], &self.text[at + 1..]);
+            let is_closed = ['"', '`'].iter().all(|&it| name.matches(it).count().is_multiple_of(2))
+                && name.matches('(').count() <= name.matches(')').count();
+            is_closed && !name.ends_with(['<', '>', '!', '=']) && !words.starts_with('=')
+        };
+        let mut signs = self.text.match_indices('=').map(|(at, _)| at);
+        match signs.find(divides).filter(|&at| !bare(&self.text[..at]).is_empty()) {
+            Some(at) => Ok((&self.text[..at], &self.text[at + 1..])),
+            None => self.assignment(),
+        }
+    }
+
     pub(super) fn separator(self) -> Result<Separator, Error> {
         separator(self.text)
             .ok_or_else(|| self.expected("one sign such as , ; or |, or tab, or blanks"))

@@ -22,6 +22,7 @@ pub(super) struct Digits {
     pub(super) most_places: usize,
     fewest_places: Option<usize>,
     pub(super) has_percent: bool,
+    pub(super) has_colon: bool,
     /// Whether any has a decimal comma.
     pub(super) has_comma: bool,
 }
@@ -44,6 +45,7 @@ impl Digits {
         let places = if { tail }.all(|sign| sign.is_ascii_digit()) { ending } else { 0 };
         Self {
             has_percent: number.len() < text.len(),
+            has_colon: number.contains(':'),
             has_comma: places > 0 && number.chars().nth_back(places) == Some(','),
             ..Self::of_plain(super::discard::shown(cell).trim().chars().count(), places)
         }
@@ -55,6 +57,7 @@ impl Digits {
         self.most_places = self.most_places.max(other.most_places);
         self.fewest_places = self.fewest_places.into_iter().chain(other.fewest_places).min();
         self.has_percent |= other.has_percent;
+        self.has_colon |= other.has_colon;
         self.has_comma |= other.has_comma;
     }
 

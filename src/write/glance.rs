@@ -8,7 +8,7 @@ use crate::table::{Batch, Cell, CellReader, Column, Page, Report, is_plain_text}
 use crate::value::{Kind, Number, Scalar, Style, Value, plain_places};
 
 pub(super) enum Glance<'a> {
-    /// Digits, with a minus sign or not, and how many are after a point.
+    /// Digits, with a minus sign or not, and how many are after the decimal mark.
     Number(&'a [u8], usize),
     /// Text with no padding and no control character.
     Words(&'a str),
@@ -19,6 +19,8 @@ pub(super) struct Glancer<'r, 'a> {
     columns: &'r [Column],
     reader: &'r CellReader,
     is_careful: bool,
+    /// That of calculated numbers: the input's own, so that a table has one.
+    decimal_mark: u8,
     reads_points: bool,
     /// By input column: whether `1.234` is a little over 1, once that has been asked.
     reads_three_places: Vec<OnceCell<bool>>,
@@ -42,6 +44,7 @@ impl<'r, 'a> Glancer<'r, 'a> {
             columns,
             reader,
             is_careful: report.kernel().is_careful(),
+            decimal_mark: report.decimal_mark(),
             reads_points: reader.reads_points(),
             reads_three_places: vec![OnceCell::new(); reader.schema.names.len()],
             cells: page.cells(),
@@ -90,13 +93,22 @@ impl<'r, 'a> Glancer<'r, 'a> {
                 let Printed { terms, text, places } = &mut self.printed[at];
                 if terms.is_none() || *terms != amount.terms() {
                     text.clear();
-                    number.push(text, Style { places: column.places, ..Style::PLAIN });
-                    (*terms, *places) =
-                        (amount.terms(), text.iter().rev().position(|&it| it == b'.').unwrap_or(0));
+                    let decimal_mark = self.decimal_mark;
+                    number.push(text, Style { places: column.places, decimal_mark });
+                    (*terms, *places) = (
+                        amount.terms(),
+                        text.iter().rev().position(|&it| it == decimal_mark).unwrap_or(0),
+                    );
                 }
                 Glance::Number(text, *places)
             }
-            _ => Glance::Other(Box::new(Cell::new(value, is_discarded, column, self.reader))),
+            _ => Glance::Other(Box::new(Cell::new(
+                value,
+                is_discarded,
+                column,
+                self.reader,
+                self.decimal_mark,
+            ))),
         }
     }
 }

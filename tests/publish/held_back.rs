@@ -69,3 +69,31 @@ fn a_hidden_column_is_held_back_without_select() {
     assert!(!lines(&page(rules, ""))[0].contains('+'));
     assert!(lines(&page(&format!("{rules} --allow hidden"), ""))[0].ends_with("+ 0"));
 }
+
+#[test]
+fn a_text_that_a_formula_looks_for_is_nowhere() {
+    let sheet = "name,a,b\nAda,9,1\nBo,9,1\nDale,1,1\n";
+    for rules in [
+        r#"--let 'bonus = if(name == "Dale", 3, 0)' --by 'a + bonus'"#,
+        r#"--let 'bonus = if(("Dale") != lower(name), 3, 0)' --by 'a + bonus'"#,
+        r#"--let 'bonus = if(b > 0 and name in ("Cy", "Dale"), 3, 0)' --by 'a + bonus'"#,
+        r#"--set who=Dale --let 'bonus = if(name = who, 3, 0)' --by 'a + bonus'"#,
+        r#"--let 'who = if(b > 0, "Dale", "Cy")' --by 'a, name == who' --select 'name, a'"#,
+        r#"--by 'a, name == "Dale"' --ties ordinal"#,
+    ] {
+        assert!(!page(&format!("{rules} --top 2"), sheet).contains("Dale"), "{rules}");
+    }
+    let grades =
+        page(r#"--let 'grade = if(a >= 5 and b == 1, "Merit", "Fail")' --by a --top 1"#, sheet);
+    assert!(grades.contains("Fail"));
+    let note = &notes(&page(r#"--by 'a, name == "Bo"'"#, sheet))[0];
+    assert_eq!(note, "Level with Ada on a (9). Ahead on tie-break 1, yes to no.");
+}
+
+#[test]
+fn capitals_in_a_column_that_is_left_out_are_no_code() {
+    let sheet = "test,name,mark,code\n1,Ada,5,ADHD\n1,Bo,6,\n2,Ada,5,\n2,Bo,6,SEN\n";
+    let rules = r#"--each name --across test --allow status --let 'points = mark + if(code == "", 0, 2)'
+        --let 'all = sum(points)' --by all --select 'name, across(points), all'"#;
+    assert_eq!(lines(&page(rules, sheet))[1..], ["Bo|6|8|14", "Ada|7|5|12"]);
+}

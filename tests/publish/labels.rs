@@ -56,6 +56,14 @@ fn a_label_for_nothing_is_an_error_and_in_a_rule_file_a_warning() {
 }
 
 #[test]
+fn a_key_that_compares_takes_a_label() {
+    for key in ["a>=2", "a == 2", "a != 2", "if(a = 2, 1, 0)", r#"name == "a=b""#] {
+        let page = crate::page::page(&format!("--by '{key}' --label '{key} = Won = yes'"), SHEET);
+        assert!(page.contains(">Won = yes</th>"), "{key}");
+    }
+}
+
+#[test]
 fn events_take_labels_too() {
     let rules = "--rules tests/publish/series.toml --select 'boat, across(score), across(code)' \
         --label 'R10 = Final' --label 'score = pts'";

@@ -47,9 +47,45 @@ fn column(options: &str, cells: &str) -> String {
 #[test]
 fn typed_numbers_gain_zeros_and_keep_their_digits() {
     assert_eq!(column("", "7.125 7.5 8 85% DNF 1:02.5"), "7.125 7.500 8.000 85.000% DNF 1:02.500");
+    assert_eq!(column("--let 'twice = 2 * mark'", "7.25 7.5 8"), "7.25 7.50 8.00");
     assert_eq!(column("", "18,5 17 1,5e3"), "18,5 17,0 1,5e3");
     assert_eq!(column("", "0.9123456 0.8000000"), "0.9123456 0.8000000");
     assert_eq!(column("", "007 1.5 12"), "007 1.5 12");
+}
+
+#[test]
+fn numbers_that_no_rule_reads_may_be_codes() {
+    assert_eq!(column("", "7.1 7.10 7.11 8"), "7.1 7.10 7.11 8");
+}
+
+#[test]
+fn a_sheet_with_decimal_commas_has_them_everywhere() {
+    let sheet = "name;a;b\nAda;8,5;3\nBo;8,5;1\n";
+    let rules = "--let 'half = b / 2' --let 'third = b / 3' --by 'a, b / 4' --total 'sum(a) / 2'";
+    let page = page(rules, sheet);
+    assert_eq!(lines(&page)[1..], ["1|Ada|8,5|3|1,5|1,00|0,75", "2|Bo|8,5|1|0,5|0,33|0,25"]);
+    assert_eq!(notes(&page)[0], "Level with Bo on a (8,5). Ahead on b / 4, 0,75 to 0,25.");
+    assert!(page.contains("<dd>8,5</dd>"));
+    let markdown = run(&format!("rank {rules} --to markdown"), sheet).stdout;
+    assert!(markdown.contains(" 1,5 |") && markdown.contains(" 0,333333 |"), "{markdown}");
+}
+
+#[test]
+fn stacked_sheets_show_one_decimal_mark() {
+    let folder = "examples/standardised-marks";
+    let sheets = format!("{folder}/10A.csv {folder}/10B.csv {folder}/10C.csv");
+    let page = page(&format!("{sheets} --rules {folder}/standardised-marks.toml"), "");
+    assert!(!lines(&page).concat().contains(','), "{:?}", lines(&page));
+    assert!(lines(&page)[3].ends_with("|18.5|1.157"));
+}
+
+#[test]
+fn the_list_is_cut_only_if_someone_is_left_out() {
+    let sheet = "class,name,a\nX,Ada,1\nY,Bo,2\nY,Cy,3\n";
+    for (top, is_cut) in [(1, true), (2, false)] {
+        let page = page(&format!("--by a --per class --top {top}"), sheet);
+        assert_eq!(page.contains("data-cut="), is_cut);
+    }
 }
 
 #[test]

@@ -22,12 +22,12 @@ fn both_rows_of_a_broken_tie_have_the_deciding_figures() {
     let page = page("--by 'points, wins desc, goals'", LEAGUE);
     assert_eq!(ranks(&page), ["1", "2", "3=", "3=", "5", "6", ""]);
     let shared = "Level with Birch on 7 points. Behind on wins, 1 to 2. \
-        Level with Elm on 7 points and wins (1). Ahead on goals, 5 against no result.";
+        Level with Elm on 7 points and 1 win. Ahead on goals, 5 against no result.";
     let wanted = [
         "Level with Cedar on 7 points. Ahead on wins, 2 to 1.",
         shared,
         shared,
-        "Level with Dale on 7 points and wins (1). Behind on goals, no result against 5.",
+        "Level with Dale on 7 points and 1 win. Behind on goals, no result against 5.",
     ];
     assert_eq!(notes(&page), wanted);
 }
@@ -35,7 +35,7 @@ fn both_rows_of_a_broken_tie_have_the_deciding_figures() {
 #[test]
 fn a_tie_that_is_broken_at_the_cutoff_is_told_without_the_losers_name() {
     let page = page("--by 'points, wins' --top 2", LEAGUE);
-    let note = "Level with the first who is not listed on 7 points. Ahead on wins, 2 to 1.";
+    let note = "Level with the next in line (not listed) on 7 points. Ahead on wins, 2 to 1.";
     assert_eq!(notes(&page), [note]);
     assert!(!page.contains("Cedar"));
 }
@@ -48,7 +48,7 @@ fn the_order_of_listing_breaks_a_tie_only_where_it_gives_places() {
     assert_eq!(ranks(&ordinal), ["1", "2"]);
     assert_eq!(notes(&ordinal)[1], "Level with Ada on mark (5). Behind by the order of listing.");
     let split = notes(&page("--by mark --top 1 --at-cutoff split", sheet));
-    assert!(split[0].ends_with("not listed on mark (5). Ahead by the order of listing."));
+    assert!(split[0].ends_with("(not listed) on mark (5). Ahead by the order of listing."));
 }
 
 #[test]
@@ -86,9 +86,14 @@ fn a_head_to_head_tells_the_key_and_the_round_that_decided() {
     let rules = "--sides 'team = home, away' --sides 'goals = hg, ag' --each team \
         --let 'points = 3 * count_if(goals > opponent.goals)' --let 'scored = sum(goals)' \
         --by 'points, head_to_head_repeated(points, scored)' --select 'team, points'";
-    let wanted = "Level with B and C on 3 points. Behind B on head-to-head points, 0 to 3. \
+    let wanted = "Level with B and C on 3 points. Behind B on head-to-head points among the 2 who were still level, 0 to 3. \
         Ahead of C on head-to-head scored among the 3 who were level, 3 to 1.";
-    assert_eq!(notes(&page(rules, matches))[1], wanted);
+    let repeated = page(rules, matches);
+    assert_eq!(notes(&repeated)[1], wanted);
+    assert!(repeated.contains("scored, then the same again among any who are left level."));
+    let label = "--label 'head_to_head_repeated(points, scored) = Direct encounter'";
+    let labelled = notes(&page(&format!("{rules} {label}"), matches));
+    assert!(labelled[0].contains("Ahead on points in direct encounter among"), "{labelled:?}");
 }
 
 #[test]
@@ -106,6 +111,45 @@ fn a_countback_tells_the_result_that_decided() {
     ] {
         let note = &notes(&page(&format!("--by 'best, {key}'"), sheet))[0];
         assert_eq!(*note, format!("Level with Bo on best (9). Ahead on {reason}"));
+    }
+}
+
+#[test]
+fn a_countback_that_passes_over_results_says_so() {
+    let sheet = "race,name,place,sprint\n1,Ada,1,no\n1,Bo,2,no\n2,Ada,2,yes\n2,Bo,1,yes\n";
+    for (function, reason) in [
+        ("backwards", "the last result that counts"),
+        ("countback", "countback of place (best result that counts)"),
+    ] {
+        let keys = format!("sum(place) asc, {function}(place where not sprint) asc");
+        let page = page(&format!("--each name --across race --by '{keys}'"), sheet);
+        let wanted = format!("Ahead on {reason}, 1 to 2 (lower is better).");
+        assert!(notes(&page)[0].ends_with(&wanted), "{:?}", notes(&page));
+        assert!(page.contains("among those that count (lowest first)."));
+    }
+}
+
+#[test]
+fn a_label_reads_well_in_a_sentence() {
+    for (label, wanted) in [
+        ("Total Points", "3 total points"),
+        ("Total Buchholz", "Total Buchholz (3)"),
+        ("Round 3 points", "round 3 points (3)"),
+        ("Total GPA", "Total GPA (3)"),
+    ] {
+        let page =
+            page(&format!("--by 'a, b' --label 'a = {label}'"), "name,a,b\nAda,3,2\nBo,3,1\n");
+        assert_eq!(notes(&page)[0], format!("Level with Bo on {wanted}. Ahead on b, 2 to 1."));
+    }
+}
+
+#[test]
+fn a_rival_is_not_called_by_a_verdict() {
+    let sheet = "a,b,outcome\n3,2,pass\n3,1,pass\n2,1,pass\n";
+    for options in ["", r#"--let 'band = if(b > 1, "high", "low")' --select 'band, a, b' --top 2"#]
+    {
+        let note = &notes(&page(&format!("--by 'a, b' {options}"), sheet))[0];
+        assert_eq!(note, "Level with the place below on a (3). Ahead on b, 2 to 1.");
     }
 }
 

@@ -21,15 +21,18 @@ impl BoundRules {
                 if let (None, [only]) = (&name, &values[..]) {
                     name = self.name_of(only);
                 }
+                let filters = || gathering.filters.iter().map(|(filter, _)| filter);
                 Compared::List {
                     backwards: *backwards,
-                    leaves_out_discards: self.leaves_out_discards(gathering),
+                    leaves_out_discards: filters().any(|it| self.leaves_out_discards(it)),
+                    is_filtered: !filters().all(|it| self.leaves_out_discards(it)),
                     is_named_for_results: own_name.is_none(),
                 }
             }
-            Some((_, How::HeadToHead { keys, .. })) => Compared::HeadToHead(
-                keys.iter().map(|key| self.key_facts(key, Kind::Number, shown)).collect(),
-            ),
+            Some((_, How::HeadToHead { keys, repeats, .. })) => Compared::HeadToHead {
+                keys: keys.iter().map(|key| self.key_facts(key, Kind::Number, shown)).collect(),
+                repeats: *repeats,
+            },
             _ if matches!(formula.expr, Expr::InOwnOrder(_)) => {
                 Compared::Category(shown.column_of(formula))
             }
@@ -55,15 +58,13 @@ impl BoundRules {
         Some(self.label(name).unwrap_or(name.trim()).into())
     }
 
-    /// Whether it has a `where not`, of a condition that picks some of a competitor's results.
-    fn leaves_out_discards(&self, list: &Gathering) -> bool {
+    /// Whether a filter is the opposite of a condition that picks some of a competitor's results.
+    fn leaves_out_discards(&self, filter: &Formula) -> bool {
         let picks = |condition: &Expr| match *self.program.unnamed(condition) {
             Expr::Held(slot) => self.program.gatherings.get(slot),
             _ => None,
         };
-        list.filters.iter().any(|(filter, _)| {
-            matches!(self.program.unnamed(&filter.expr), Expr::Not(condition)
+        matches!(self.program.unnamed(&filter.expr), Expr::Not(condition)
                 if picks(condition).is_some_and(|picks| matches!(picks.how, How::Among { .. })))
-        })
     }
 }

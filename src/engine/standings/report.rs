@@ -161,7 +161,7 @@ impl Report for Ranked {
                 findings.group_parts(number as u32)
             },
             listed: range.listed as usize,
-            is_cut: rules.top.is_some(),
+            is_cut: findings.is_pruned || range.listed < range.len,
             ranked: (!findings.is_pruned).then_some(range.ranked as usize),
         }
     }

@@ -3,11 +3,11 @@
 use super::ranking::Ranking;
 use crate::engine::binding::rules::BoundRules;
 use crate::formula::Expr;
-use crate::table::{Batch, ResultCodes, has, name_words, status_in};
+use crate::table::{Batch, ResultCodes, has, status_in};
 use crate::value::NO_GROUP;
 
-/// A column with one of these names may have codes of its own sport.
-const NAMES_OF_CODES: &str = "code codes status irm penalty result";
+/// Penalties, redress and failures that are no status. Other capitals, such as `SEN`, may be private.
+const SPORTING_CODES: &str = "ZFP SCP DPI STP RDG DNE DGM TLE RAF OOD DNQ DNPQ EXC NM NH BYE";
 
 /// A longer cell is a remark, which may say more than is meant to be published.
 const LONGEST_CODE: usize = 12;
@@ -47,8 +47,6 @@ impl Ranking {
 
 struct Input {
     at: usize,
-    /// Whether any short word in capitals is a code there: among numbers, or under a name for codes.
-    takes_any_code: bool,
     /// Whether its cells are the results themselves.
     is_the_result: bool,
 }
@@ -62,19 +60,19 @@ impl Input {
         }
         let is_in_capitals =
             (2..=4).contains(&cell.len()) && cell.bytes().all(|letter| letter.is_ascii_uppercase());
+        let says_nothing = ["OK", "YES", "NO", "TRUE", "NA"].contains(&cell);
         let is_a_status = || {
             cell.len() <= LONGEST_CODE
                 && cell.chars().all(|sign| sign.is_alphabetic() || sign == '.')
                 && status_in(cell).is_some()
         };
-        let says_nothing = ["OK", "YES", "NO", "TRUE", "NA"].contains(&cell);
-        (self.takes_any_code && is_in_capitals && !says_nothing || is_a_status())
-            .then(|| cell.into())
+        let is_own_code = self.is_the_result && is_in_capitals && !says_nothing;
+        (is_own_code || has(SPORTING_CODES, cell) || is_a_status()).then(|| cell.into())
     }
 }
 
 fn inputs_of_spread(rules: &BoundRules, spread: usize) -> Vec<Input> {
-    let (spread, schema) = (&rules.spreads[spread], &rules.reader.schema);
+    let spread = &rules.spreads[spread];
     let mut inputs = rules.inputs_of(spread.is_discarded.iter().chain([&spread.value]));
     let events = rules.inputs_of(&rules.event);
     inputs.sort_unstable();
@@ -82,8 +80,6 @@ fn inputs_of_spread(rules: &BoundRules, spread: usize) -> Vec<Input> {
     let input = |&at: &usize| Input {
         at,
         is_the_result: matches!(*rules.program.unnamed(&spread.value.expr), Expr::Column(own) if own == at),
-        takes_any_code: rules.program.read_columns[at]
-            || matches!(&name_words(&schema.names[at])[..], [only] if has(NAMES_OF_CODES, only)),
     };
     let of_results =
         inputs.iter().filter(|at| !rules.competitor_columns[**at] && !events.contains(at));

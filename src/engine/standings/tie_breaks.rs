@@ -66,14 +66,19 @@ impl Ranking {
                 Some(TieBreak { decider: Decider::List { key, place, event }, figures })
             }
             (Working::Rounds(rounds), How::HeadToHead { keys, .. }) => {
-                let mut latest_first = rounds.iter().rev();
-                let (round, places) = latest_first
-                    .find_map(|round| Some((round, round.places_in_a_tie(members)?)))?;
+                let mut latest_first = rounds.iter().enumerate().rev();
+                let (number, round, places) = latest_first
+                    .find_map(|(at, round)| Some((at, round, round.places_in_a_tie(members)?)))?;
                 let values = |own_key: usize| places.map(|at| round.values[own_key].scalar(at));
                 let own_key = (0..keys.len()).find(|&own_key| differ(&values(own_key)))?;
                 let has_figures = self.rules.program.is_one_value(&keys[own_key].formula);
                 Some(TieBreak {
-                    decider: Decider::HeadToHead { key, own_key, among: round.tie_size(places[0]) },
+                    decider: Decider::HeadToHead {
+                        key,
+                        own_key,
+                        among: round.tie_size(places[0]),
+                        round: number,
+                    },
                     figures: has_figures.then(|| values(own_key)),
                 })
             }

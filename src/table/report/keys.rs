@@ -27,10 +27,16 @@ pub(crate) enum Compared {
     List {
         backwards: bool,
         leaves_out_discards: bool,
+        /// Whether a `where` leaves out other results.
+        is_filtered: bool,
         /// Whether the key's name is that of the results, and not of the comparison.
         is_named_for_results: bool,
     },
-    HeadToHead(Vec<KeyFacts>),
+    /// One that `repeats` is worked out again among those whom it leaves level.
+    HeadToHead {
+        keys: Vec<KeyFacts>,
+        repeats: bool,
+    },
 }
 
 /// Whether a key's figures may be published.
@@ -57,8 +63,8 @@ pub(crate) enum Decider {
     Value(usize),
     /// The result at a place in two lists, from 0, with its event or its column if that is known.
     List { key: usize, place: usize, event: Option<String> },
-    /// One of a head-to-head's own keys, in the matches among so many.
-    HeadToHead { key: usize, own_key: usize, among: usize },
+    /// One of a head-to-head's own keys, in the matches among so many, in a round from 0.
+    HeadToHead { key: usize, own_key: usize, among: usize, round: usize },
     /// All keys are equal, and the order of listing decides.
     Listing,
 }

@@ -45,13 +45,16 @@ pub struct Cell {
 }
 
 impl Cell {
+    /// A calculated number gets the `decimal_mark`.
     pub(crate) fn new(
         value: Found<'_>,
         is_discarded: bool,
         column: &Column,
         reader: &CellReader,
+        decimal_mark: u8,
     ) -> Self {
-        let plain = || value.shown(Style { places: column.places, ..Style::PLAIN });
+        let decimal_mark = if matches!(value, Found::Scalar(_)) { decimal_mark } else { b'.' };
+        let plain = || value.shown(Style { places: column.places, decimal_mark });
         let text = reader.shown_in_zone(&value).unwrap_or_else(plain);
         let scalar = match value {
             Found::Scalar(scalar) => Some(scalar),
@@ -100,7 +103,7 @@ impl Row {
         reader: &CellReader,
     ) -> Self {
         let cell = |(at, column): (usize, &Column)| {
-            Cell::new(page.value(at, row), page.is_discarded(at, row), column, reader)
+            Cell::new(page.value(at, row), page.is_discarded(at, row), column, reader, b'.')
         };
         let cells = columns.iter().enumerate().map(cell).collect();
         Self { rank: page.rank(row), is_tied: page.is_tied(row), group: page.group(row), cells }

@@ -128,6 +128,7 @@ impl Histogram {
         out: &mut dyn Write,
         description: &str,
         cutoff: Option<(f64, &str)>,
+        decimal_mark: u8,
     ) -> io::Result<()> {
         writeln!(out, r#"<svg height="{}" role="img" aria-label="{description}">"#, BASE + 26.0)?;
         if let Some((score, text)) = cutoff {
@@ -144,7 +145,7 @@ impl Histogram {
             )?;
         }
         self.write_bars(out)?;
-        self.write_axis(out)?;
+        self.write_axis(out, decimal_mark)?;
         writeln!(out, "</svg>")
     }
 
@@ -180,13 +181,14 @@ impl Histogram {
         Ok(())
     }
 
-    fn write_axis(&self, out: &mut dyn Write) -> io::Result<()> {
+    fn write_axis(&self, out: &mut dyn Write, decimal_mark: u8) -> io::Result<()> {
         writeln!(out, r#"<line x2="100%" y1="{BASE}" y2="{BASE}"/>"#)?;
         for (steps, label) in self.ticks() {
             let x = self.x((steps - self.first) as f64 + self.shift);
             write!(out, r#"<line x1="{x:.2}%" x2="{x:.2}%" y1="{BASE}" y2="{}"/>"#, BASE + 4.0)?;
             let anchor = if label.len() > LONGEST_CENTRED { anchor(x) } else { "middle" };
-            let y = BASE + 18.0;
+            let (y, label) =
+                (BASE + 18.0, label.replace('.', &char::from(decimal_mark).to_string()));
             writeln!(out, r#"<text x="{x:.2}%" y="{y}" text-anchor="{anchor}">{label}</text>"#)?;
         }
         Ok(())

@@ -44,6 +44,10 @@ pub(super) struct Layout {
     pub(super) columns: Vec<PageColumn>,
     pub(super) codes: ResultCodes,
     pub(super) sample: Vec<Row>,
+    /// For figures that stand in no column.
+    pub(super) plain: NumberFormat,
+    /// Whether a sentence can call a row by its [`Part::Name`], which may be a mere `pass`.
+    pub(super) has_true_names: bool,
 }
 
 impl Layout {
@@ -57,8 +61,15 @@ impl Layout {
         };
         let all = own.iter().cloned().chain(keys.iter().enumerate().map(key_column)).collect();
         let sample = report.rows().take(SAMPLE_ROWS).collect();
-        let mut layout =
-            Self { keys, all, columns: Vec::new(), codes: report.result_codes(), sample };
+        let mut layout = Self {
+            keys,
+            all,
+            columns: Vec::new(),
+            codes: report.result_codes(),
+            sample,
+            plain: NumberFormat::plain(report.decimal_mark()),
+            has_true_names: false,
+        };
 
         // A group's name is in its heading.
         let mut shown = Vec::from_iter((0..own.len()).filter(|&at| !own[at].names_group));
@@ -86,6 +97,7 @@ impl Layout {
         layout.columns = shown.into_iter().zip(profiles).map(column).collect();
         for name in layout.name_columns() {
             layout.columns[name].part = Part::Name;
+            layout.has_true_names |= layout.names_rows(layout.columns[name].at);
         }
         layout
     }
@@ -106,7 +118,7 @@ impl Layout {
     pub(super) fn format_of_key(&self, key: usize) -> &NumberFormat {
         let at = self.column_of_key(key);
         let column = self.columns.iter().find(|column| Some(column.at) == at);
-        column.and_then(|column| column.numbers.as_ref()).unwrap_or(NumberFormat::plain())
+        column.and_then(|column| column.numbers.as_ref()).unwrap_or(&self.plain)
     }
 
     /// The column that best says who a row is, with its neighbour if the two are parts of one name.
@@ -116,10 +128,7 @@ impl Layout {
             [column.name(), column.heading()]
         };
         let is_personal = |own: usize| {
-            let words = names(own).map(name_words);
-            let is_all = |words: &Vec<String>| words.iter().all(|word| has(PERSONAL_NAMES, word));
-            self.columns[own].numbers.is_none()
-                && words.iter().any(|it| !it.is_empty() && is_all(it))
+            self.columns[own].numbers.is_none() && names(own).into_iter().any(names_persons)
         };
         let may_name = |&own: &usize| {
             let PageColumn { at, part, numbers, .. } = &self.columns[own];
@@ -151,10 +160,24 @@ impl Layout {
             .collect()
     }
 
+    /// Whether the rules, a column's heading or its cells show that it holds names.
+    fn names_rows(&self, at: usize) -> bool {
+        let column = &self.all[at];
+        let is_telling = |name| names_persons(name) || names_competitors(name);
+        column.names_competitor
+            || [column.name(), column.heading()].into_iter().any(is_telling)
+            || column.role() == Role::Input && !self.repeats_itself(at)
+    }
+
     /// Whether over a quarter of a column's first cells are empty, or like an earlier one of their group.
     fn repeats_itself(&self, column: usize) -> bool {
         let cells = self.sample.iter().map(|row| (row.group(), row.cells()[column].text().trim()));
         let different = HashSet::from_iter(cells.filter(|(_, text)| !text.is_empty()));
         4 * different.len() < 3 * self.sample.len()
     }
+}
+
+fn names_persons(heading: &str) -> bool {
+    let words = name_words(heading);
+    !words.is_empty() && words.iter().all(|word| has(PERSONAL_NAMES, word))
 }

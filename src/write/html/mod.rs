@@ -133,7 +133,7 @@ impl<W: Write> Document<'_, W> {
     /// The search box and the links.
     fn tools(&mut self) -> io::Result<()> {
         let count = self.report.group_count();
-        let search_box = search::search_box(count > 0 && self.report.group(0).is_cut);
+        let search_box = search::search_box((0..count).any(|it| self.report.group(it).is_cut));
         let link = format!(r##"<a href="#rules">{}</a>"##, rules::HEADING);
         writeln!(self.out, r#"<div class="tools">{search_box}{link}</div>"#)?;
         if count < 2 {
@@ -236,7 +236,12 @@ impl<W: Write> Document<'_, W> {
         }
         writeln!(self.out, "<figure>")?;
         let cutoff = cutoff.as_ref().map(|(score, text)| (*score, text.as_str()));
-        chart.write(&mut self.out, &format!("Histogram of {name}"), cutoff)?;
+        chart.write(
+            &mut self.out,
+            &format!("Histogram of {name}"),
+            cutoff,
+            self.report.decimal_mark(),
+        )?;
         writeln!(self.out, "<figcaption>{caption}</figcaption>\n</figure>")
     }
 }
@@ -246,6 +251,7 @@ fn summary(group: &Group) -> String {
         return format!("The first {}.", group.listed);
     };
     match listed.checked_sub(ranked) {
+        None if listed == 0 => format!("{ranked} ranked, and none of them listed."),
         None => format!("The first {listed} of {ranked} ranked."),
         Some(0) => format!("{ranked} ranked."),
         Some(others) => format!("{ranked} ranked, and {others} without a rank."),

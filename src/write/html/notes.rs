@@ -89,9 +89,10 @@ impl<'a> TieNotes<'a> {
     /// Only what the page shows of a row names it.
     fn name(&self, page: &mut dyn Page<'_>, row: usize, rival: u32, is_below: bool) -> String {
         if page.rivals_text(0, row, rival).is_none() {
-            return "the first who is not listed".into();
+            return "the next in line (not listed)".into();
         }
         let names = self.layout.columns.iter().filter(|column| column.part == Part::Name);
+        let names = names.filter(|_| self.layout.has_true_names);
         let parts = Vec::from_iter(names.filter_map(|name| page.rivals_text(name.at, row, rival)));
         match one_line(&parts.join(" ")) {
             name if !name.is_empty() => printable(&name).into(),
@@ -134,7 +135,7 @@ impl<'a> TieNotes<'a> {
 
     /// What follows `Ahead`.
     fn reason(&self, TieBreak { decider, figures }: &TieBreak) -> String {
-        let (keys, plain) = (&self.layout.keys, NumberFormat::plain());
+        let (keys, plain) = (&self.layout.keys, &self.layout.plain);
         let told = |format: &NumberFormat, key: &KeyFacts| {
             figures.as_ref().map_or(String::new(), |figures| self.figures(figures, format, key))
         };
@@ -157,18 +158,18 @@ impl<'a> TieNotes<'a> {
                     told(plain, &keys[key])
                 )
             }
-            Decider::HeadToHead { key, own_key, among } => {
-                let Compared::HeadToHead(own) = &keys[key].compares else {
+            Decider::HeadToHead { key, own_key, among, round } => {
+                let Compared::HeadToHead { keys: own, .. } = &keys[key].compares else {
                     unreachable!("only a head-to-head has rounds")
                 };
-                let among = if among > 2 {
-                    format!(" among the {among} who were level")
-                } else {
-                    String::new()
+                let among = match (among, round) {
+                    (..=2, 0) => String::new(),
+                    (_, 0) => format!(" among the {among} who were level"),
+                    _ => format!(" among the {among} who were still level"),
                 };
                 format!(
                     "on {}{among}{}",
-                    head_to_head_words(own, own_key),
+                    head_to_head_words(&keys[key].name, own, own_key),
                     told(plain, &own[own_key])
                 )
             }
@@ -176,12 +177,13 @@ impl<'a> TieNotes<'a> {
     }
 
     fn list_words(&self, key: usize, place: usize, event: Option<&str>) -> String {
-        let Compared::List { backwards, leaves_out_discards, is_named_for_results } =
+        let Compared::List { backwards, leaves_out_discards, is_filtered, is_named_for_results } =
             self.layout.keys[key].compares
         else {
             unreachable!("only a countback has lists")
         };
         let result = nth(place, if backwards { "last result" } else { "best result" });
+        let result = if is_filtered { result + " that counts" } else { result };
         let remarks = event.into_iter().chain(leaves_out_discards.then_some("without discards"));
         let (subject, remarks) = match backwards && is_named_for_results {
             true => (format!("the {result}"), Vec::from_iter(remarks)),

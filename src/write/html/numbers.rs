@@ -27,17 +27,16 @@ pub(super) struct NumberFormat {
 }
 
 impl NumberFormat {
-    /// For figures that stand in no column.
-    pub(super) fn plain() -> &'static Self {
-        static PLAIN: NumberFormat = NumberFormat {
+    /// Each figure has its own decimals, after this `mark`.
+    pub(super) fn plain(mark: u8) -> Self {
+        Self {
             places: 0,
             is_rounded: false,
             longer: BTreeMap::new(),
-            mark: b'.',
+            mark,
             has_percent: false,
             has_word_values: false,
-        };
-        &PLAIN
+        }
     }
 
     /// None for a column of text or of ids.
@@ -52,11 +51,23 @@ impl NumberFormat {
         (profile.is_right_aligned() || has_word_values && digits.head > 0).then_some(())?;
         let is_as_meant =
             column.places.is_some() || column.role() == Role::Input && digits.are_places_equal();
+        // Class 7.1 is not class 7.10.
+        let may_be_codes = column.role() == Role::Input
+            && !(column.is_read || digits.has_percent || digits.has_colon)
+            && (2..MOST as usize).contains(&digits.most_places);
+        // Stacked sheets may disagree, and then commas that were read as decimal marks give way.
+        let has_own_mark = column.role() == Role::Input
+            && digits.most_places > 0
+            && !(column.is_read && digits.has_comma);
         let mut format = Self {
-            places: digits.most_places as u32,
+            places: if may_be_codes { 0 } else { digits.most_places as u32 },
             is_rounded: digits.most_places as u32 >= MOST && !is_as_meant,
             longer: BTreeMap::new(),
-            mark: if digits.has_comma { b',' } else { b'.' },
+            mark: match (has_own_mark, digits.has_comma) {
+                (true, true) => b',',
+                (true, false) => b'.',
+                (false, _) => report.decimal_mark(),
+            },
             has_percent: digits.has_percent,
             has_word_values,
         };
@@ -146,6 +157,12 @@ impl NumberFormat {
             // A calculated value may have digits that its text lacks.
             Some(amount) if places > wanted as usize || matches!(value, Value::Scalar(_)) => {
                 self.with_places(&amount, wanted) + unit
+            }
+            _ if self.mark == b'.'
+                && places > 0
+                && digits.chars().nth_back(places) == Some(',') =>
+            {
+                self.with_places(own, wanted.max(places as u32)) + unit
             }
             _ => {
                 let mut padded = Vec::from(digits);

@@ -9,8 +9,10 @@ use crate::write::escape::html;
 pub(super) const HEADING: &str = "How places are decided";
 
 pub(super) fn write_totals(out: &mut impl Write, report: &dyn Report) -> io::Result<()> {
-    let totals = report.totals().iter();
-    let entries = Vec::from_iter(totals.map(|total| (report.label(total.name()), total.text())));
+    let (totals, mark) = (report.totals().iter(), char::from(report.decimal_mark()).to_string());
+    let entries = Vec::from_iter(
+        totals.map(|total| (report.label(total.name()), total.text().replace('.', &mark))),
+    );
     if entries.is_empty() {
         return Ok(());
     }

@@ -19,7 +19,7 @@ addEventListener("DOMContentLoaded", () => {
   const BETWEEN_WORDS = /[\s,\-\u2010-\u2015\u2212]+/g;
   const respelled = (text, letters) => text.replace(NOT_ASCII, (letter) => letters[letter] ?? letter);
   const folded = (text) => {
-    const letters = text.replaceAll("\u00b4", "").normalize("NFKD").toLowerCase();
+    const letters = text.replaceAll("\u00b4", "").normalize("NFKD").toLowerCase().replace(/([a-z])\./g, "$1");
     return ` ${respelled(letters.replace(UNTYPED, ""), plain)} `.replace(BETWEEN_WORDS, " ");
   };
   const searchable = (text) => {
@@ -29,6 +29,8 @@ addEventListener("DOMContentLoaded", () => {
 
   // The rows are read a few at a time from the start, so that no key has to wait for all of them.
   const groups = [];
+  // The words that come before a group's letter or number, as "group" does in "group c".
+  const kindsOfGroup = new Set();
   let rowCount = 0;
   let isIndexed = false;
   function* readRows() {
@@ -40,6 +42,7 @@ addEventListener("DOMContentLoaded", () => {
       const [name, values] = [parts, parts.filter((part) => part.localName !== "small")].map(textOf);
       const group = { section, heading, name, values, rows: [], texts: [] };
       groups.push(group);
+      for (const [, kind] of name.matchAll(/ (\p{L}+)(?= \S\S? )/gu)) kindsOfGroup.add(kind);
       for (const body of section.querySelector("table")?.tBodies ?? []) {
         for (let row = body.firstElementChild; row; row = row.nextElementSibling) {
           if (row.className === "note") continue;
@@ -73,16 +76,19 @@ addEventListener("DOMContentLoaded", () => {
         const rows = group.rows.filter((_, at) => needed.every((part) => group.texts[at].includes(part)));
         return rows.length > 0 ? [{ group, rows }] : [];
       });
+    // "1970 group 1" is not group 2 of stage 1, and "group d" is no other group.
+    const pairs = words.slice(1).map((word, at) => [words[at], word]);
+    const labels = pairs.filter(([kind, word]) => kindsOfGroup.has(kind) && word.length <= 2);
+    const some = groups.filter((group) => labels.every((pair) => hasWhole(group, pair.join(" "))));
     if (words.length > 1) {
-      // "1970 group 1" is not group 2 of stage 1, so the name with the most pairs of words wins.
-      const pairs = (group) => words.filter((word, at) => at > 0 && hasWhole(group, `${words[at - 1]} ${word}`)).length;
-      const named = groups.filter((group) => words.every((word) => hasWhole(group, word)));
-      const most = named.reduce((most, group) => Math.max(most, pairs(group)), 0);
-      if (named.length > 0) return within(named.filter((group) => pairs(group) === most), []);
+      const fit = (group) => pairs.filter((pair) => hasWhole(group, pair.join(" "))).length;
+      const named = some.filter((group) => words.every((word) => hasWhole(group, word)));
+      const best = named.reduce((best, group) => Math.max(best, fit(group)), 0);
+      if (named.length > 0) return within(named.filter((group) => fit(group) === best), []);
     }
-    const parts = words.map((word) => (groups.some((group) => hasWhole(group, word)) ? ` ${word} ` : word));
-    const strictly = within(groups, parts);
-    return strictly.length > 0 || parts.every((part, at) => part === words[at]) ? strictly : within(groups, words);
+    const parts = words.map((word) => (some.some((group) => hasWhole(group, word)) ? ` ${word} ` : word));
+    const strictly = within(some, parts);
+    return strictly.length > 0 || parts.every((part, at) => part === words[at]) ? strictly : within(some, words);
   };
 
   // The standings are hidden as a whole, and copies of the rows found are added as they come into view.

@@ -18,4 +18,4 @@ pub(super) const SCRIPT: &str = concat!(include_str!("search.js"), include_str!(
 
 /// A browser runs the script only if this is its hash, which scripts/check_published.py checks:
 /// `cat search.js unfolding.js | openssl dgst -sha256 -binary | base64`
-pub(super) const SCRIPT_HASH: &str = "sha256-2XS1Vs6aB/6+mpVE6+ZXkTKSZbSjN9hhiJDPRm/eFEg=";
+pub(super) const SCRIPT_HASH: &str = "sha256-7UeCzP7O6jxyDic2KDKMPC5IcGUYsfnq85iNdtKbbCA=";

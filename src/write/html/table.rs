@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::layout::{Layout, PageColumn, Part};
 use super::notes::TieNotes;
-use super::numbers::{NumberFormat, worth_of_word};
+use super::numbers::worth_of_word;
 use crate::table::{Cell, Page, Report};
+use crate::value::{Kind, Scalar, Value};
 use crate::write::discard;
 use crate::write::escape::{html, is_inert};
 use crate::write::glance::{Glance, Glancer};
@@ -147,18 +148,24 @@ impl<'a> Tables<'a> {
         let (PageColumn { at, numbers, longest_code, .. }, reader) = (own, self.report.reader());
         let (column, value) = (&self.layout.all[*at], page.value(*at, row));
         let is_discarded = column.has_discards && page.is_discarded(*at, row);
-        let cell = Cell::new(value.borrowed(), is_discarded, column, reader);
+        let cell =
+            Cell::new(value.borrowed(), is_discarded, column, reader, self.report.decimal_mark());
         let typed = cell.text().trim();
         let has_worths =
             longest_code.is_some() || numbers.as_ref().is_some_and(|own| own.has_word_values);
         let (text, word) =
             match (numbers, has_worths.then(|| worth_of_word(&value, reader)).flatten()) {
                 (_, Some(worth)) => {
-                    let format = numbers.as_ref().unwrap_or(NumberFormat::plain());
+                    let format = numbers.as_ref().unwrap_or(&self.layout.plain);
                     (format.figure(&worth, reader), Some(typed))
                 }
                 (Some(numbers), None) => (numbers.cell_text(&cell, &value, reader), None),
-                (None, None) => (typed.into(), None),
+                (None, None) => match &value {
+                    Value::Scalar(truth) if is_a_truth(truth) => {
+                        (self.layout.plain.figure(truth, reader), None)
+                    }
+                    _ => (typed.into(), None),
+                },
             };
         let of_result = |_| self.layout.codes.get(&(*at, page.competitor(row))).map(String::as_str);
         let code = word.or(longest_code.as_ref().and_then(of_result)).filter(|&code| code != text);
@@ -177,6 +184,11 @@ impl<'a> Tables<'a> {
     }
 }
 
+/// A calculated one is shown as `yes` or `no`, as in the notes.
+fn is_a_truth(value: &Scalar) -> bool {
+    value.kind == Kind::Truth
+}
+
 /// Writes a cell that need not be read, and says whether it was one.
 #[inline(always)]
 fn push_plain(out: &mut Vec<u8>, cell: &Glance<'_>, column: &PageColumn) -> bool {
@@ -190,7 +202,7 @@ fn push_plain(out: &mut Vec<u8>, cell: &Glance<'_>, column: &PageColumn) -> bool
         (Glance::Words(text), _) => out.extend_from_slice(html(text).as_bytes()),
         (Glance::Other(cell), numbers) => {
             let stays = numbers.as_ref().is_none_or(|own| own.places == 0 && !own.has_word_values);
-            if !stays || cell.is_discarded() {
+            if !stays || cell.is_discarded() || cell.scalar.as_ref().is_some_and(is_a_truth) {
                 return false;
             }
             out.extend_from_slice(html(cell.text().trim()).as_bytes());

@@ -70,7 +70,7 @@ pub(super) fn style(layout: &Layout) -> String {
             // Without the sign, a 2 in round 1 would read as a time or a score.
             let heading = layout.all[column.at].heading().trim();
             let sign = if heading.chars().all(|sign| sign.is_ascii_digit()) { "#" } else { "" };
-            let heading = css_string(&format!("{sign}{heading}:"));
+            let heading = css_string(&format!("{sign}{heading}: "));
             let _ = writeln!(labels, "tr:not(.note) > td{cells}::before {{ content: {heading}; }}");
         }
     }
@@ -113,6 +113,7 @@ fn cell_width(layout: &Layout, column: &PageColumn, room: Room) -> f64 {
     let places = column
         .numbers
         .as_ref()
+        .filter(|own| own.is_rounded)
         .map_or(profile.digits.most_places, |own| own.most_places() as usize);
     let digits =
         DIGIT * (profile.digits.head + places) as f64 + if places > 0 { 0.35 } else { 0.0 };

@@ -1,6 +1,6 @@
 //! The keys in a reader's words. All of these are plain text.
 
-use super::redaction::redacted;
+use super::redaction::quotes_private_text;
 use crate::base::text::one_line;
 use crate::table::{Compared, KeyFacts, KeyName, has, name_words};
 use crate::value::Kind;
@@ -10,13 +10,16 @@ const LONGEST_FORMULA: usize = 24;
 
 /// A name that ends in one of these follows its number, as in `7 points`.
 const COUNTED: &str = "points pts marks wins draws losses goals tries runs votes laps strokes medals \
-    games sets frames victories faults";
+    games sets frames victories faults minutes";
+const ONE_OF_THEM: &str = "point pt mark win draw loss goal try run vote lap stroke medal \
+    game set frame victory fault minute";
 
 /// These lose their capital within a sentence. Any other word may be a name, such as Buchholz.
 const COMMON_WORDS: &str = "total net nett gross score point goal time exam mark grade average mean best \
     last first second third fourth fifth sixth final overall race finish finishing place places penalty \
     problems difference disciplinary standard result results chip gun class age distance weight bonus \
-    coursework homework played won drawn lost scored solved team match game set round rating percentage";
+    coursework homework played won drawn lost scored solved team match game set round rating percentage \
+    head-to-head direct";
 
 /// The heading of a column for the key of this number.
 pub(super) fn key_heading(key: &KeyFacts, number: usize) -> String {
@@ -30,37 +33,51 @@ pub(super) fn key_heading(key: &KeyFacts, number: usize) -> String {
 
 fn short_formula(name: &KeyName) -> Option<String> {
     let KeyName::Formula(formula) = name else { return None };
-    Some(one_line(&redacted(formula, false))).filter(|text| text.chars().count() <= LONGEST_FORMULA)
+    let is_fit =
+        |text: &String| text.chars().count() <= LONGEST_FORMULA && !quotes_private_text(text);
+    Some(one_line(formula)).filter(is_fit)
 }
 
+/// The capitals stay if any is on a word that may be a name.
 fn in_a_sentence(words: &str) -> String {
     let words = one_line(words);
-    let first = words.split(' ').next().unwrap_or_default();
-    let lower = first.to_lowercase();
-    let is_common = has(COMMON_WORDS, &lower) || has(COUNTED, &lower);
-    if is_common { lower + &words[first.len()..] } else { words }
+    let is_common = |word: &str| {
+        let lower = word.to_lowercase();
+        lower == word || has(COMMON_WORDS, &lower) || has(COUNTED, &lower)
+    };
+    if words.split(' ').all(is_common) { words.to_lowercase() } else { words }
 }
 
 /// What a sentence calls the key of this number.
 pub(super) fn key_words(key: &KeyFacts, number: usize) -> String {
-    let name = in_a_sentence(&key_heading(key, number));
+    let name = match &key.name {
+        KeyName::Words(words) => in_a_sentence(words),
+        KeyName::Formula(_) => key_heading(key, number),
+    };
     match (&key.compares, &key.name) {
         (Compared::List { backwards, is_named_for_results: true, .. }, own) => {
-            let subject = matches!(own, KeyName::Words(_)).then(|| format!(" of {name}"));
-            let way = if *backwards { " from the last result back" } else { "" };
-            format!("countback{}{way}", subject.unwrap_or_default())
+            match (backwards, own) {
+                (true, KeyName::Words(_)) => format!("{name} from the last back"),
+                (true, KeyName::Formula(_)) => "the results from the last back".into(),
+                (false, KeyName::Words(_)) => format!("countback of {name}"),
+                (false, KeyName::Formula(_)) => "countback".into(),
+            }
         }
-        (Compared::HeadToHead(_), KeyName::Formula(_)) => "head-to-head".into(),
+        (Compared::HeadToHead { .. }, KeyName::Formula(_)) => "head-to-head".into(),
         _ => name,
     }
 }
 
-/// One of the `keys` of a head-to-head.
-pub(super) fn head_to_head_words(keys: &[KeyFacts], number: usize) -> String {
+/// One of the `keys` of the head-to-head that has this `name`.
+pub(super) fn head_to_head_words(name: &KeyName, keys: &[KeyFacts], number: usize) -> String {
     let is_unnamed = matches!(keys[number].name, KeyName::Formula(_));
-    match is_unnamed && short_formula(&keys[number].name).is_none() {
-        true => "head-to-head score".into(),
-        false => format!("head-to-head {}", key_words(&keys[number], number)),
+    let own = match is_unnamed && short_formula(&keys[number].name).is_none() {
+        true => "score".into(),
+        false => key_words(&keys[number], number),
+    };
+    match name {
+        KeyName::Words(label) => format!("{own} in {}", in_a_sentence(label)),
+        KeyName::Formula(_) => format!("head-to-head {own}"),
     }
 }
 
@@ -80,10 +97,16 @@ pub(super) fn before_group(heading: &str, name: &str) -> Option<String> {
 
 /// `7 points`, or `total (91.9)`.
 pub(super) fn with_figure(words: &str, figure: &str) -> String {
-    let is_counted = words.rsplit(' ').next().is_some_and(|last| has(COUNTED, last));
-    match is_counted && figure != "1" && !figure.contains([':', '%']) {
-        true => format!("{figure} {words}"),
-        false => format!("{words} ({figure})"),
+    let last = words.rsplit(' ').next().unwrap_or_default();
+    let mut forms = COUNTED.split_whitespace().zip(ONE_OF_THEM.split_whitespace());
+    // `3 round 2 points` would be hard to read.
+    let may_follow = !figure.contains([':', '%']) && !words.contains(char::is_numeric);
+    match forms.find(|&(many, _)| may_follow && many == last) {
+        Some((many, one)) if figure == "1" => {
+            format!("1 {}{one}", &words[..words.len() - many.len()])
+        }
+        Some(_) => format!("{figure} {words}"),
+        None => format!("{words} ({figure})"),
     }
 }
 
@@ -130,11 +153,17 @@ pub(super) fn order_of(keys: &[KeyFacts], shares_places: bool) -> String {
         way => format!(" ({way})"),
     };
     let told = |(number, key): (usize, &KeyFacts)| match &key.compares {
-        Compared::HeadToHead(own) => {
-            (0..own.len()).map(|at| head_to_head_words(own, at) + &way(&own[at])).collect()
+        Compared::HeadToHead { keys: own, repeats } => {
+            let steps =
+                (0..own.len()).map(|at| head_to_head_words(&key.name, own, at) + &way(&own[at]));
+            steps
+                .chain(repeats.then(|| "the same again among any who are left level".into()))
+                .collect()
         }
-        Compared::List { leaves_out_discards: true, .. } => {
-            vec![format!("{} without discards{}", key_words(key, number), way(key))]
+        Compared::List { leaves_out_discards, is_filtered, .. } => {
+            let which = if *is_filtered { " among those that count" } else { "" };
+            let discards = if *leaves_out_discards { " without discards" } else { "" };
+            vec![format!("{}{which}{discards}{}", key_words(key, number), way(key))]
         }
         _ => vec![key_words(key, number) + &way(key)],
     };
