@@ -46,10 +46,13 @@ def events(count: int) -> Iterable[str]:
 
 
 WORKBOOK = "rows of an xlsx workbook"
+TYPED = "columns of an Arrow file, summed in 1,000 rows"
+EXTENSIONS = {WORKBOOK: "xlsx", TYPED: "arrow"}
 SHEETS: dict[str, tuple[Callable[[int], Iterable[str]], int, list[str]]] = {
     "groups of two rows": (groups, 100_000, ["--by=s", "--per=class"]),
     "rows in one tie, listed by name": (one_tie, 100_000, ["--by=s", "--then=name"]),
     "columns, summed in 1,000 rows": (wide, 500, ["--by=sum(s..last)"]),
+    TYPED: (wide, 500, ["--by=sum(s..last)"]),
     "columns, counted back in 1,000 rows": (
         wide,
         500,
@@ -68,8 +71,8 @@ def measure(tiebreak: Path, folder: Path, name: str, factor: int) -> list[str]:
     lines, size, options = SHEETS[name]
     sheet = folder / "sheet.csv"
     sheet.write_text("".join(f"{line}\n" for line in lines(size * factor)))
-    if name == WORKBOOK:
-        text, sheet = sheet, folder / "sheet.xlsx"
+    if name in EXTENSIONS:
+        text, sheet = sheet, folder / f"sheet.{EXTENSIONS[name]}"
         convert = ["rank", str(text), "--as=place", *options, "-o", str(sheet)]
         subprocess.run([tiebreak, *convert], check=True)
     race = [f"--input={sheet}", "--runs=3", command(tiebreak, "rank", *options)]

@@ -322,3 +322,125 @@ def test_an_unread_column_is_not_converted():
         warnings.simplefilter("error")
         assert with_rank(frame, by="y")["rank"].iloc[0] == 40_000
         assert rank(frame, by="y asc").to_pandas()["thing"][100] is frame["thing"][100]
+
+
+def test_levels_of_an_index_may_have_numbers_as_names():
+    rows = [[10, "a", "x"], [20, "a", "y"], [30, "b", "x"], [40, "b", "y"]]
+    frame = pd.DataFrame(rows).set_index([1, 2])
+    assert ranks(frame, by=0, per=2).tolist() == [2, 2, 1, 1]
+    assert rank(frame, by=0).to_dicts()[0] == {"rank": 1, "1": "b", "2": "y", "0": 40}
+
+
+def test_any_label_stands_for_its_column():
+    for label in [pd.Timestamp("2024-05-05"), pd.Period("2024-05"), 1.5]:
+        assert ranks(pd.DataFrame({label: [1, 2]}), by=label).tolist() == [2, 1]
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "check"),
+    [
+        (
+            {
+                "name": ["Ann", "Bo", "Cy"],
+                "swim": [20.5, 21.5, 23.5],
+                "run": ["10.5", "11.5", "DNF"],
+                "total": [31, 33, 23.5],
+            },
+            {"by": "total asc"},
+            "status",
+        ),
+        (
+            {"seat": [None, 1, 2, 3], "quiz": [100, 71, 85, 64]},
+            {"by": "quiz"},
+            "summary-row",
+        ),
+    ],
+)
+def test_a_check_gets_the_columns_of_numbers_that_it_reads(columns, options, check):
+    for make in [pa.table, pd.DataFrame, lambda it: pl.DataFrame(it, strict=False)]:
+        with pytest.raises(tiebreak.DataError, match=check):
+            ranks(make(columns), **options)
+
+
+def test_an_index_that_a_filter_left_hides_no_repeated_row():
+    columns = {"team": list("zaabb"), "round": [1, 1, 1, 1, 2], "s": [0, 5, 5, 6, 1]}
+    frame = pd.DataFrame(columns).query("s > 0")
+    with pytest.raises(tiebreak.DataError, match="duplicate"):
+        rank(frame, each="team", by="sum(s)")
+    named = frame.set_axis(list("wxyz"))
+    assert ranks(named, each="team", by="sum(s)").tolist() == [1, 1, 2, 2]
+
+
+def test_a_formula_does_not_order_categories_by_their_numbers():
+    versions = pd.Categorical(["3.10", "3.9"], ["3.9", "3.10"], ordered=True)
+    frame = pd.DataFrame({"t": ["a", "b"], "v": versions})
+    assert ranks(frame, by="v").tolist() == [1, 2]
+    assert ranks(frame, by="max(v + 0, 0)").tolist() == [2, 1]
+    for options in [
+        {"each": "t", "by": "max(v)"},
+        {"by": "min(v, 5)"},
+        {"by": "v", "where": 'v >= "3.10"'},
+    ]:
+        with pytest.raises(tiebreak.RulesError, match="order of their own"):
+            ranks(frame, **options)
+    rising = frame.assign(v=pd.Categorical([2, 1], [1, 2], ordered=True))
+    assert ranks(rising, each="t", by="max(v)").tolist() == [1, 2]
+
+
+def test_objects_keep_their_nanoseconds():
+    for kind in [pd.Timedelta, pd.Timestamp]:
+        cells = pd.Series([kind(2), kind(1)], dtype=object)
+        assert ranks(cells, ascending=True).tolist() == [2, 1]
+
+
+def test_a_long_id_keeps_its_digits_whatever_holds_it():
+    options = {"by": "s", "let": {"own": "coalesce(id, 0)"}}
+    for long, ids in [
+        (2**63 + 1, pd.Series([2**63 + 1, None], dtype=object)),
+        (1234567890123456789, pd.Series(["1234567890123456789", None])),
+    ]:
+        found = with_rank(pd.DataFrame({"id": ids, "s": [1, 2]}), **options)["own"]
+        assert [int(cell) for cell in found] == [long, 0]
+
+
+def test_a_float_does_not_overflow_in_silence():
+    with pytest.raises(tiebreak.DataError, match="cannot hold"):
+        with_rank(pl.DataFrame({"a": [1e308]}), by="a", let={"b": "a * 10"})
+
+
+def test_a_calculated_column_replaces_the_one_with_just_its_name():
+    frame = pd.DataFrame({"t ": [7, 8], "t": [5, 6], "s": [1, 2]})
+    found = with_rank(frame, by="s", let={"t": "s * 10"})
+    assert (found["t "].tolist(), found["t"].tolist()) == ([7, 8], [10, 20])
+
+
+def test_a_column_of_polars_may_have_no_name():
+    frame = pl.DataFrame({"u": [0, 0], "": ["a", "b"], "s": [4, 3], "column_0": [5, 6]})
+    assert rank(frame, by="s").to_polars().drop("rank").equals(frame)
+
+
+def test_the_ranks_have_an_index_of_their_own():
+    frame = pd.DataFrame({"s": [1, 2]}, [5, 6])
+    ranks(frame, by="s").index.name = "other"
+    assert frame.index.name is None
+
+
+def test_unusual_frames_get_their_column():
+    strict = pd.DataFrame({"s": [1, 2]}).set_flags(allows_duplicate_labels=False)
+    assert with_rank(strict, by="s")["rank"].tolist() == [2, 1]
+    empty = pa.record_batch([pa.array([], pa.int64())], ["s"])
+    assert with_rank(empty, by="s").schema.names == ["s", "rank"]
+    ranked = pd.DataFrame({"rank": [1, 2], "s": [1, 2]})
+    assert with_rank(ranked, rules={"by": "s", "as": "rank"})["rank"].tolist() == [2, 1]
+
+
+def test_a_lone_column_needs_no_key_and_has_no_total():
+    assert ranks([5, 5, 1], rules={"ties": "dense"}) == [1, 1, 2]
+    assert ranks([1, 1, 2, 4, 8, 16, 32, 64, 128, 256])[-1] == 1
+    series = pd.Series([1, 2], pd.Index(["a", "b"], name="value"), name="value")
+    assert ranks(series).tolist() == [2, 1]
+
+
+def test_a_missing_long_float_that_breaks_a_tie_is_told():
+    frame = pl.DataFrame({"name": ["Ada", "Bo"], "x": [5, 5], "y": [1 / 3, None]})
+    assert "decided a tie" in rank(frame, by="x, y").notes[0]

@@ -146,8 +146,11 @@ def lone_column(data: Any) -> Table | None:
         return PolarsFrame(data.to_frame(data.name.strip() or name))
     if is_instance(data, "pandas", "Series"):
         own = "" if data.name is None else _pandas.name_of(data.name).strip()
-        is_free = own and own not in ("index", *data.index.names)
-        return _pandas.PandasFrame(data.to_frame(own if is_free else name))
+        taken = ["index", *map(_pandas.name_of, data.index.names)]
+        name = own if own and own not in taken else name
+        while name in taken:
+            name += "_"
+        return _pandas.PandasFrame(data.to_frame(name))
     if is_instance(data, "pandas", "Index") or is_instance(
         data, "pandas.api.extensions", "ExtensionArray"
     ):

@@ -10,7 +10,7 @@ from ._job import Job
 from ._native import DataError, Ranking
 from ._origins import Column
 from ._pandas import PandasFrame
-from ._polars import PolarsFrame
+from ._polars import PolarsFrame, frame_of
 from ._tables import OwnFrame
 from ._values import from_count
 
@@ -85,7 +85,7 @@ def to_polars(job: Job, ranking: Ranking, columns: Sequence[Column]) -> Any:
         for column, is_own in zip(columns, are_taken)
         if is_own and column.is_in_own_rows
     ]
-    in_own_rows = iter(polars.DataFrame(own)[built[-1]].get_columns() if own else ())
+    in_own_rows = iter(frame_of(own)[built[-1]].get_columns() if own else ())
 
     def series(column: Column, is_own: bool) -> Any:
         if is_own and column.is_in_own_rows:
@@ -93,7 +93,7 @@ def to_polars(job: Job, ranking: Ranking, columns: Sequence[Column]) -> Any:
         part = built[parts.place(column)]
         return (cells := whole(column)).gather(part % len(cells)) if is_own else part
 
-    return polars.DataFrame(list(map(series, columns, are_taken)))
+    return frame_of(list(map(series, columns, are_taken)))
 
 
 def to_pandas(job: Job, ranking: Ranking, columns: Sequence[Column]) -> Any:

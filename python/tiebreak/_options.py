@@ -207,7 +207,7 @@ def texts_of(word: str, value: object, name_of: NameOf) -> str | list[str]:
 
     def label(item: object) -> str | None:
         is_plain = isinstance(item, str) and item == item.strip() and "," not in item
-        if word in OF_COLUMNS and not is_plain and isinstance(item, str | int | tuple):
+        if word in OF_COLUMNS and not is_plain and isinstance(item, Hashable):
             name = name_of(item)
             return None if name is None else quoted(name)
         return None

@@ -1,12 +1,13 @@
 """A pandas frame, whose columns go through pyarrow one at a time."""
 
 from collections.abc import Hashable, Sequence
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, time
 from typing import Any
 
 from . import _lists
 from ._native import Frame
-from ._tables import Addition, OwnFrame
+from ._tables import Addition, OwnFrame, rank_array
 
 
 def name_of(label: object) -> str:
@@ -35,13 +36,16 @@ class PandasFrame(OwnFrame):
         return len(self.frame)
 
     def name_of(self, label: Hashable) -> str | None:
-        return name_of(label) if label in self.labels else super().name_of(label)
+        is_known = label in self.labels or (
+            label is not None and label in self.frame.index.names
+        )
+        return name_of(label) if is_known else super().name_of(label)
 
     def column(self, at: int) -> Any:
         import pandas
 
         if at < self.index_levels:
-            level = self.frame.index.get_level_values(list(self.levels)[at])
+            level = level_at(self.frame.index, list(self.levels)[at])
             return pandas.Series(level, dtype=level.dtype)
         own, columns = at - self.index_levels, self.frame.columns
         if columns.is_unique and type(self.labels[own]) is str:
@@ -66,13 +70,7 @@ class PandasFrame(OwnFrame):
                 "a pandas frame needs pyarrow: pip install 'tiebreak[pandas]'"
             ) from lack
 
-        def array(cells: Any) -> Any:
-            typed = as_array(cells)
-            if typed is None:
-                return pyarrow.array(_lists.as_text(cells), pyarrow.large_string())
-            return typed
-
-        arrays = [array(self.column(at)) for at in columns]
+        arrays = [as_array(self.column(at)) for at in columns]
         table = pyarrow.Table.from_arrays(arrays, [self.names[at] for at in columns])
         return Frame.of_stream(table.__arrow_c_stream__())
 
@@ -84,11 +82,12 @@ class PandasFrame(OwnFrame):
         import numpy
         import pandas
 
-        ranks = numpy.frombuffer(frame.number_bytes(0), "f8" if has_halves else "i8")
+        ranks = rank_array(frame, has_halves)
         if has_halves:
             ranks[ranks == 0] = numpy.nan
         cells = ranks if has_halves else pandas.arrays.IntegerArray(ranks, ranks == 0)
-        return pandas.Series(cells, self.frame.index, name=frame.names()[0], copy=False)
+        index = self.frame.index.view()
+        return pandas.Series(cells, index, name=frame.names()[0], copy=False)
 
     def with_columns(self, frame: Frame, additions: Sequence[Addition]) -> Any:
         import pyarrow
@@ -112,7 +111,14 @@ def insert(frame: Any, place: int, label: Any, cells: Any) -> None:
     # pandas would look for strings and dates among objects.
     if cells.dtype.name == "object":
         cells = pandas.Series(cells, frame.index, dtype=object, copy=False)
-    frame.insert(place, label, cells, allow_duplicates=True)
+    frame.insert(
+        place, label, cells, allow_duplicates=frame.flags.allows_duplicate_labels
+    )
+
+
+def level_at(index: Any, position: int) -> Any:
+    """pandas would first look for a level that has this number as its name."""
+    return index.set_names([None] * index.nlevels).get_level_values(position)
 
 
 def levels_of(frame: Any, column_names: Sequence[str]) -> dict[int, str]:
@@ -134,7 +140,7 @@ def levels_of(frame: Any, column_names: Sequence[str]) -> dict[int, str]:
             continue
         name = name_of(label)
         # An index that is also a column, as `drop=False` leaves it, is there already.
-        if name not in column_names or not index.get_level_values(level).equals(
+        if name not in column_names or not level_at(index, level).equals(
             pandas.Index(frame.iloc[:, column_names.index(name)])
         ):
             levels[level] = name
@@ -142,7 +148,7 @@ def levels_of(frame: Any, column_names: Sequence[str]) -> dict[int, str]:
 
 
 def as_array(cells: Any) -> Any:
-    """None if the cells are to be text. pyarrow would bend values of several types to the first one's."""
+    """An array of pyarrow that has each cell as it is."""
     import pandas
     import pyarrow
 
@@ -155,30 +161,35 @@ def as_array(cells: Any) -> Any:
         return as_array(cells.astype(pandas.CategoricalDtype(ordered=True)))
     if isinstance(dtype, pandas.CategoricalDtype):
         categories, codes = pandas.Series(dtype.categories), cells.array.codes
-        values = (
-            None if isinstance(categories.dtype, labelled) else as_array(categories)
-        )
-        if values is None:
+        if isinstance(categories.dtype, labelled):
             values = pyarrow.array(_lists.as_text(categories), pyarrow.string())
-        elif isinstance(values, pyarrow.ChunkedArray):
+        else:
+            values = as_array(categories)
+        if isinstance(values, pyarrow.ChunkedArray):
             values = values.combine_chunks()
         return pyarrow.DictionaryArray.from_arrays(
             codes, values, mask=codes < 0, ordered=bool(dtype.ordered)
         )
-    if dtype == object and pandas.api.types.infer_dtype(cells) != "string":
-        present = cells.dropna().to_numpy()
-        types = set(map(type, present))
-        has_zones = (
-            {cell.tzinfo is not None for cell in present}
-            if all(issubclass(it, datetime) for it in types)
-            else set()
-        )
-        if (len(types) > 1 and types != {int, float}) or len(has_zones) > 1:
-            return None
-    try:
-        return pyarrow.array(cells, from_pandas=True)
-    except (pyarrow.ArrowException, OverflowError, TypeError, ValueError):
-        return None
+    if dtype != object or not would_be_bent(cells):
+        with suppress(pyarrow.ArrowException, OverflowError, TypeError, ValueError):
+            return pyarrow.array(cells, from_pandas=True)
+    return pyarrow.table(Frame.of_lists([("", _lists.column(list(cells)))])).column(0)
+
+
+def would_be_bent(cells: Any) -> bool:
+    """pyarrow bends objects of several types to the first one's, and drops nanoseconds and some zones."""
+    import pandas
+
+    if pandas.api.types.infer_dtype(cells) == "string":
+        return False
+    present = cells.dropna().to_numpy()
+    types = set(map(type, present))
+    if types == {datetime}:
+        return len({cell.tzinfo is None for cell in present}) > 1
+    has_several = len(types) > 1 and types != {int, float}
+    return has_several or not types.isdisjoint(
+        {time, pandas.Timestamp, pandas.Timedelta}
+    )
 
 
 def nullable(dtype: Any) -> Any:

@@ -30,9 +30,7 @@ class PolarsFrame(OwnFrame):
         return [*cells.slice(0, count).to_list(), *cells.slice(-count).to_list()]
 
     def converted(self, columns: Sequence[int]) -> Frame:
-        import polars
-
-        frame = polars.DataFrame([exportable(self.column(at)) for at in columns])
+        frame = frame_of([exportable(self.column(at)) for at in columns])
         return Frame.of_stream(frame.__arrow_c_stream__())
 
     def objects(self, column: int) -> list[Any] | None:
@@ -53,6 +51,13 @@ class PolarsFrame(OwnFrame):
             cells.alias(name if at is None else self.names[at])
             for cells, (name, at) in zip(polars.DataFrame(frame), additions)
         )
+
+
+def frame_of(columns: Sequence[Any]) -> Any:
+    """From a list, Polars would rename a column whose name is empty."""
+    import polars
+
+    return polars.DataFrame({cells.name: cells for cells in columns})
 
 
 def exportable(cells: Any) -> Any:

@@ -10,7 +10,7 @@ from ._faults import fault, warn_of
 from ._job import GivenRules, Job, job_of
 from ._native import Ranking, RowRanks, RulesError
 from ._standings import Standings
-from ._tables import Addition, Table
+from ._tables import Addition, OwnFrame, Table
 
 if sys.version_info >= (3, 11):
     from typing import Unpack
@@ -69,7 +69,12 @@ def with_rank(
     job = job_by_row("with_rank", frame, rules, join, keywords)
     found, _ = job.run(RowRanks)
     table, columns = job.tables[0], found.frame(True)
-    additions = additions_to(table, columns.names(), options.get("as_") is not None)
+    is_rank_named = any(
+        arguments[:1] == ("as",)
+        for method, arguments in job.steps
+        if method == "with_value"
+    )
+    additions = additions_to(table, columns.names(), is_rank_named)
     warn_of(found.notes(), of_checks=True)
     return table.with_columns(columns, additions)
 
@@ -116,15 +121,16 @@ def job_by_row(
         if len(parts) != 1:
             raise TypeError(f"{function}() takes one table or one column")
         return job_of(parts, rules, join, options, is_kept=False)
-    if options.get("by") is None and rules is None:
+    may_have_key = "by" in rules if isinstance(rules, Mapping) else rules is not None
+    if options.get("by") is None and not may_have_key:
         ascending = options.get("ascending") or False
         key = _options.quoted(column.names[-1])
         options = {**options, "by": key, "ascending": ascending}
     job = job_of([(None, column)], rules, join, options, is_kept=False)
-    # Equal values in a lone column are ties, and not one row that is given twice.
-    return Job(
-        job.stacked, job.joined, [*job.steps, ("with_value", ("allow", "duplicate"))]
-    )
+    # Equal values in a lone column are ties, and only an index of texts can call one of them a total.
+    has_labels = isinstance(column, OwnFrame) and any(column.are_texts()[:-1])
+    checks = ["duplicate"] if has_labels else ["duplicate", "summary-row"]
+    return Job(job.stacked, job.joined, [*job.steps, ("with_list", ("allow", checks))])
 
 
 def additions_to(
@@ -133,6 +139,7 @@ def additions_to(
     """A column of `let` takes the place of one with its name. The rank does so only if it was named."""
     own = list(enumerate(table.names))[table.index_levels :]
     places = {name.strip(): at for at, name in reversed(own)}
+    places |= {name: at for at, name in reversed(own)}
     *calculated, rank_name = names
     if rank_name in calculated or (rank_name in places and not is_rank_named):
         words = f'there is a column "{rank_name}" already: give the rank another name with as_='

@@ -21,6 +21,13 @@ def is_instance(data: object, package: str, *classes: str) -> bool:
     )
 
 
+def rank_array(frame: Frame, has_halves: bool) -> Any:
+    """The frame's one column for NumPy, with 0 for no rank."""
+    import numpy
+
+    return numpy.frombuffer(frame.number_bytes(0), "f8" if has_halves else "i8")
+
+
 class Table:
     """A table in the caller's own form."""
 
@@ -84,7 +91,9 @@ class ArrowTable(Stream):
         import pyarrow
 
         reader = pyarrow.RecordBatchReader.from_stream(frame)
-        return next(iter(reader)) if self.is_batch else reader.read_all()
+        if not self.is_batch:
+            return reader.read_all()
+        return next(iter(reader), pyarrow.RecordBatch.from_pylist([], reader.schema))
 
     def ranks(self, frame: Frame, has_halves: bool) -> Any:
         return self.converted(frame).column(0)
@@ -160,7 +169,7 @@ class NumpyArray(Columns):
         """As is usual in NumPy, integers with gaps are floats, and a gap is NaN."""
         import numpy
 
-        ranks = numpy.frombuffer(frame.number_bytes(0), "f8" if has_halves else "i8")
+        ranks = rank_array(frame, has_halves)
         return ranks if ranks.all() else numpy.where(ranks == 0, numpy.nan, ranks)
 
 

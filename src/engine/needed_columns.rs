@@ -44,9 +44,12 @@ pub(crate) fn needed_columns(
 
     let mut texts = (0..names.len()).filter(|&column| are_texts[column]);
     let are_few = texts.clone().count().saturating_mul(rows) <= FEW_CELLS;
-    let (first_text, lowest_wins) = (texts.next(), !bound.by[0].is_descending);
+    let may_be_legs = !bound.by[0].is_descending && !bound.program.has_competitors;
+    let mut unread = Vec::from_iter(texts.clone().filter(|&column| !needed[column]));
+    let first_text = texts.next();
     for (column, name) in names.iter().enumerate() {
         needed[column] = needed[column]
+            || column == 0
             || are_texts[column] && (are_few || first_text == Some(column))
             || [names_competitors, names_ids, names_events, names_dates, duplicate::may_name_dates]
                 .iter()
@@ -54,14 +57,18 @@ pub(crate) fn needed_columns(
             || status::is_known_by_name(name, are_texts[column]);
     }
 
-    let others = Vec::from_iter(texts.filter(|&column| !needed[column]));
-    if !others.is_empty() {
-        for (column, cells) in others.iter().zip(cells(&others, ROWS_AT_AN_END)) {
-            needed[*column] = may_have_labels(&cells, lowest_wins);
+    let is_open = |name: &str| !names_competitors(name) && !status::is_known_by_name(name, true);
+    unread.retain(|&column| !needed[column] || may_be_legs && is_open(&names[column]));
+    if !unread.is_empty() {
+        for (&column, cells) in unread.iter().zip(cells(&unread, ROWS_AT_AN_END)) {
+            let is_telling = may_have_labels(&cells, !bound.by[0].is_descending);
+            // A DNF in one leg of a race is judged by the other legs, which may be of any type.
+            if is_telling && may_be_legs {
+                return Some(vec![true; names.len()]);
+            }
+            needed[column] |= is_telling;
         }
     }
-    // A table has a column at least.
-    needed[0] |= !needed.contains(&true);
     Some(needed)
 }
 

@@ -62,7 +62,10 @@ impl<'p> ValueTypes<'p> {
                 }
             }
             Expr::ChangeText(..) | Expr::Source => text(),
-            Expr::Column(column) => self.reader.value_type(*column, is_read),
+            Expr::Column(column) => match self.reader.value_type(*column, is_read) {
+                ValueType::Unknown => ValueType::Cell,
+                known => known,
+            },
             Expr::Derived(at) => self
                 .derived
                 .get(*at)

@@ -9,8 +9,14 @@ use super::cell_reader::CellReader;
 use crate::value::{TextVector, Value};
 
 impl Batch<'_> {
-    /// The fingerprints of each row's first `width` cells. They are comparable within one table.
-    pub(crate) fn fingerprints(&self, width: usize, reader: &CellReader) -> Vec<u64> {
+    /// The fingerprints of each row's first `width` cells, without the `skipped` ones of a typed table.
+    /// They are comparable within one table.
+    pub(crate) fn fingerprints(
+        &self,
+        width: usize,
+        skipped: &[usize],
+        reader: &CellReader,
+    ) -> Vec<u64> {
         let hasher = FixedState::default();
         if !reader.schema.dialect.is_typed {
             let separator = reader.schema.dialect.separator.tidied().0;
@@ -18,7 +24,7 @@ impl Batch<'_> {
             return lines.iter().map(|line| hasher.hash_one(line)).collect();
         }
         let mut prints = vec![0; self.len()];
-        for column in 0..width {
+        for column in (0..width).filter(|column| !skipped.contains(column)) {
             if self.holding(column).has_text {
                 for (print, text) in prints.iter_mut().zip(self.texts(column).iter()) {
                     *print = hasher.hash_one((*print, text));

@@ -13,14 +13,14 @@ use crate::value::{Forms, Number, Scalar, has_many_digits, rows_that_may_have_no
 /// So many cells show whether a batch has short decimals, which are quicker as integers.
 const CELLS_TRIED: usize = 16;
 
-/// The cells without their noise, of which the first is added to `examples`. NaN is an empty cell.
+/// For a column that [has only floats](CellReader::has_only_floats): the cells without their noise,
+/// of which the first is added to `examples`. NaN is an empty cell.
 pub(crate) fn read_floats<'a>(
     batch: &Batch<'a>,
     column: usize,
     reader: &CellReader,
     examples: &mut Vec<FormatExample>,
 ) -> Option<Cow<'a, [f64]>> {
-    reader.has_only_floats(column).then_some(())?;
     let mut floats = batch.floats(column)?;
     let mut tried = floats.iter().filter(|float| !float.is_nan()).take(CELLS_TRIED);
     tried.any(|&float| has_many_digits(float)).then_some(())?;

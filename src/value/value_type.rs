@@ -48,6 +48,8 @@ pub(crate) enum ValueType {
     Nothing,
     /// The cells of a sheet have no type, and so only the values show what a formula makes of them.
     Unknown,
+    /// The same for a cell that a formula only passes on. It may be an id, which must lose no digit.
+    Cell,
     /// A whole number in the rules, 0 or more, which is as much an unsigned integer as a signed one.
     Natural,
     /// Any other decimal in the rules, with its places. It is a decimal beside decimals, and else a float.
@@ -131,6 +133,7 @@ impl ValueType {
         match (self, other) {
             (Nothing, only) | (only, Nothing) => only,
             (Text, _) | (_, Text) => Text,
+            (Cell, _) | (_, Cell) => Cell,
             (Unknown, _) | (_, Unknown) => Unknown,
             (one, other) if one == other => one,
             (Natural, only @ (Integer | Unsigned)) | (only @ (Integer | Unsigned), Natural) => only,

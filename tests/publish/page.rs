@@ -61,11 +61,11 @@ fn numbers_that_no_rule_reads_may_be_codes() {
 #[test]
 fn a_sheet_with_decimal_commas_has_them_everywhere() {
     let sheet = "name;a;b\nAda;8,5;3\nBo;8,5;1\n";
-    let rules = "--let 'half = b / 2' --let 'third = b / 3' --by 'a, b / 4' --total 'sum(a) / 2'";
+    let rules = "--let 'half = b / 2' --let 'third = b / 3' --let 'part = b * 3 / 16' --by 'a, b / 4' --total part --select 'rank, name, a, b, half, third'";
     let page = page(rules, sheet);
     assert_eq!(lines(&page)[1..], ["1|Ada|8,5|3|1,5|1,00|0,75", "2|Bo|8,5|1|0,5|0,33|0,25"]);
     assert_eq!(notes(&page)[0], "Level with Bo on a (8,5). Ahead on b / 4, 0,75 to 0,25.");
-    assert!(page.contains("<dd>8,5</dd>"));
+    assert!(page.contains("<dd>0,75</dd>"));
     let markdown = run(&format!("rank {rules} --to markdown"), sheet).stdout;
     assert!(markdown.contains(" 1,5 |") && markdown.contains(" 0,333333 |"), "{markdown}");
 }

@@ -281,6 +281,7 @@ impl KeyColumn {
     pub(crate) fn terms(&self, row: usize) -> Option<Result<(i64, i64), u8>> {
         match self.denominators.get(row) {
             MISSING => Some(Err(Absence::NO_VALUE.0)),
+            FLOAT if self.rest.as_ref()?.floats[row].is_nan() => Some(Err(Absence::NO_VALUE.0)),
             denominator => (denominator > 0).then(|| Ok((self.numerators.get(row), denominator))),
         }
     }

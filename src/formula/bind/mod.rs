@@ -329,6 +329,7 @@ impl<'a> Binder<'a> {
         };
         let (mut expr, gives) = bound?;
         self.share_zone(&mut expr);
+        self.refuse_other_order(&site, &expr);
         let term = self.folded(site, expr, gives);
         self.steadied(source, term)
     }

@@ -1,9 +1,10 @@
 //! What a column's type means for the formulas that use it: its time zone, and its own order as a key.
 
-use super::Binder;
-use crate::formula::expr::{Expr, Formula};
+use super::{Binder, Site};
+use crate::formula::expr::{Expr, Formula, How, Reducer, Reduction};
+use crate::formula::names::as_typed;
 use crate::formula::typing::Type;
-use crate::value::{Kind, Scalar};
+use crate::value::{Combine, Comparison, Kind, Scalar};
 
 impl Binder<'_> {
     /// Puts the times without a zone in that of the column which this step sets them against.
@@ -54,6 +55,46 @@ impl Binder<'_> {
         match matches!(key.gives, Type::Cell | Type::Mixed) && has_own_order() {
             true => Formula { expr: Expr::InOwnOrder(key.expr.into()), ..key },
             false => key,
+        }
+    }
+
+    /// Refuses a step that would order categories as numbers, when their own order is another.
+    pub(super) fn refuse_other_order(&mut self, site: &Site<'_>, expr: &Expr) {
+        let chooses = |combine| matches!(combine, Combine::Lowest | Combine::Highest);
+        let operands = match expr {
+            Expr::Compare(Comparison::Equal | Comparison::Unequal, _) => return,
+            Expr::Compare(_, sides) => sides.iter().collect(),
+            Expr::Aggregate(aggregate) if chooses(aggregate.combine()) => aggregate.values(),
+            Expr::Held(slot) => match &self.program.gatherings[*slot].how {
+                How::Reduce(Reduction { function: Reducer::Summary(it), value, .. })
+                    if chooses(it.combine) =>
+                {
+                    vec![&value.expr]
+                }
+                How::Among { value, .. } => vec![&value.expr],
+                _ => return,
+            },
+            _ => return,
+        };
+        let mut columns = operands.into_iter().filter_map(|operand| self.bare_column(operand));
+        if let Some(column) = columns.find(|&it| self.reader.has_numbers_out_of_order(it)) {
+            let name = as_typed(&self.reader.schema.names[column]);
+            let advice = format!(
+                "the categories of {name} have an order of their own, and this would go by their numbers: give it a column of the categories' codes, or for the numbers write {name} + 0"
+            );
+            self.misstated(site.source, site.span.clone(), advice);
+        }
+    }
+
+    fn bare_column(&self, expr: &Expr) -> Option<usize> {
+        match self.program.unnamed(expr) {
+            Expr::Column(column) => Some(*column),
+            Expr::Settle(cell) | Expr::Opponent(cell) => self.bare_column(cell),
+            Expr::Held(slot) => match &self.program.gatherings[*slot].how {
+                How::Steady(value) | How::Copy(value) => self.bare_column(&value.expr),
+                _ => None,
+            },
+            _ => None,
         }
     }
 

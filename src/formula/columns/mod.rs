@@ -11,6 +11,8 @@ use std::borrow::Cow;
 use std::hint::select_unpredictable;
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use choosing::{Branch, Choice, chosen, first_present};
 
 use super::expr::{Aggregate, Connective, Expr, Frame, Operand};
@@ -36,7 +38,7 @@ pub(crate) struct ColumnEvaluator<'a> {
     frame: Frame<'a>,
     pub(super) kernel: Kernel,
     columns: Vec<Option<Found>>,
-    floats: Vec<(usize, Option<Floats<'a>>)>,
+    floats: HashMap<usize, Option<Floats<'a>>>,
     derived: Vec<Option<Found>>,
     /// What the derived columns print that are no scalars.
     printed: Vec<Option<Rc<Printed<'a>>>>,
@@ -59,7 +61,7 @@ impl<'a> ColumnEvaluator<'a> {
             columns: vec![None; frame.program.read_columns.len()],
             derived: vec![None; frame.program.derived.len()],
             printed: vec![None; frame.program.derived.len()],
-            floats: Vec::new(),
+            floats: HashMap::default(),
             opponents: Vec::new(),
             held: Vec::new(),
             in_branch: false,
@@ -82,13 +84,9 @@ impl<'a> ColumnEvaluator<'a> {
     /// The column, if it has long floats. That spares [`Self::column`] the work of finding their digits.
     pub(crate) fn floats(&mut self, column: usize) -> Option<Floats<'a>> {
         let Frame { batch, reader, .. } = self.frame;
-        (reader.schema.dialect.is_typed && !self.kernel.is_careful()).then_some(())?;
-        if let Some((_, known)) = self.floats.iter().find(|(known, _)| *known == column) {
-            return known.clone();
-        }
-        let floats = read_floats(batch, column, reader, &mut self.examples).map(Rc::new);
-        self.floats.push((column, floats.clone()));
-        floats
+        (reader.has_only_floats(column) && !self.kernel.is_careful()).then_some(())?;
+        let read = || read_floats(batch, column, reader, &mut self.examples).map(Rc::new);
+        self.floats.entry(column).or_insert_with(read).clone()
     }
 
     /// The same for an expression that is just a column.
@@ -307,13 +305,7 @@ impl<'a> ColumnEvaluator<'a> {
         let is_kept =
             |part: &Expr| matches!(*part, Expr::Column(column) if self.frame.keeps_strings(column));
         let may_be_cell = |value: &&Expr| !matches!(value, Expr::Settle(_));
-        self.frame.reader.schema.dialect.is_typed
-            && self
-                .frame
-                .program
-                .sources(values.iter().filter(may_be_cell))
-                .into_iter()
-                .any(is_kept)
+        self.frame.program.sources(values.iter().filter(may_be_cell)).into_iter().any(is_kept)
     }
 
     fn coalesce(&mut self, values: &'a [Expr]) -> Option<RationalVector> {

@@ -44,7 +44,7 @@ impl CellReader {
     }
 
     /// Whether each cell is a finite float or is empty, and counts as just that.
-    pub(in crate::table) fn has_only_floats(&self, column: usize) -> bool {
+    pub(crate) fn has_only_floats(&self, column: usize) -> bool {
         *self.have_only_floats[column].get_or_init(|| {
             let has_floats =
                 |chunk: &Chunk| matches!(chunk, Chunk::Empty(_)) || chunk.floats(0..0).is_some();
@@ -64,6 +64,14 @@ impl CellReader {
     pub(crate) fn has_own_order(&self, column: usize) -> bool {
         self.categories(column).is_some()
             || self.chunks(column).into_iter().any(Chunk::has_infinity)
+    }
+
+    /// Whether the column has ordered categories that are numbers, and are not in the order of those.
+    pub(crate) fn has_numbers_out_of_order(&self, column: usize) -> bool {
+        let names = self.categories(column).map(Categories::names).unwrap_or_default();
+        let amounts =
+            names.iter().filter_map(|name| Some(self.read(Some(column), name).ok()?.ok()?.amount));
+        !amounts.is_sorted()
     }
 
     /// A cell as a key. An ordered category is its place among the categories, and infinity is beyond

@@ -28,6 +28,13 @@ impl Categories {
         lists.iter().all(fits).then_some(categories)
     }
 
+    /// From the lowest.
+    pub(crate) fn names(&self) -> Vec<&str> {
+        let mut names = Vec::from_iter(self.0.keys().map(String::as_str));
+        names.sort_by_key(|name| self.place(name));
+        names
+    }
+
     /// The lowest has the place 1.
     pub(crate) fn place(&self, name: &str) -> Option<i64> {
         self.0.get(name).copied()

@@ -26,7 +26,7 @@ impl ColumnType {
     /// The type that a column has whatever its values are, if the rules and the input show one.
     pub(super) fn declared(column: &Column) -> Option<Self> {
         Some(match column.value_type {
-            ValueType::Nothing | ValueType::Unknown => return None,
+            ValueType::Nothing | ValueType::Unknown | ValueType::Cell => return None,
             ValueType::Natural | ValueType::Integer => Self::Integers,
             ValueType::Unsigned => Self::Unsigned,
             ValueType::Decimal(places) => Self::Decimals(places),

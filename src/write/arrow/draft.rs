@@ -13,7 +13,8 @@ use super::column_type::{ColumnType, DECIMAL_DIGITS};
 use crate::base::text::excerpt;
 use crate::table::{CellReader, Column, Role};
 use crate::value::{
-    Kind, Number, PRESENT, RationalVector, Scalar, Style, TimeUnit, Value, Values, plain_places,
+    Kind, Number, PRESENT, RationalVector, Scalar, Style, TimeUnit, Value, ValueType, Values,
+    plain_places,
 };
 use crate::write::profile::loses_digits;
 
@@ -181,7 +182,9 @@ impl<'r> Draft<'r> {
             (ColumnType::Decimals(places), Kind::Number) => {
                 steps(places).filter(|it| it.unsigned_abs() < 10u128.pow(DECIMAL_DIGITS.into()))
             }
-            (ColumnType::Floats, Kind::Number) => Some(amount.to_f64().to_bits().into()),
+            (ColumnType::Floats, Kind::Number) => {
+                Some(amount.to_f64()).filter(|it| it.is_finite()).map(|it| it.to_bits().into())
+            }
             (ColumnType::Times(own, unit), _) => {
                 own.with(*kind).and(unit.count(amount)).map(i128::from)
             }
@@ -211,7 +214,10 @@ impl<'r> Draft<'r> {
                 let float = scalar.amount.to_f64();
                 // A cell of the input loses no digit.
                 let is_whole = || Number::shortest_decimal(float).as_ref() == Some(&scalar.amount);
-                let is_a_cell = is_input || matches!(value, Value::Cell(..) | Value::Typed(..));
+                let is_a_cell = is_input
+                    || matches!(value, Value::Cell(..) | Value::Typed(..))
+                    || self.column.value_type == ValueType::Cell
+                        && scalar.amount.exact_places() == Some(0);
                 (!is_a_cell || is_whole()).then_some(float.to_bits() as i64)
             }
             _ => None,
@@ -229,11 +235,11 @@ impl<'r> Draft<'r> {
     pub(super) fn finish(mut self) -> Result<ArrayRef, ArrowError> {
         let (nulls, data_type) = (self.nulls.finish(), self.column_type.data_type(self.column));
         if let Some(value) = self.misfit {
-            let is_a_time = matches!(self.column_type, ColumnType::Times(..));
+            let needs_text = matches!(self.column_type, ColumnType::Times(..) | ColumnType::Floats);
             return Err(ArrowError::CastError(format!(
                 "column {} has the type {data_type}, which cannot hold {value}: {}",
                 excerpt(self.column.name()),
-                if is_a_time { "put it in text()" } else { "to get a float, divide it by 1" }
+                if needs_text { "put it in text()" } else { "to get a float, divide it by 1" }
             )));
         }
         Ok(match self.column_type.or_usual(self.column) {

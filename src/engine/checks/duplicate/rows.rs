@@ -23,7 +23,7 @@ use crate::engine::standings::collector::Collector;
 use crate::engine::standings::ranking::{RankedPage, Ranking};
 use crate::formula::{Gathering, How, Level, Reducer, Reduction};
 use crate::table::{Batch, Origin, names_competitors, names_dates, names_ids};
-use crate::value::Combine;
+use crate::value::{Combine, ValueType};
 
 /// A column of one of these names may hold dates.
 const OCCASIONS: [&str; 8] =
@@ -37,6 +37,8 @@ pub(in crate::engine) fn may_name_dates(name: &str) -> bool {
 struct Marks {
     ids: Vec<usize>,
     occasions: Vec<usize>,
+    /// Those that make no two rows differ.
+    row_numbers: Vec<usize>,
 }
 
 impl Marks {
@@ -55,7 +57,8 @@ impl Marks {
         };
         occasions.extend(columns().filter(|&column| is_when(column)));
         let ids: Vec<usize> = columns().filter(|&column| names_ids(&names[column])).collect();
-        (!ids.is_empty() || !occasions.is_empty()).then_some(Self { ids, occasions })
+        let row_numbers = columns().filter(|&column| numbers_rows(column, rules)).collect();
+        (!ids.is_empty() || !occasions.is_empty()).then_some(Self { ids, occasions, row_numbers })
     }
 
     /// Whether a competitor has many different rows for one id, date or round, as far as the start of
@@ -75,7 +78,8 @@ impl Marks {
             (FixedState::default(), HashMap::<u64, (u64, bool)>::default());
         let look = |cells: &[Cow<'_, str>]| {
             let key = hasher.hash_one(Vec::from_iter(key.iter().map(|&column| cells.get(column))));
-            let row = hasher.hash_one(&cells[..width.min(cells.len())]);
+            let compared = (0..width).filter(|column| !self.row_numbers.contains(column));
+            let row = hasher.hash_one(Vec::from_iter(compared.map(|column| cells.get(column))));
             let (first, differs) = rows_by_key.entry(key).or_insert((row, false));
             *differs |= *first != row;
             ControlFlow::Continue(())
@@ -104,6 +108,14 @@ fn repeats_change_nothing(rules: &BoundRules) -> bool {
         how => matches!(how, How::Steady(_) | How::Copy(_)),
     };
     rules.program.has_competitors && rules.program.gatherings.iter().all(is_the_same)
+}
+
+/// Whether it is the unnamed index that a filter or a sort leaves in a pandas frame, and no rule reads it.
+fn numbers_rows(column: usize, rules: &BoundRules) -> bool {
+    let name = &rules.reader.schema.names[column];
+    (name == "index" || name.starts_with("__index_level_"))
+        && rules.reader.value_type(column, false) == ValueType::Integer
+        && !rules.program.used_columns[column]
 }
 
 fn starts_with_a_date(column: usize, rules: &BoundRules) -> bool {
@@ -141,11 +153,12 @@ struct Prints {
 impl Prints {
     fn of(
         batch: &Batch<'_>,
-        rules: &BoundRules,
+        (rules, marks): (&BoundRules, &Marks),
         counts: impl Fn(usize) -> bool,
         are_all: bool,
     ) -> Self {
-        let prints = batch.fingerprints(rules.program.files.width, &rules.reader);
+        let prints =
+            batch.fingerprints(rules.program.files.width, &marks.row_numbers, &rules.reader);
         if are_all && batch.offsets.is_empty() && !batch.is_paired {
             return Self { prints, lines: Vec::new(), start: 0 };
         }
@@ -221,7 +234,7 @@ impl RowStage for Repeats<'_> {
         let counts =
             |row: usize| !matches!(scanner.status(row), RowStatus::LeftOut | RowStatus::Unranked);
         let are_all = scanner.classifier.all_plain || (0..scanner.batch.len()).all(counts);
-        let prints = Prints::of(scanner.batch, self.rules, counts, are_all);
+        let prints = Prints::of(scanner.batch, (self.rules, &self.marks), counts, are_all);
         in_turn(move |_, start: Origin| {
             self.found.get().push(Prints { start: start.line, ..prints });
             Ok(())
@@ -246,7 +259,7 @@ pub(super) fn look_at_the_listed(ranking: &Ranking) -> Result<(), Error> {
     };
     let prints = |page: &mut RankedPage<'_>| {
         let is_tied = |row: usize| ranking.is_tied(&page.rows[row]);
-        Ok(Prints::of(page.values.frame.batch, rules, is_tied, false))
+        Ok(Prints::of(page.values.frame.batch, (rules, &marks), is_tied, false))
     };
     let mut all = Vec::new();
     ranking.each_page(Selection::Listed, prints, |some| {

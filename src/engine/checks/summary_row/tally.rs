@@ -1,5 +1,6 @@
 //! The figures of some rows, which a summary row is compared with.
 
+use std::array::from_fn;
 use std::ops::Range;
 
 use crate::base::vector::widest;
@@ -75,23 +76,28 @@ impl Tally {
     fn of_floats(floats: &[f64]) -> Self {
         const LANES: usize = 8;
         let (groups, rest) = floats.as_chunks::<LANES>();
-        let (mut counts, mut sums) = ([0; LANES], [0.0; LANES]);
-        let (mut least, mut most) = ([Self::EMPTY.least; LANES], [Self::EMPTY.most; LANES]);
-        widest(
+        let [counts, sums, least, most] = widest(
             #[inline(always)]
             || {
+                let starts = [0.0, 0.0, Self::EMPTY.least, Self::EMPTY.most];
+                let [mut counts, mut sums, mut least, mut most] = starts.map(|it| [it; LANES]);
                 for group in groups {
-                    for (lane, &float) in group.iter().enumerate() {
-                        counts[lane] += u64::from(!float.is_nan());
-                        sums[lane] += if float.is_nan() { 0.0 } else { float };
-                        least[lane] = if float < least[lane] { float } else { least[lane] };
-                        most[lane] = if float > most[lane] { float } else { most[lane] };
-                    }
+                    let own =
+                        |lane: usize, value: f64| if group[lane].is_nan() { 0.0 } else { value };
+                    counts = from_fn(|at| counts[at] + own(at, 1.0));
+                    sums = from_fn(|at| sums[at] + own(at, group[at]));
+                    least = from_fn(|at| if group[at] < least[at] { group[at] } else { least[at] });
+                    most = from_fn(|at| if group[at] > most[at] { group[at] } else { most[at] });
                 }
+                [counts, sums, least, most]
             },
         );
-        let lane =
-            |at: usize| Self { count: counts[at], sum: sums[at], least: least[at], most: most[at] };
+        let lane = |at: usize| Self {
+            count: counts[at] as u64,
+            sum: sums[at],
+            least: least[at],
+            most: most[at],
+        };
         let rest = rest.iter().filter(|float| !float.is_nan()).map(|&float| Self::of(float));
         (0..LANES).map(lane).chain(rest).fold(Self::EMPTY, Self::with)
     }

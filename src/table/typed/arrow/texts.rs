@@ -74,11 +74,21 @@ pub(super) fn views_by_span<T>(
     value: impl Fn(&[u8], usize, usize) -> T,
 ) -> Vec<T> {
     let (views, buffers) = (&all.views()[rows], all.data_buffers());
+    let inline = |view: &u128| {
+        let length = (*view as u32 as usize).min(INLINE_BYTES);
+        value(bytemuck::bytes_of(view), INLINE_START, INLINE_START + length)
+    };
+    // With no branch on the length, a simple `value` is worked out for several rows at once.
+    let all_inline = widest(
+        #[inline(always)]
+        || {
+            let longest = views.iter().fold(0, |most, &view| (view as u32).max(most));
+            (longest as usize <= INLINE_BYTES).then(|| views.iter().map(inline).collect())
+        },
+    );
     let of_view = |view: &u128| match (*view as u32 as usize, (view >> 96) as usize) {
-        (length @ ..=INLINE_BYTES, _) => {
-            value(bytemuck::bytes_of(view), INLINE_START, INLINE_START + length)
-        }
+        (..=INLINE_BYTES, _) => inline(view),
         (length, start) => value(&buffers[(view >> 64) as u32 as usize], start, start + length),
     };
-    views.iter().map(of_view).collect()
+    all_inline.unwrap_or_else(|| views.iter().map(of_view).collect())
 }
