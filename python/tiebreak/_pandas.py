@@ -149,10 +149,17 @@ def levels_of(frame: Any, column_names: Sequence[str]) -> dict[int, str]:
 
 def as_array(cells: Any) -> Any:
     """An array of pyarrow that has each cell as it is."""
+    import numpy
     import pandas
     import pyarrow
 
     dtype = cells.dtype
+    if isinstance(dtype, numpy.dtype) and dtype.kind in "iuf" and dtype.isnative:
+        # Most have no NaN, and that is quicker to see than to mark those that do.
+        numbers = cells.to_numpy()
+        has_gaps = dtype.kind == "f" and numpy.isnan(numbers.min(initial=0))
+        with suppress(pyarrow.ArrowException):
+            return pyarrow.array(numbers, from_pandas=bool(has_gaps))
     if isinstance(dtype, pandas.SparseDtype):
         return as_array(cells.sparse.to_dense())
     # Periods and bins go in as they print, and rank in their own order.

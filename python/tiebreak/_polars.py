@@ -54,10 +54,11 @@ class PolarsFrame(OwnFrame):
 
 
 def frame_of(columns: Sequence[Any]) -> Any:
-    """From a list, Polars would rename a column whose name is empty."""
+    """A list is quicker, but Polars would rename a column in it whose name is empty."""
     import polars
 
-    return polars.DataFrame({cells.name: cells for cells in columns})
+    named = {cells.name: cells for cells in columns}
+    return polars.DataFrame(named if "" in named else columns)
 
 
 def exportable(cells: Any) -> Any:
