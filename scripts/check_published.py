@@ -182,7 +182,7 @@ def check_html(bench: Bench) -> None:
     expect((column(page, 2), column(page, 4)), (NAMES, NAMES))
     label = "it => getComputedStyle(it, '::before').content"
     expect(
-        json.loads(page.locator("td:nth-child(4)").first.evaluate(label)), f"{words}:"
+        json.loads(page.locator("td:nth-child(4)").first.evaluate(label)), f"{words}: "
     )
     expect("</code><script>" in str(page.locator("dl").text_content()), True)
     page.get_by_role("searchbox").fill(NAMES[1])
