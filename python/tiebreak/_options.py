@@ -20,9 +20,6 @@ from ._values import plain, spelled
 
 Value: TypeAlias = str | float | Decimal | Fraction | date | time | timedelta | None
 Texts: TypeAlias = str | Iterable[str] | None
-Ties: TypeAlias = Literal[
-    "competition", "dense", "ordinal", "modified", "average", "min", "max", "first"
-]
 # A method of the library's rules, and its arguments. One with no name starts from a rule file.
 Step: TypeAlias = tuple[str, tuple[Any, ...]]
 NameOf: TypeAlias = Callable[[Hashable], str | None]
@@ -45,7 +42,19 @@ class Options(TypedDict, total=False):
     each: Texts
     sides: Mapping[str, Texts] | None
     across: str | None
-    ties: Ties | None
+    ties: (
+        Literal[
+            "competition",
+            "dense",
+            "ordinal",
+            "modified",
+            "average",
+            "min",
+            "max",
+            "first",
+        ]
+        | None
+    )
     top: int | str | None
     at_cutoff: Literal["keep", "drop", "split"] | None
     value: Mapping[str, Value] | None

@@ -183,7 +183,7 @@ impl KeyTable {
 fn room_in(slots: usize) -> usize {
     match slots {
         ..=2048 => slots / 16,
-        ..CACHED_SLOTS => slots / 4,
+        2049..CACHED_SLOTS => slots / 4,
         _ if slots <= 4 * CACHED_SLOTS => slots / 2,
         _ => slots / 4 * 3,
     }

@@ -159,7 +159,7 @@ fn every_row_of_a_long_table_names_its_own_neighbours() {
     let sheet = String::from_iter((0..rows).map(|row| format!("N{row},1,{}\n", rows - row)));
     let found = notes(&page("--by 'a, b'", &format!("name,a,b\n{sheet}")));
     assert_eq!(found.len(), rows);
-    for row in 1..rows - 1 {
+    for (row, note) in found[..rows - 1].iter().enumerate().skip(1) {
         let (above, below, own) = (row - 1, row + 1, rows - row);
         let wanted = format!(
             "Level with N{above} and N{below} on a (1). Behind N{above} on b, {own} to {}. \
@@ -167,6 +167,6 @@ fn every_row_of_a_long_table_names_its_own_neighbours() {
             own + 1,
             own - 1
         );
-        assert_eq!(found[row], wanted);
+        assert_eq!(*note, wanted);
     }
 }

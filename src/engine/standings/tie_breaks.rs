@@ -45,7 +45,7 @@ impl Ranking {
         let Some(key) = (1..self.rules.by.len()).find(|&key| differ(&values(key))) else {
             return TieBreak { decider: Decider::Listing, figures: None };
         };
-        self.from_working(key, positions).unwrap_or_else(|| TieBreak {
+        self.break_in_working(key, positions).unwrap_or_else(|| TieBreak {
             decider: Decider::Value(key),
             figures: self
                 .rules
@@ -55,7 +55,7 @@ impl Ranking {
         })
     }
 
-    fn from_working(&self, key: usize, positions: [u32; 2]) -> Option<TieBreak> {
+    fn break_in_working(&self, key: usize, positions: [u32; 2]) -> Option<TieBreak> {
         let (working, gathering) = self.working(key)?;
         let members = positions.map(|position| self.member_at(position));
         match (working, &gathering.how) {

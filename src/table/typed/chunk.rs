@@ -10,6 +10,13 @@ use crate::value::{
     Absence, Kind, Number, RationalVector, TextVector, Value, ValueType, checked_lcm,
 };
 
+#[cfg_attr(
+    feature = "arrow",
+    expect(
+        clippy::large_enum_variant,
+        reason = "a column has few, and every cell is read through one"
+    )
+)]
 pub(crate) enum Chunk {
     /// So many empty cells.
     Empty(usize),

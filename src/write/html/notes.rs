@@ -104,13 +104,13 @@ impl<'a> TieNotes<'a> {
     /// A key with the row's figure, if that is shown.
     fn level_on(&self, page: &mut dyn Page<'_>, row: usize, key: usize) -> String {
         let (layout, words) = (self.layout, &self.words[key]);
-        let figure = layout.column_of_key(key).and_then(|column| {
+        let figure = layout.column_of_key(key).map(|column| {
             if self.is_a_category(key) {
-                return Some(page.value(column, row).shown(Style::PLAIN));
+                return page.value(column, row).shown(Style::PLAIN);
             }
             match page.value(layout.all.len() - layout.keys.len() + key, row) {
-                Value::Scalar(value) => Some(layout.format_of_key(key).figure(&value, self.reader)),
-                _ => Some(NO_RESULT.into()),
+                Value::Scalar(value) => layout.format_of_key(key).figure(&value, self.reader),
+                _ => NO_RESULT.into(),
             }
         });
         match figure {
