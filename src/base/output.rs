@@ -52,7 +52,7 @@ impl Filler<'_> {
         let room = self.buffer.get_mut(self.end..self.end + MOST);
         match (room, bytes.get(start..start + MOST)) {
             (Some(room), Some(window)) if end - start <= MOST => room.copy_from_slice(window),
-            _ => self.buffer[self.end..][..end - start].copy_from_slice(&bytes[start..end]),
+            _ => copy_to_the_start(&mut self.buffer[self.end..], &bytes[start..end]),
         }
         self.end += end - start;
     }
@@ -62,6 +62,12 @@ impl Filler<'_> {
         self.buffer[self.end] = byte;
         self.end += 1;
     }
+}
+
+/// Were it inlined, the compiler would make one call of this copy and the one of a fixed length.
+#[inline(never)]
+fn copy_to_the_start(room: &mut [u8], bytes: &[u8]) {
+    room[..bytes.len()].copy_from_slice(bytes);
 }
 
 /// Lets `write` append up to `most` bytes. That is quicker than to lengthen the buffer for each part.

@@ -131,15 +131,28 @@ impl<'a> Batch<'a> {
         }
     }
 
+    /// The same without the blanks around them.
+    pub(crate) fn trimmed_texts(&self, column: usize) -> TextVector<'a> {
+        if self.may_have_padding(column) {
+            self.texts(column).trimmed()
+        } else {
+            self.texts(column)
+        }
+    }
+
+    fn may_have_padding(&self, column: usize) -> bool {
+        self.records_of(column).is_none_or(|records| records.has_padding)
+    }
+
     /// What `value` makes of each cell of a column, as a part of some bytes. A quote within it may be doubled.
     #[inline(always)]
-    pub(crate) fn by_span<T: Copy + Default>(
+    pub(crate) fn by_span<T: Copy>(
         &self,
         column: usize,
         value: impl Fn(&[u8], usize, usize) -> T + Copy,
     ) -> Vec<T> {
         let in_place = match self.cells {
-            Cells::Passing(records) => Some(records.by_span([column], value)),
+            Cells::Passing(records) => Some(records.by_span(column, value)),
             Cells::Kept(columns, picks) => columns.all()[column].by_span(picks, value),
         };
         in_place.unwrap_or_else(|| self.texts(column).by_span(value))
@@ -253,10 +266,14 @@ impl<'a> Batch<'a> {
         let is_filled = |text: &[u8], start: usize, end: usize| {
             (start < end) & text.get(start).is_some_and(u8::is_ascii_graphic)
         };
-        if self.by_span(column, is_filled).iter().fold(true, |all, &it| all & it) {
+        let are_filled = match self.may_have_padding(column) {
+            true => self.by_span(column, is_filled),
+            false => self.by_span(column, |_, start, end| start < end),
+        };
+        if are_filled.iter().fold(true, |all, &it| all & it) {
             return Vec::new();
         }
-        let spans = self.texts(column).trimmed().spans;
+        let spans = self.trimmed_texts(column).spans;
         (0..self.rows).filter(|&row| spans[row][0] == spans[row][1]).collect()
     }
 

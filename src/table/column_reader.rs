@@ -209,7 +209,7 @@ impl ColumnReader<'_> {
     fn words(&self) -> Vec<i64> {
         match self.batch.cells {
             Cells::Kept(columns, picks) => columns.words(picks, self.column),
-            Cells::Passing(records) => records.by_span([self.column], word),
+            Cells::Passing(records) => records.by_span(self.column, word),
         }
     }
 

@@ -9,6 +9,7 @@ use foldhash::fast::RandomState;
 use super::selection::items_of;
 use super::text_vector::TextVector;
 use crate::base::output::push_part;
+use crate::base::vector::{collected, widest};
 
 /// Stands between the parts of a key. No UTF-8 text holds it.
 pub(crate) const PART_END: u8 = 0xFF;
@@ -33,6 +34,16 @@ static MASKS: [[u128; 2]; WINDOW + 1] = {
     masks
 };
 
+/// By length: the bytes of a short key's tag that are the key's, and the others.
+static SHORT_TAGS: [[u128; 2]; 16] = {
+    let (mut tags, mut length) = ([[0; 2]; 16], 0);
+    while length <= SHORT {
+        tags[length] = [MASKS[length][0], (length as u128 + 1) << 88];
+        length += 1;
+    }
+    tags
+};
+
 /// The first `length` of these bytes, as far as they fit so many words, and then zeros.
 #[inline(always)]
 fn window<const WORDS: usize>(bytes: &[u8], length: usize) -> [u128; WORDS] {
@@ -45,6 +56,7 @@ fn window<const WORDS: usize>(bytes: &[u8], length: usize) -> [u128; WORDS] {
     }
 }
 
+#[cold]
 #[inline(never)]
 fn word_at_the_end(bytes: &[u8]) -> u128 {
     bytes.iter().take(16).rev().fold(0, |word, &byte| word << 8 | u128::from(byte))
@@ -86,7 +98,7 @@ pub(crate) struct Keys {
 /// Where in a table a tag belongs.
 #[inline(always)]
 pub(super) fn hasher() -> impl Fn(u128) -> u32 {
-    let hasher = &*HASHER;
+    let hasher = HASHER.clone();
     move |tag| hasher.hash_one(tag) as u32
 }
 
@@ -116,8 +128,13 @@ impl Keys {
     pub(super) fn without_texts(texts: &TextVector<'_>) -> Self {
         let (bytes, state) = (&*texts.bytes, &*HASHER);
         let short = |word: u128, length: usize| word | ((length + 1) as u128) << 88;
-        let short_tag = |&[start, end]: &[usize; 2]| {
-            short(window::<1>(&bytes[start..], end - start)[0], end - start)
+        let short_tag = move |&[start, end]: &[usize; 2]| {
+            let [mask, mark] = SHORT_TAGS[(end - start) % 16];
+            let word = bytes[start..].first_chunk().map_or_else(
+                || word_at_the_end(&bytes[start..]),
+                |word| u128::from_le_bytes(*word),
+            );
+            word & mask | mark
         };
         let any_tag = |&[start, end]: &[usize; 2]| {
             let (length, [first, second]) = (end - start, window(&bytes[start..], end - start));
@@ -130,12 +147,15 @@ impl Keys {
         };
         // A length past the shortest ones carries into the bits above them.
         let excess = |all: usize, &[start, end]: &[usize; 2]| all | (end - start + 15 - SHORT);
-        let has_long = texts.spans.iter().fold(0, excess) > 15;
+        let has_long = widest(
+            #[inline(always)]
+            || texts.spans.iter().fold(0, excess),
+        ) > 15;
         let tags: Vec<u128> = match has_long {
             true => texts.spans.iter().map(any_tag).collect(),
-            false => texts.spans.iter().map(short_tag).collect(),
+            false => collected(texts.spans.iter().map(short_tag)),
         };
-        let hashes = tags.iter().copied().map(hasher()).collect();
+        let hashes = collected(tags.iter().copied().map(hasher()));
         Self { tags, hashes, has_long, texts: TextVector::default() }
     }
 
@@ -170,6 +190,20 @@ impl Keys {
         let mut key = Vec::new();
         self.push_key(at, &mut key);
         shown_key(&key)
+    }
+
+    /// Whether the keys of two `rows` may be equal that are the sides of one match.
+    pub(crate) fn may_have_equal_partners(&self, rows: &[u32]) -> bool {
+        let all = self.hashes.iter().zip(rows);
+        let later =
+            self.hashes.get(1..).unwrap_or_default().iter().zip(rows.get(1..).unwrap_or_default());
+        let is_alike = |((a, first), (b, second)): ((&u32, &u32), (&u32, &u32))| {
+            (a == b) & (first ^ second == 1)
+        };
+        widest(
+            #[inline(always)]
+            || all.zip(later).fold(false, |any, pair| any | is_alike(pair)),
+        )
     }
 
     #[inline]

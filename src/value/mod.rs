@@ -29,6 +29,7 @@ mod text_vector;
 mod value_type;
 mod values;
 mod vector;
+mod vector_printing;
 mod vector_selection;
 mod vector_summary;
 mod wide;
@@ -47,7 +48,7 @@ pub(crate) use number::Unworkable;
 pub(crate) use operator::{Comparison, Operator};
 pub(crate) use rounding::Rounding;
 pub(crate) use scalar::{Absence, Kind, Reading, Scalar, Style, Value};
-pub(crate) use selection::{each_repeated, flagged_rows, items_of, kept_rows};
+pub(crate) use selection::{each_repeated, flagged_rows, items_of, kept_rows, list_bits};
 pub(crate) use spelling::{
     Forms, Meaning, Question, SHAPES, Side, Spelled, Suffix, is_a_word, is_numeral, joined_digits,
     numbers_in, plain_moment, plain_places, plain_value, significant_digits, spell, spell_loosely,

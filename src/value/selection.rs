@@ -3,12 +3,12 @@
 use crate::base::vector::widest;
 
 /// By byte: the places of its set bits.
-static PLACES: [[u8; 8]; 256] = {
+static PLACES: [[u32; 8]; 256] = {
     let (mut places, mut byte) = ([[0; 8]; 256], 0);
     while byte < 256 {
         let (mut bits, mut count) = (byte as u8, 0);
         while bits != 0 {
-            places[byte][count] = bits.trailing_zeros() as u8;
+            places[byte][count] = bits.trailing_zeros();
             (bits, count) = (bits & (bits - 1), count + 1);
         }
         byte += 1;
@@ -30,38 +30,62 @@ pub(crate) fn kept_rows(rows: &[u32], passes: impl Fn(usize) -> bool) -> Vec<u32
 
 /// The same for a test whose results are known for all rows. Eight neighbours are taken at once.
 pub(crate) fn flagged_rows(rows: &[u32], flags: &[bool]) -> Vec<u32> {
-    let (mut kept, mut count) = (vec![0; rows.len()], 0);
-    widest(
+    let (mut kept, (eights, rest)) = (vec![0; rows.len()], rows.as_chunks::<8>());
+    let (room, flags) = (&mut kept[..], bytemuck::cast_slice::<bool, u8>(flags));
+    let count = widest(
         #[inline(always)]
-        || {
-            for some in rows.chunks(8) {
-                let own = flags[some[0] as usize..].first_chunk::<8>();
-                if let Some(own) = own.filter(|_| some.get(7) == Some(&(some[0] + 7))) {
+        move || {
+            let mut count = 0;
+            for some in eights {
+                let (first, room) = (some[0] as usize, &mut room[count..count + 8]);
+                if some[7] == some[0] + 7 {
                     // The product has each byte's lowest bit in its top byte.
-                    let bytes = u64::from_le_bytes(own.map(u8::from));
+                    let bytes =
+                        bytemuck::pod_read_unaligned::<u64>(&flags[first..first + 8]).to_le();
                     let bits = bytes.wrapping_mul(0x0102_0408_1020_4080) >> 56;
-                    let listed = PLACES[bits as usize].map(|place| some[0] + u32::from(place));
-                    kept[count..count + 8].copy_from_slice(&listed);
+                    room.copy_from_slice(&PLACES[bits as usize].map(|place| some[0] + place));
                     count += bits.count_ones() as usize;
-                    continue;
-                }
-                for &row in some {
-                    kept[count] = row;
-                    count += usize::from(flags[row as usize]);
+                } else {
+                    count += some.iter().fold(0, |taken, &row| {
+                        room[taken % 8] = row;
+                        taken + usize::from(flags[row as usize])
+                    });
                 }
             }
+            count
         },
     );
     kept.truncate(count);
+    kept.extend(rest.iter().filter(|&&row| flags[row as usize] != 0));
     kept
+}
+
+/// Lists the places of the set bits, counted from `base`, and tells how many they are. The rest of `places` may
+/// be written over.
+#[inline(always)]
+pub(crate) fn list_bits(bits: u64, base: u32, places: &mut [u32; 64]) -> usize {
+    for at in (0..64).step_by(8) {
+        let before = (bits & ((1 << at) - 1)).count_ones() as usize;
+        let own = PLACES[usize::from((bits >> at) as u8)].map(|place| base + at + place);
+        places[before..before + 8].copy_from_slice(&own);
+    }
+    bits.count_ones() as usize
+}
+
+/// The places of the flags that are set, of which there are few.
+pub(super) fn places_of(flags: &[bool]) -> Vec<usize> {
+    memchr::memchr_iter(1, bytemuck::cast_slice(flags)).collect()
 }
 
 /// The items of these rows. Eight neighbours are copied at once.
 pub(crate) fn items_of<T: Copy>(rows: &[u32], items: &[T]) -> Vec<T> {
     let (eights, rest) = rows.as_chunks::<8>();
-    let eight = |rows: &[u32; 8]| match items[rows[0] as usize..].first_chunk() {
-        Some(&own) if rows[7] == rows[0] + 7 => own,
-        _ => std::array::from_fn(|at| items[rows[at] as usize]),
+    let eight = |rows: &[u32; 8]| match items
+        .get(rows[0] as usize..=rows[7] as usize)
+        .and_then(<[T]>::as_array)
+    {
+        Some(&own) => own,
+        None => std::array::from_fn(|at| items[rows[at] as usize]),
     };
     let mut own = Vec::<[T; 8]>::with_capacity(eights.len() + 1);
     own.extend(eights.iter().map(eight));

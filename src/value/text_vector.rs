@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::selection::items_in_turn;
 use super::selection::items_of;
 use crate::base::output::{fill, push_part};
-use crate::base::vector::prefetch;
+use crate::base::vector::{prefetch, widest};
 
 /// So many bytes follow the last text that was written, as readers take whole words at a time.
 const PADDING: usize = 32;
@@ -138,8 +138,22 @@ impl<'a> TextVector<'a> {
         Some(Self { bytes: bytes.into(), spans })
     }
 
-    fn total_length(&self) -> usize {
-        self.spans.iter().map(|[start, end]| end - start).sum()
+    pub(crate) fn first_empty(&self) -> Option<usize> {
+        let is_empty = |&[start, end]: &[usize; 2]| start == end;
+        // Only a length of 0 wraps around.
+        let signs = |all: usize, &[start, end]: &[usize; 2]| all | (end - start).wrapping_sub(1);
+        let signs = widest(
+            #[inline(always)]
+            || self.spans.iter().fold(0, signs),
+        );
+        (signs > isize::MAX as usize).then(|| self.spans.iter().position(is_empty))?
+    }
+
+    pub(crate) fn total_length(&self) -> usize {
+        widest(
+            #[inline(always)]
+            || self.spans.iter().map(|[start, end]| end - start).sum(),
+        )
     }
 
     /// A row of the first, a row of the second, and so on.

@@ -11,10 +11,10 @@ use num_integer::Integer;
 use super::number::{Number, Unworkable};
 use super::operator::{Comparison, Operator};
 use super::rounding::Rounding;
-use super::scalar::{Absence, Kind, Scalar, Style};
-use super::short_printing::{REACH, SLOT, ShortPrinter};
-use super::text_vector::TextVector;
-use crate::base::vector::widest;
+use super::scalar::{Absence, Kind, Scalar};
+use super::selection::places_of;
+
+use crate::base::vector::{collected, widest};
 
 /// A lane's state is this, [`DECLINED`], or an [`Absence`]. Of two states the greater wins.
 pub(crate) const PRESENT: u8 = 0;
@@ -43,16 +43,17 @@ pub(crate) enum Denominators {
 }
 
 fn zip(a: &[i64], b: &[i64], work: impl Fn(i64, i64) -> i64) -> Vec<i64> {
-    widest(
-        #[inline(always)]
-        || a.iter().zip(b).map(|(&a, &b)| work(a, b)).collect(),
-    )
+    collected(a.iter().zip(b).map(move |(&a, &b)| work(a, b)))
+}
+
+fn each_of(lanes: &[i64], work: impl Fn(i64) -> i64) -> Vec<i64> {
+    collected(lanes.iter().map(move |&it| work(it)))
 }
 
 pub(super) fn worse_states(a: &[u8], b: &[u8]) -> Vec<u8> {
     match (a, b) {
         ([], only) | (only, []) => only.to_vec(),
-        _ => a.iter().zip(b).map(|(a, b)| *a.max(b)).collect(),
+        _ => a.iter().zip(b).map(|(&a, &b)| a.max(b)).collect(),
     }
 }
 
@@ -72,7 +73,10 @@ impl RationalVector {
         states: Vec<u8>,
     ) -> Option<Self> {
         // At most twice the greatest size, and cheaper to find.
-        let bits = (numerators.iter()).fold(0, |bits, it| bits | it.unsigned_abs());
+        let bits = widest(
+            #[inline(always)]
+            || numerators.iter().fold(0, |bits, it| bits | it.unsigned_abs()),
+        );
         let bound = bits.try_into().ok()?;
         Some(Self { kind, numerators, denominators, bound, states, oversized: Vec::new() })
     }
@@ -171,9 +175,14 @@ impl RationalVector {
 
     /// Gives the rows for which `states` has one that state, or else if `are_zeros` the number 0.
     pub(crate) fn clear(&mut self, states: Vec<u8>, are_zeros: bool) {
-        for (top, &state) in self.numerators.iter_mut().zip(&states) {
-            *top = if state == PRESENT { *top } else { 0 };
-        }
+        widest(
+            #[inline(always)]
+            || {
+                for (top, &state) in self.numerators.iter_mut().zip(&states) {
+                    *top &= -i64::from(state == PRESENT);
+                }
+            },
+        );
         self.states = match &self.states[..] {
             [] if are_zeros => Vec::new(),
             [] => states,
@@ -254,12 +263,15 @@ impl RationalVector {
         }
     }
 
+    /// The rows that are missing or declined.
+    pub(crate) fn rows_in_doubt(&self) -> Vec<usize> {
+        let flags = collected(self.states.iter().map(|&state| state != PRESENT));
+        places_of(&flags)
+    }
+
     /// The rows that have no value.
     pub(crate) fn missing_rows(&self) -> impl Iterator<Item = usize> {
-        let may_lack = |(_, some): &(usize, &[u8])| *some != [PRESENT; 16];
-        let stretches = self.states.chunks(16).enumerate().filter(may_lack);
-        let rows = stretches.flat_map(|(at, some)| 16 * at..16 * at + some.len());
-        rows.filter(|&row| !matches!(self.states[row], PRESENT | DECLINED))
+        self.rows_in_doubt().into_iter().filter(|&row| self.states[row] != DECLINED)
     }
 
     /// For each row, whether it is present and true. Or else the opposite, if that is `wanted`.
@@ -276,52 +288,6 @@ impl RationalVector {
         )
     }
 
-    /// What each row's value prints.
-    pub(crate) fn printed(&self, style: Style) -> TextVector<'static> {
-        let common = self.common_denominator().filter(|_| self.kind == Kind::Number);
-        let push = |row: usize, out: &mut Vec<u8>| {
-            if let Some(Ok(value)) = self.reading(row) {
-                value.push(out, style);
-            }
-        };
-        let Some(printer) = common.and_then(|it| ShortPrinter::new(it, self.bound, style)) else {
-            return TextVector::written(self.len(), push);
-        };
-        // Ranks and counts have few values among many rows.
-        if self.states.is_empty() && (1..self.len() as i64 / 4).contains(&self.bound) {
-            let all = (-self.bound * i64::from(self.range().0 < 0)..=self.bound).collect();
-            let few = Self::plain(self.kind, all, common.unwrap_or(1), self.bound);
-            let (least, mut texts) = (few.numerators[0], few.printed(style));
-            let span = |top: &i64| texts.spans[(top - least) as usize];
-            texts.spans = self.numerators.iter().map(span).collect();
-            return texts;
-        }
-        let (mut bytes, mut spans) =
-            (vec![0; SLOT * self.len() + 2 * REACH], vec![[0; 2]; self.len()]);
-        let mut others =
-            Vec::from_iter((0..self.states.len()).filter(|&row| self.states[row] != PRESENT));
-        widest(
-            #[inline(always)]
-            || {
-                for (row, (span, &top)) in spans.iter_mut().zip(&self.numerators).enumerate() {
-                    match bytes[SLOT * row..]
-                        .first_chunk_mut()
-                        .and_then(|slot| printer.write(top, slot))
-                    {
-                        Some([start, end]) => *span = [SLOT * row + start, SLOT * row + end],
-                        None => others.push(row),
-                    }
-                }
-            },
-        );
-        for row in others {
-            let start = bytes.len();
-            push(row, &mut bytes);
-            spans[row] = if bytes.len() == start { [0; 2] } else { [start, bytes.len()] };
-        }
-        TextVector { bytes: bytes.into(), spans }
-    }
-
     /// That of all values that are known.
     pub(crate) fn common_denominator(&self) -> Option<i64> {
         match self.denominators {
@@ -333,7 +299,7 @@ impl RationalVector {
     /// With other numerators. An oversized value is declined.
     pub(crate) fn mapped(&self, change: impl Fn(i64) -> i64) -> Self {
         Self {
-            numerators: self.numerators.iter().map(|&it| change(it)).collect(),
+            numerators: each_of(&self.numerators, change),
             denominators: self.denominators.clone(),
             states: self.states.clone(),
             oversized: Vec::new(),
@@ -385,7 +351,7 @@ impl RationalVector {
         let bound = self.bound.checked_mul(scale)?;
         Some(match scale {
             1 => (Cow::from(&self.numerators), bound),
-            _ => (self.numerators.iter().map(|it| it * scale).collect(), bound),
+            _ => (each_of(&self.numerators, |it| it * scale).into(), bound),
         })
     }
 

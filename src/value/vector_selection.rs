@@ -5,14 +5,36 @@ use std::ops::Range;
 use super::scalar::Absence;
 use super::selection::{items_in_turn, items_of};
 use super::vector::{Denominators, PRESENT, RationalVector, checked_lcm};
-use crate::base::vector::widest;
+use crate::base::vector::{collected, widest};
 
 /// A denominator is shared only while it leaves room for arithmetic.
 const GREATEST_SHARED: i64 = 1 << 31;
 
 #[inline(always)]
 fn picked<T: Copy>(lanes: &[T], rows: &[u32], filler: T) -> Vec<T> {
-    rows.iter().map(|&row| lanes.get(row as usize).copied().unwrap_or(filler)).collect()
+    let (last, furthest) = (
+        lanes.len().wrapping_sub(1),
+        widest(
+            #[inline(always)]
+            || rows.iter().fold(0, |most, &row| row.max(most)),
+        ),
+    );
+    if lanes.is_empty() {
+        return vec![filler; rows.len()];
+    }
+    // With no branch, the loop is unrolled.
+    let mut own = collected(rows.iter().map(move |&row| lanes[last.min(row as usize)]));
+    if furthest as usize > last {
+        widest(
+            #[inline(always)]
+            || {
+                own.iter_mut()
+                    .zip(rows)
+                    .for_each(|(own, &row)| *own = if row as usize > last { filler } else { *own })
+            },
+        );
+    }
+    own
 }
 
 impl RationalVector {
@@ -26,7 +48,11 @@ impl RationalVector {
         };
         if !self.states.is_empty() {
             vector.states = picked(&self.states, rows, nothing);
-        } else if rows.iter().fold(false, |any, &row| any | (row >= length)) {
+        } else if widest(
+            #[inline(always)]
+            || rows.iter().fold(0, |most, &row| row.max(most)),
+        ) >= length
+        {
             vector.states = rows.iter().map(|&row| u8::from(row >= length) * nothing).collect();
         }
         vector.without_needless_states()
@@ -42,6 +68,18 @@ impl RationalVector {
         if !self.states.is_empty() {
             vector.states = items_of(rows, &self.states);
         }
+        vector.without_needless_states()
+    }
+
+    /// The same for neighbours.
+    pub(crate) fn stretch(&self, rows: Range<usize>) -> Self {
+        let mut vector =
+            Self::plain(self.kind, self.numerators[rows.clone()].into(), 1, self.bound);
+        vector.denominators = match &self.denominators {
+            Denominators::Each(each) => Denominators::Each(each[rows.clone()].into()),
+            common => common.clone(),
+        };
+        vector.states = self.states.get(rows).unwrap_or_default().into();
         vector.without_needless_states()
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::writer::{Look, Writer, known_texts, styles, unique_names, write_pages};
 use crate::base::note::Note;
-use crate::base::output::push_part;
+use crate::base::output::fill;
 use crate::base::vector::widest;
 use crate::table::{CellReader, Column, Page, Report, Role};
 use crate::value::{Absence, Kind, Scalar, Style, TextVector, Value, Values};
@@ -72,9 +72,23 @@ impl Writer for Json {
 /// How many bytes a string would have to escape.
 fn count_special(bytes: &[u8]) -> usize {
     let is_special = |&byte: &u8| u8::from((byte < b' ') | (byte == b'"') | (byte == b'\\'));
+    let (stretches, rest) = bytes.as_chunks::<32>();
     widest(
         #[inline(always)]
-        || bytes.chunks(128).map(|some| usize::from(some.iter().map(is_special).sum::<u8>())).sum(),
+        || {
+            let mut count = rest.iter().map(is_special).sum::<u8>().into();
+            for some in stretches.chunks(255) {
+                let mut counts = [0; 32];
+                for stretch in some {
+                    counts
+                        .iter_mut()
+                        .zip(stretch)
+                        .for_each(|(count, byte)| *count += is_special(byte));
+                }
+                count += counts.into_iter().map(usize::from).sum::<usize>();
+            }
+            count
+        },
     )
 }
 
@@ -137,9 +151,10 @@ fn push_columns(
         parts.push(([closing, &keys[at], quote].concat(), texts));
         closing = quote;
     }
-    parts.push(([closing, ending].concat(), TextVector::repeated("", page.len())));
+    parts.push(([closing, ending].concat(), TextVector::written(page.len(), |_, _| {})));
     special += page.len() * parts.iter().map(|part| count_special(&part.0)).sum::<usize>();
     let lengths = Vec::from_iter(parts.iter().map(|part| part.0.len()));
+    let length = parts.iter().map(|part| page.len() * part.0.len() + part.1.total_length()).sum();
     parts.iter_mut().for_each(|part| part.0.extend([0; 32]));
     let parts = Vec::from_iter(
         parts
@@ -147,14 +162,20 @@ fn push_columns(
             .zip(lengths)
             .map(|((before, texts), length)| (&before[..], length, &*texts.bytes, &*texts.spans)),
     );
-    for row in 0..page.len() {
-        for &(before, length, bytes, spans) in &parts {
-            push_part(out, before, 0..length);
-            if spans[row][0] < spans[row][1] {
-                push_part(out, bytes, spans[row][0]..spans[row][1]);
+    let rows = page.len();
+    fill(
+        out,
+        length,
+        #[inline(always)]
+        |out| {
+            for row in 0..rows {
+                for &(before, length, bytes, spans) in &parts {
+                    out.push::<32>(before, [0, length]);
+                    out.push::<16>(bytes, spans[row]);
+                }
             }
-        }
-    }
+        },
+    );
     count_special(&out[start..]) == special
 }
 

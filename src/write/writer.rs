@@ -91,11 +91,12 @@ pub(super) fn known_texts(
         if firsts.len() == rows as usize {
             return Some(texts);
         }
-        let (mut owners, mut next) = (Vec::with_capacity(rows as usize), 0);
-        owners.extend((0..rows).map(|row| {
-            next += usize::from(changes[next] == row);
-            next as u32 - 1
-        }));
+        let mut owners = vec![0; rows as usize];
+        firsts[1..].iter().for_each(|&row| owners[row as usize] = 1);
+        owners.iter_mut().fold(0, |before, owner| {
+            *owner += before;
+            *owner
+        });
         Some(texts.picked(&owners))
     };
     report

@@ -1,5 +1,7 @@
 //! A list of integers, each in as few bytes as their range needs.
 
+use crate::base::vector::{collected, widest};
+
 /// Each value's excess over the least.
 #[derive(Default)]
 enum Excesses {
@@ -38,7 +40,7 @@ fn widened(excess: impl Into<u64>) -> i64 {
 
 impl Narrow {
     pub(crate) fn new(values: &[i64]) -> Self {
-        crate::base::vector::widest(
+        widest(
             #[inline(always)]
             || Self::narrowest(values),
         )
@@ -49,12 +51,12 @@ impl Narrow {
         let first = values.first().copied().unwrap_or(0);
         let widen = |(least, most): (i64, i64), &it: &i64| (least.min(it), most.max(it));
         let (least, most) = values.iter().fold((first, first), widen);
-        let wide = values.iter().map(|value| value.wrapping_sub(least) as u64);
+        let wide = values.iter().map(move |value| value.wrapping_sub(least) as u64);
         let excesses = match most.abs_diff(least) {
             0 => Excesses::None,
-            1..=0xFF => Excesses::U8(wide.map(|it| it as u8).collect()),
-            0x100..=0xFFFF => Excesses::U16(wide.map(|it| it as u16).collect()),
-            0x1_0000..=0xFFFF_FFFF => Excesses::U32(wide.map(|it| it as u32).collect()),
+            1..=0xFF => Excesses::U8(collected(wide.map(|it| it as u8)).into()),
+            0x100..=0xFFFF => Excesses::U16(collected(wide.map(|it| it as u16)).into()),
+            0x1_0000..=0xFFFF_FFFF => Excesses::U32(collected(wide.map(|it| it as u32)).into()),
             _ => Excesses::U64(wide.collect()),
         };
         Self { least, most, excesses }
@@ -80,7 +82,7 @@ impl Narrow {
         let least = self.least;
         with_list!(
             &self.excesses,
-            list => list.iter().map(|&it| least.wrapping_add(widened(it))).collect(),
+            list => collected(list.iter().map(move |&it| least.wrapping_add(widened(it)))),
             vec![least; count]
         )
     }

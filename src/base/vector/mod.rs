@@ -7,12 +7,15 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod filling;
 #[cfg(all(target_arch = "aarch64", target_endian = "little"))]
 mod neon;
 mod portable;
 
 use std::fmt;
 use std::str::FromStr;
+
+pub(crate) use filling::collected;
 
 use super::text::excerpt;
 use crate::Error;

@@ -13,11 +13,11 @@ pub(crate) fn names_of<'a>(
     let is_text = !matches!(formula.gives, Type::Quantity | Type::Truth)
         && !values.frame.reader.has_typed_zones();
     let at_once = match values.frame.program.unnamed(&formula.expr) {
-        Expr::Column(column) => Some(values.frame.batch.texts(*column)),
-        expr => is_text.then(|| values.columns.texts(expr)).flatten(),
+        Expr::Column(column) => Some(values.frame.batch.trimmed_texts(*column)),
+        expr => is_text.then(|| values.columns.texts(expr)).flatten().map(TextVector::trimmed),
     };
     if let Some(texts) = at_once {
-        return Ok(texts.only(rows).trimmed());
+        return Ok(texts.only(rows));
     }
     let printed = values.printed(formula, rows)?;
     Ok(TextVector::written(rows.len(), |at, out| printed[at].push_name(out, formula.places)))

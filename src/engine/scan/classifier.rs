@@ -1,5 +1,6 @@
 //! The status of each row of a batch: whether it stays, and whether it is ranked.
 
+use crate::base::vector::collected;
 use crate::value::{Absence, DECLINED, RationalVector, flagged_rows};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,8 +43,10 @@ impl RowClassifier {
         self.open_from(truths.map(|it| &it.states[..]), DECLINED);
         let Some(truths) = truths else { return };
         let lacking = self.lacking(Some(truths));
-        for (status, holds) in self.statuses.iter_mut().zip(&truths.numerators) {
-            let outcome = if *holds == 0 { outcomes[0] } else { outcomes[1] };
+        for (status, holds) in
+            self.statuses.iter_mut().zip(collected(truths.numerators.iter().map(|&it| it != 0)))
+        {
+            let outcome = if !holds { outcomes[0] } else { outcomes[1] };
             *status = if *status == RowStatus::Plain { outcome } else { *status };
         }
         lacking.into_iter().for_each(|(row, _)| self.statuses[row] = RowStatus::Plain);

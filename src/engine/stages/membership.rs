@@ -166,7 +166,7 @@ impl<'r> Membership<'r> {
         let parts = formulas.map(|formula| names_of(&mut scanner.values, formula, rows));
         let parts: Vec<_> = parts.collect::<Result<_, _>>()?;
         for (names, (name, _)) in parts[per_formulas.len()..].iter().zip(each) {
-            if let Some(at) = names.spans.iter().position(|[start, end]| start == end) {
+            if let Some(at) = names.first_empty() {
                 let advice = " is empty, so the row belongs to no competitor: fill it in, or leave the row out with ";
                 let fault = message!["column ", excerpt(name.trim()), advice, option("where")];
                 let line = scanner.batch.origin(rows[at] as usize).line;
@@ -264,7 +264,8 @@ impl RowStage for Membership<'_> {
         };
         let is_alone =
             |&at: &usize| keys.are_equal(at, at - 1) && counted[at] ^ 1 == counted[at - 1];
-        if let Some(at) = (1..if program.has_sides { counted.len() } else { 0 }).find(is_alone) {
+        let may_be_alone = program.has_sides && keys.may_have_equal_partners(&counted);
+        if let Some(at) = (1..if may_be_alone { counted.len() } else { 0 }).find(is_alone) {
             let fault = format!("{} is on both sides of the match", excerpt(keys.shown(at)));
             return Err(Error::data(batch.origin(counted[at] as usize).line, fault));
         }

@@ -14,7 +14,7 @@ use crate::engine::binding::rules::BoundRules;
 use crate::engine::order::keys::KeyValue;
 use crate::engine::order::sorted_rows::{RankedRow, Selection, SortedRows};
 use crate::engine::order::store::Store;
-use crate::formula::{Evaluator, Frame, Place, Target, Type};
+use crate::formula::{Evaluator, Frame, Needs, Place, Target, Type};
 use crate::table::{BatchBuffer, MOST_CELLS, Origin};
 use crate::value::{Absence, Scalar, Value, Values};
 
@@ -82,7 +82,7 @@ impl<'a> RankedPage<'a> {
             );
         }
         match content {
-            Content::Rank => rank(self.values.frame.places[row]),
+            Content::Rank => rank(self.ranking.place(&self.rows[row])),
             Content::Column(Target::Input(at)) => self.values.frame.batch.cell(row, at),
             Content::Column(column) => {
                 let (ranking, ranked) = (self.ranking, &self.rows[row]);
@@ -249,7 +249,10 @@ impl Ranking {
             origins.extend(rows.map(|(chunk, row)| chunk.origin(row)));
             batch.offsets = origins;
         }
-        let places: Vec<_> = rows.iter().map(|ranked| self.place(ranked)).collect();
+        let needs_places = !*is_for_printing
+            || self.rules.program.derived.iter().any(|it| it.needs == Needs::Order);
+        let placed = if needs_places { &rows[..] } else { &[] };
+        let places: Vec<_> = placed.iter().map(|ranked| self.place(ranked)).collect();
         let frame = Frame { places: &places, ..self.rules.frame(&batch) };
         work(&mut RankedPage {
             ranking: self,

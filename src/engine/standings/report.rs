@@ -2,7 +2,7 @@
 
 use super::ranking::{Pages, RankedPage, Ranking, Scratch};
 use crate::base::note::Note;
-use crate::base::vector::Kernel;
+use crate::base::vector::{Kernel, collected};
 use crate::engine::binding::disclosure::{Shown, as_written};
 use crate::engine::binding::output::Content;
 use crate::engine::binding::settings::TieStyle;
@@ -12,7 +12,7 @@ use crate::table::{
     AppliedRule, Batch, CellReader, Column, Cursor, Group, KeyFacts, Line, Page, Picks, Report,
     ResultCodes, Role, Scores, TieBreak, Total, each_line, gathered_picks,
 };
-use crate::value::{Kind, Number, Style, Value, ValueType, Values, kept_rows};
+use crate::value::{Kind, Number, Style, Value, ValueType, Values, flagged_rows};
 
 pub(crate) struct Ranked {
     pub(crate) ranking: Ranking,
@@ -283,10 +283,16 @@ impl Cursor for PageCursor<'_> {
             Content::Column(column) => self.ranking.key_for(column).is_some(),
         };
         let all = Vec::from_iter(0..=rows.len() as u32);
-        let tie = |row: usize| rows.get(row).map(|it| it.tie);
+
         match columns.fold(!self.ranking.has_blanks(rows), |all, column| all & is_by_tie(column)) {
-            true => kept_rows(&all, |row| tie(row) != tie(row.wrapping_sub(1))),
-            false => all,
+            true if !rows.is_empty() => {
+                let differ = rows
+                    .iter()
+                    .zip(&rows[1..])
+                    .map(|(a, b)| a.tie.unwrap_or(u32::MAX) != b.tie.unwrap_or(u32::MAX));
+                flagged_rows(&all, &[&[true], &collected(differ)[..], &[true]].concat())
+            }
+            _ => all,
         }
     }
 
@@ -318,7 +324,7 @@ impl<'a> Page<'a> for RankedPage<'a> {
     }
 
     fn rank(&self, row: usize) -> Option<Number> {
-        self.values.frame.places[row].map(|place| place.rank())
+        self.ranking.place(&self.rows[row]).map(|place| place.rank())
     }
 
     fn is_tied(&self, row: usize) -> bool {

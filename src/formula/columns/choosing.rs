@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 use std::rc::Rc;
 
+use crate::base::vector::{collected, widest};
 use crate::value::{DECLINED, PRESENT, RationalVector, checked_lcm};
 
 /// The number of the branch that a row takes, or the state that stops it.
@@ -32,7 +33,7 @@ impl Choice {
 /// One with no vector declines the rows that take it.
 pub(super) enum Branch {
     ByRow(Option<Rc<RationalVector>>),
-    /// Its one lane is that of all rows.
+    /// Its one lane, which is present, is that of all rows.
     Same(Option<Rc<RationalVector>>),
 }
 
@@ -53,10 +54,15 @@ pub(super) fn first_present(branches: &[Branch], rows: usize) -> Vec<Choice> {
         match branch.lanes().map(|(vector, _)| &vector.states[..]) {
             None | Some([]) => taken.fill(Choice::of(at)),
             Some(states) => {
-                for (taken, state) in taken.iter_mut().zip(states) {
-                    let stops = matches!(*state, PRESENT | DECLINED);
-                    *taken = select_unpredictable(stops, Choice::of(at), *taken);
-                }
+                widest(
+                    #[inline(always)]
+                    || {
+                        for (taken, state) in taken.iter_mut().zip(states) {
+                            let stops = matches!(*state, PRESENT | DECLINED);
+                            *taken = select_unpredictable(stops, Choice::of(at), *taken);
+                        }
+                    },
+                );
             }
         }
     }
@@ -86,27 +92,43 @@ fn in_common(branches: &[Branch], choices: &[Choice]) -> Option<RationalVector> 
     let common = all.iter().try_fold(1, widen)?;
     let scaled: Vec<_> = all.iter().map(|it| it.0.over(common)).collect::<Option<_>>()?;
     let bound = scaled.iter().map(|it| it.1).max()?;
-    // A row that is stopped takes one more branch, of a single lane.
-    let mut lanes = Vec::from_iter(scaled.iter().zip(&all).map(|(own, it)| (&*own.0, it.1)));
-    lanes.push((&[0], 0));
-    let rows = || choices.iter().map(|choice| (choice.0 as usize).min(all.len())).enumerate();
-    let numerators = rows().map(|(row, at)| lanes[at].0[row & lanes[at].1]).collect();
-    let mut vector = RationalVector::plain(kind, numerators, common, bound);
-    let is_any_stopped = choices.iter().fold(false, |any, choice| any | (choice.0 >= STOPPED));
-    if is_any_stopped || all.iter().any(|it| !it.0.states.is_empty()) {
-        let none = (&[PRESENT][..], 0);
-        let mut states = Vec::from_iter(
-            all.iter()
-                .map(|it| if it.0.states.is_empty() { none } else { (&it.0.states[..], it.1) }),
-        );
-        states.push(none);
-        let state = |((row, at), choice): ((usize, usize), &Choice)| {
-            select_unpredictable(at < all.len(), states[at].0[row & states[at].1], choice.0 as u8)
-        };
-        vector.states = rows().zip(choices).map(state).collect();
-        if vector.states.iter().fold(PRESENT, |worst, &state| worst.max(state)) == PRESENT {
-            vector.states = Vec::new();
+    // The branches of a single lane are looked up, and a row that is stopped takes one more.
+    let (at, stopped) = (
+        |choice: &Choice| (choice.0 as usize).min(all.len()),
+        |choice: &Choice| choice.0 >= STOPPED,
+    );
+    let firsts =
+        Vec::from_iter(scaled.iter().map(|own| own.0.first().copied().unwrap_or(0)).chain([0]));
+    let mut vector = RationalVector::plain(
+        kind,
+        collected(choices.iter().map(|choice| firsts[at(choice)])),
+        common,
+        bound,
+    );
+    let by_row = || (0..).zip(&all).filter(|(_, own)| own.1 != 0).map(|(number, _)| number);
+    by_row()
+        .for_each(|number| take_where(&mut vector.numerators, &scaled[number].0, choices, number));
+    if choices.iter().fold(false, |any, choice| any | stopped(choice))
+        || all.iter().any(|it| !it.0.states.is_empty())
+    {
+        let mut states =
+            collected(choices.iter().map(|choice| u8::from(stopped(choice)) * choice.0 as u8));
+        by_row().for_each(|number| take_where(&mut states, &all[number].0.states, choices, number));
+        if states.iter().fold(PRESENT, |worst, &state| worst.max(state)) != PRESENT {
+            vector.states = states;
         }
     }
     Some(vector)
+}
+
+/// Copies the `lanes` of the rows that take the branch of this number.
+fn take_where<T: Copy>(taken: &mut [T], lanes: &[T], choices: &[Choice], number: usize) {
+    widest(
+        #[inline(always)]
+        move || {
+            for ((taken, &lane), choice) in taken.iter_mut().zip(lanes).zip(choices) {
+                *taken = select_unpredictable(choice.0 == number as u32, lane, *taken);
+            }
+        },
+    );
 }

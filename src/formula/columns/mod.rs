@@ -20,10 +20,11 @@ use super::expr::{Aggregate, Connective, Expr, Frame, Operand};
 use super::signature::{Arguments, ByColumn, Calculation, Takes};
 use super::typing::Type;
 use crate::Kernel;
-use crate::table::{FormatExample, read_column, read_floats};
+use crate::base::vector::{collected, widest};
+use crate::table::{FormatExample, Picks, read_column, read_floats};
 use crate::value::{
-    Absence, Counts, DECLINED, Kind, Number, Operator, PRESENT, RationalVector, Scalar, Value,
-    has_declined,
+    Absence, Counts, DECLINED, Denominators, Kind, Number, Operator, PRESENT, RationalVector,
+    Scalar, Value, has_declined,
 };
 
 /// `None` declines every row.
@@ -176,15 +177,26 @@ impl<'a> ColumnEvaluator<'a> {
             Expr::CountPresent(values) => self.count_present(values),
             Expr::IsMissing(value) => {
                 let mut states = self.presence(value)?;
-                let mut truths = Vec::from_iter(states.iter().map(|&it| i64::from(it != PRESENT)));
+                let mut truths = collected(states.iter().map(|&it| i64::from(it != PRESENT)));
                 truths.resize(rows, 0);
+                states.truncate(if has_declined(&states) { rows } else { 0 });
                 states
                     .iter_mut()
                     .for_each(|it| *it = if *it == DECLINED { DECLINED } else { PRESENT });
-                states.truncate(if has_declined(&states) { rows } else { 0 });
                 Some(RationalVector::truths(truths, states))
             }
             Expr::Nothing => RationalVector::repeated(&Err(Absence::NO_VALUE), rows),
+            Expr::RowNumber if frame.gathered.first_added.is_none() => {
+                let (ids, times) = (frame.batch.ids(), frame.program.files.rows_a_line() as u32);
+                let number =
+                    move |&id: &u32| i64::from(if times == 1 { id } else { id / times }) + 1;
+                RationalVector::new(
+                    Kind::Number,
+                    collected(ids.listed().iter().map(number)),
+                    Denominators::Common(1),
+                    Vec::new(),
+                )
+            }
             Expr::RowNumber => RationalVector::gathered(Kind::Number, rows, |row| {
                 frame.row_number(row).map(|it| (it, 1)).ok_or(Absence::NO_VALUE.0)
             }),
@@ -245,22 +257,30 @@ impl<'a> ColumnEvaluator<'a> {
             let term = self.branch(|it| it.truths(term))?;
             if result.states.is_empty() && term.states.is_empty() {
                 let pairs = result.numerators.iter_mut().zip(&term.numerators);
-                pairs.for_each(|(a, b)| *a = (*a + b + decider) >> 1);
+                widest(
+                    #[inline(always)]
+                    || pairs.for_each(|(a, b)| *a = ((*a + b + decider) as u64 >> 1) as i64),
+                );
                 continue;
             }
             let mut term = Rc::unwrap_or_clone(term);
             result.states.resize(self.rows(), PRESENT);
             term.states.resize(self.rows(), PRESENT);
             let own = result.numerators.iter_mut().zip(&mut result.states);
-            for ((holds, state), (&next, &next_state)) in
-                own.zip(term.numerators.iter().zip(&term.states))
-            {
-                let stays = (*state == DECLINED) | (*state == PRESENT) & (*holds == decider);
-                let decides = !stays & (next_state == PRESENT) & (next == decider);
-                *holds = select_unpredictable(decides, decider, *holds);
-                let later = select_unpredictable(decides, PRESENT, next_state.max(*state));
-                *state = select_unpredictable(stays, *state, later);
-            }
+            let pairs = own.zip(term.numerators.iter().zip(&term.states));
+            widest(
+                #[inline(always)]
+                move || {
+                    for ((holds, state), (&next, &next_state)) in pairs {
+                        let stays =
+                            (*state == DECLINED) | (*state == PRESENT) & (*holds == decider);
+                        let decides = !stays & (next_state == PRESENT) & (next == decider);
+                        *holds = select_unpredictable(decides, decider, *holds);
+                        let later = select_unpredictable(decides, PRESENT, next_state.max(*state));
+                        *state = select_unpredictable(stays, *state, later);
+                    }
+                },
+            );
         }
         Some(result)
     }
@@ -276,14 +296,20 @@ impl<'a> ColumnEvaluator<'a> {
     /// For each row, the number of the case that it takes, or the state that stops it.
     fn cases_taken(&self, cases: &[Rc<RationalVector>]) -> Vec<Choice> {
         let mut taken = vec![Choice::of(cases.len()); self.rows()];
-        for (case, condition) in cases.iter().enumerate().rev() {
-            for (taken, &holds) in taken.iter_mut().zip(&condition.numerators) {
-                *taken = select_unpredictable(holds != 0, Choice::of(case), *taken);
-            }
-            for (taken, &state) in taken.iter_mut().zip(&condition.states) {
-                *taken = select_unpredictable(state != PRESENT, Choice::stopped(state), *taken);
-            }
-        }
+        widest(
+            #[inline(always)]
+            || {
+                for (case, condition) in cases.iter().enumerate().rev() {
+                    for (taken, &holds) in taken.iter_mut().zip(&condition.numerators) {
+                        *taken = select_unpredictable(holds != 0, Choice::of(case), *taken);
+                    }
+                    for (taken, &state) in taken.iter_mut().zip(&condition.states) {
+                        *taken =
+                            select_unpredictable(state != PRESENT, Choice::stopped(state), *taken);
+                    }
+                }
+            },
+        );
         taken
     }
 
@@ -455,10 +481,15 @@ impl<'a> ColumnEvaluator<'a> {
     fn held(&self, slot: usize) -> Option<RationalVector> {
         let Frame { gathered, batch, reader, .. } = self.frame;
         let (held, ids, mut kind) = (gathered.slot(slot), batch.ids(), None);
-        let places = held.places(&ids);
         if let Some(vector) = held.values.vector() {
-            return Some(vector.picked(&places));
+            return Some(match (&*ids, &held.groups) {
+                (Picks::Range(rows), None) if rows.end <= vector.len() => {
+                    vector.stretch(rows.clone())
+                }
+                _ => vector.picked(&held.places(&ids)),
+            });
         }
+        let places = held.places(&ids);
         let vector = RationalVector::of_amounts(Kind::Number, self.rows(), |row| {
             let reading =
                 reader.read_value(held.values.get(places[row] as usize)).ok_or(DECLINED)?;

@@ -263,10 +263,10 @@ impl<'a> ColumnEvaluator<'a> {
             (is_known(0) && is_known(1))
                 .then(|| i64::from(is_same(texts[0].get(row), texts[1].get(row))))
         };
-        for (row, state) in same.states.iter_mut().enumerate().filter(|it| *it.1 != PRESENT) {
+        for row in same.rows_in_doubt() {
             let states =
                 vectors.each_ref().map(|it| it.as_ref().map_or(DECLINED, |it| it.state(row)));
-            (same.numerators[row], *state) = match states.map(Absence) {
+            (same.numerators[row], same.states[row]) = match states.map(Absence) {
                 // A bye, or a match that is still to come.
                 [Absence::NO_VALUE, _] | [_, Absence::NO_VALUE] if has_opponent => {
                     (0, Absence::NO_VALUE.0)

@@ -146,17 +146,16 @@ impl TableColumn {
 
     /// What `value` makes of each cell's span, if all lie in one text. Quotes within a cell stay doubled.
     #[inline(always)]
-    pub(in crate::table) fn by_span<T: Copy + Default>(
+    pub(in crate::table) fn by_span<T: Copy>(
         &self,
         rows: &Picks,
         value: impl Fn(&[u8], usize, usize) -> T + Copy,
     ) -> Option<Vec<T>> {
         match self.reach_of(rows) {
-            Reach::Sheet(records, column) => Some(records.by_span([column], value)),
+            Reach::Sheet(records, column) => Some(records.by_span(column, value)),
             Reach::Typed(chunk, rows) => chunk.by_span(rows, value),
-            Reach::InTurn(both, rows) => {
-                in_one_sheet(both, &rows).map(|(records, columns)| records.by_span(columns, value))
-            }
+            Reach::InTurn(both, rows) => in_one_sheet(both, &rows)
+                .map(|(records, columns)| records.by_span_in_turn(columns, value)),
             _ => None,
         }
     }

@@ -4,6 +4,7 @@
 //! end in LF or CRLF. It gives up on anything else.
 
 use crate::base::vector::{Job, Simd, Vector};
+use crate::value::list_bits;
 
 /// Finds the separators and line feeds of `text` that are outside quotes.
 pub(super) struct FindEnds<'a> {
@@ -24,6 +25,8 @@ pub(super) struct Found {
     /// Whether some quoted cell holds neither.
     pub(super) has_needless_quotes: bool,
     pub(super) has_inner_quotes: bool,
+    /// Whether some cell may start or end with a blank.
+    pub(super) has_padding: bool,
 }
 
 /// What one stretch of 64 bytes tells the next. All but `inside` are 0 or 1.
@@ -34,6 +37,8 @@ struct Carry {
     after_end: u64,
     after_close: u64,
     after_return: u64,
+    after_blank: u64,
+    after_edge: u64,
     /// A quoted cell has held no separator so far, and such a cell has just had a quote.
     plain: bool,
     after_plain: u64,
@@ -60,6 +65,11 @@ fn following(bits: u64, carry: &mut u64) -> u64 {
     bits << 1 | std::mem::replace(carry, bits >> 63)
 }
 
+/// Outside ASCII, a blank starts with one of four bytes.
+fn may_have_wide_blanks(text: &[u8]) -> bool {
+    memchr::memchr(0xC2, text).or_else(|| memchr::memchr3(0xE1, 0xE2, 0xE3, text)).is_some()
+}
+
 impl Job for FindEnds<'_> {
     type Output = Option<Found>;
 
@@ -79,11 +89,12 @@ impl FindEnds<'_> {
     #[inline(always)]
     fn find<S: Simd, const QUOTES: bool, const RETURNS: bool>(self, simd: S) -> Option<Found> {
         let (stretches, rest) = self.text.as_chunks::<64>();
-        let mut last = [0; 64];
+        let mut last = [b'0'; 64];
         last[..rest.len()].copy_from_slice(rest);
         let (separator, line_feed) = (simd.splat(self.separator), simd.splat(b'\n'));
         let (quote, carriage_return) = (simd.splat(b'"'), simd.splat(b'\r'));
-        let mut carry = Carry { after_end: 1, ..Carry::default() };
+        let mut carry = Carry { after_end: 1, after_edge: 1, ..Carry::default() };
+        let (space, mut highest, mut padding) = (simd.splat(b' '), simd.splat(0), 0);
         let (mut found, [mut faults, mut held, mut doubled, mut needless]) =
             (Found::default(), [0; 4]);
         for index in 0..=stretches.len() {
@@ -94,8 +105,8 @@ impl FindEnds<'_> {
             let returns = if RETURNS { equal(bytes, carriage_return) } else { 0 };
             faults |= following(returns, &mut carry.after_return) & !line_feeds;
             found.returns += returns.count_ones() as usize;
+            let quotes = if QUOTES { equal(bytes, quote) } else { 0 };
             if QUOTES {
-                let quotes = equal(bytes, quote);
                 let inside = parities(quotes) ^ carry.inside;
                 carry.inside = (inside >> 63).wrapping_neg();
                 let after_close = following(quotes & !inside, &mut carry.after_close);
@@ -111,37 +122,21 @@ impl FindEnds<'_> {
                 faults |= line_feeds & inside;
                 found.quotes += quotes.count_ones() as usize;
             }
+            let edges = ends | returns | quotes;
+            let blanks = equal([bytes[0].max(space), bytes[1].max(space)], space) & !edges;
+            padding |= blanks & following(edges, &mut carry.after_edge);
+            padding |= edges & following(blanks, &mut carry.after_blank);
+            highest = highest.max(bytes[0]).max(bytes[1]);
             found.lines += line_feeds.count_ones() as usize;
             if self.ends.len() < found.ends + 80 {
                 self.ends.resize(found.ends + found.ends / 2 + 1024, 0);
             }
-            list(ends, index as u32 * 64, self.ends[found.ends + 1..].first_chunk_mut()?);
-            found.ends += ends.count_ones() as usize;
+            found.ends +=
+                list_bits(ends, index as u32 * 64, self.ends[found.ends + 1..].first_chunk_mut()?);
         }
         (found.needs_quotes, found.has_inner_quotes) = (held | doubled != 0, doubled != 0);
         found.has_needless_quotes = needless != 0;
+        found.has_padding = padding != 0 || highest.mask() != 0 && may_have_wide_blanks(self.text);
         (faults | carry.inside == 0).then_some(found)
-    }
-}
-
-/// Lists the places of the set bits. Writing a few too many saves a hard branch for each.
-#[inline(always)]
-fn list(mut bits: u64, base: u32, places: &mut [u32; 64]) {
-    let count = bits.count_ones();
-    let mut fill = |places: &mut [u32]| {
-        for place in places {
-            *place = base + bits.trailing_zeros();
-            bits &= bits.wrapping_sub(1);
-        }
-    };
-    fill(&mut places[..10]);
-    if count > 10 {
-        fill(&mut places[10..14]);
-        if count > 14 {
-            fill(&mut places[14..24]);
-            if count > 24 {
-                fill(&mut places[24..]);
-            }
-        }
     }
 }

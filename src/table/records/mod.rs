@@ -5,6 +5,7 @@
 
 mod careful;
 mod ends;
+mod regular;
 mod segment;
 mod splitter;
 
@@ -12,7 +13,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::base::output::push_part;
-use crate::base::vector::prefetch;
+use crate::base::vector::{collected, prefetch};
 use crate::value::TextVector;
 
 pub(crate) use careful::{
@@ -26,6 +27,9 @@ pub(crate) use splitter::{MOST_CELLS, OddRows, Splitter};
 
 /// The end before the first cell: one before 0.
 const BEFORE_START: u32 = u32::MAX;
+
+/// The end before each of a row's cells, and the end of each.
+type RowEnds<'a> = (&'a [u32], &'a [u32]);
 
 /// How the rows under the header are cut.
 #[derive(Clone, Copy)]
@@ -94,6 +98,8 @@ pub(crate) struct Records<'a> {
     has_line_breaks: bool,
     /// Whether every line ends in CRLF.
     has_returns: bool,
+    /// Whether some cell may start or end with a blank.
+    pub(super) has_padding: bool,
     /// Whether most of the text is the separators that short rows were padded with.
     pub(super) is_mostly_padding: bool,
 }
@@ -110,6 +116,7 @@ impl<'a> Records<'a> {
         has_inner_quotes: false,
         has_line_breaks: false,
         has_returns: false,
+        has_padding: true,
         is_mostly_padding: false,
     };
 
@@ -186,54 +193,77 @@ impl<'a> Records<'a> {
         inner.into()
     }
 
-    /// Fills `out` with what `value` makes of where each cell of a column starts and ends, within
-    /// its quotes.
     #[inline(always)]
-    fn fill_by_span<'o, T: 'o>(
+    fn row_ends(&self) -> impl ExactSizeIterator<Item = RowEnds<'a>> + use<'a> {
+        let rows =
+            |from: usize| self.ends[from..][..self.rows * self.stride].chunks_exact(self.stride);
+        rows(0).zip(rows(1))
+    }
+
+    /// Where a column's cell lies in a row, within its quotes. Those are looked for if only `SOME` cells have them.
+    #[inline(always)]
+    fn spans_of<const SOME: bool>(
         &self,
         column: usize,
-        out: impl Iterator<Item = &'o mut T>,
-        value: impl Fn(usize, usize) -> T,
-    ) {
-        let trailing = usize::from(self.has_returns && column + 1 == self.stride);
-        let rows = |from: usize| self.ends[from..].chunks_exact(self.stride);
-        let cells = out.zip(rows(0).zip(rows(1)));
-        if matches!(self.quotes, Quotes::None | Quotes::Everywhere) {
-            let quote = u32::from(self.quotes == Quotes::Everywhere);
-            let (lead, trail) = (1 + quote, trailing as u32 + quote);
-            for (out, (starts, ends)) in cells {
-                *out = value(
-                    starts[column].wrapping_add(lead) as usize,
-                    (ends[column] - trail) as usize,
-                );
-            }
-            return;
-        }
-        for (out, (starts, ends)) in cells {
-            let start = starts[column].wrapping_add(1) as usize;
-            let quote = usize::from(self.bytes()[start] == b'"');
-            *out = value(start + quote, ends[column] as usize - trailing - quote);
+    ) -> impl Fn(RowEnds<'_>) -> [usize; 2] + Copy + use<'a, SOME> {
+        assert!(column < self.stride);
+        let (text, quote) = (self.bytes(), u32::from(self.quotes == Quotes::Everywhere));
+        let trail = quote + u32::from(self.has_returns && column + 1 == self.stride);
+        #[inline(always)]
+        move |(starts, ends)| {
+            let (start, end) =
+                (starts[column].wrapping_add(1 + quote) as usize, (ends[column] - trail) as usize);
+            let quote = usize::from(SOME && text[start] == b'"');
+            [start + quote, end - quote]
         }
     }
 
-    /// What `value` makes of the text and of each cell's span there, for each of some `columns` in turn.
+    fn has_some_quotes(&self) -> bool {
+        !matches!(self.quotes, Quotes::None | Quotes::Everywhere)
+    }
+
+    /// What `value` makes of the text and of each cell's span there.
     #[inline(always)]
-    pub(super) fn by_span<T: Copy + Default, const N: usize>(
+    pub(super) fn by_span<T: Copy>(
         &self,
-        columns: [usize; N],
+        column: usize,
         value: impl Fn(&[u8], usize, usize) -> T + Copy,
     ) -> Vec<T> {
-        let (text, mut found) = (self.bytes(), vec![T::default(); N * self.rows]);
-        for (at, column) in columns.into_iter().enumerate() {
-            let own = found.as_chunks_mut::<N>().0.iter_mut().map(|row| &mut row[at % N]);
-            self.fill_by_span(
-                column,
-                own,
-                #[inline(always)]
-                |start, end| value(text, start, end),
-            );
+        let text = self.bytes();
+        let value = move |[start, end]: [usize; 2]| value(text, start, end);
+        match self.has_some_quotes() {
+            true => collected(self.row_ends().map(self.spans_of::<true>(column)).map(value)),
+            false => collected(self.row_ends().map(self.spans_of::<false>(column)).map(value)),
         }
-        found
+    }
+
+    /// The same for two columns in turn.
+    #[inline(always)]
+    pub(super) fn by_span_in_turn<T: Copy>(
+        &self,
+        [first, second]: [usize; 2],
+        value: impl Fn(&[u8], usize, usize) -> T + Copy,
+    ) -> Vec<T> {
+        let pairs = match self.has_some_quotes() {
+            true => collected(
+                self.by_span(first, value)
+                    .into_iter()
+                    .zip(self.by_span(second, value))
+                    .map(|(a, b)| [a, b]),
+            ),
+            false => {
+                let (text, first, second) =
+                    (self.bytes(), self.spans_of::<false>(first), self.spans_of::<false>(second));
+                collected(self.row_ends().map(
+                    #[inline(always)]
+                    move |row| {
+                        let ([a, b], [c, d]) = (first(row), second(row));
+                        [value(text, a, b), value(text, c, d)]
+                    },
+                ))
+            }
+        };
+        pairs.into_flattened()
     }
 
     /// The cells of two columns in turn.
@@ -241,7 +271,7 @@ impl<'a> Records<'a> {
         match self.has_inner_quotes {
             true => TextVector::in_turn(columns.map(|column| self.texts(column)).into()),
             false => {
-                let spans = self.by_span(columns, |_, start, end| [start, end]);
+                let spans = self.by_span_in_turn(columns, |_, start, end| [start, end]);
                 TextVector { bytes: self.bytes().into(), spans }
             }
         }
@@ -252,7 +282,7 @@ impl<'a> Records<'a> {
         if self.has_inner_quotes {
             return TextVector::written(self.rows, |row, out| self.push_text(out, row, column));
         }
-        let spans = self.by_span([column], |_, start, end| [start, end]);
+        let spans = self.by_span(column, |_, start, end| [start, end]);
         TextVector { bytes: self.bytes().into(), spans }
     }
 
@@ -277,11 +307,12 @@ impl<'a> Records<'a> {
             let write = |row, out: &mut _| self.requote_cells(out, row, columns.clone(), separator);
             return TextVector::written(self.rows, write);
         }
-        let spans = (0..self.rows).map(|row| self.span(row, columns.clone()));
-        TextVector {
-            bytes: self.bytes().into(),
-            spans: spans.map(|it| [it.start, it.end]).collect(),
-        }
+        let (first, last) = (columns.start, columns.end - 1);
+        let trailing = u32::from(self.has_returns && columns.end == self.stride);
+        let span = move |(starts, ends): RowEnds<'_>| {
+            [starts[first].wrapping_add(1) as usize, (ends[last] - trailing) as usize]
+        };
+        TextVector { bytes: self.bytes().into(), spans: collected(self.row_ends().map(span)) }
     }
 
     /// Appends some cells of a row, with quotes only where they are needed.
@@ -374,56 +405,6 @@ impl<'a> Records<'a> {
         }
         text.truncate(at);
         (text.into(), line_ends)
-    }
-
-    /// Whether each row ends at a line feed, is neither empty nor the header, and has nothing past
-    /// the last column.
-    fn is_regular(&self, layout: &Layout<'_>) -> bool {
-        let bytes = self.bytes();
-        // An empty row or a header may start with one of these, or with a quote and one of these.
-        let mut is_suspect = [false; 256];
-        is_suspect[..=usize::from(b' ')].fill(true);
-        for byte in [self.separator, b'"', 0xC2, 0xE1, 0xE2, 0xE3] {
-            is_suspect[usize::from(byte)] = true;
-        }
-        is_suspect[0xEF] = !layout.header.is_empty();
-        // Or it starts as the first name does, in capitals or not.
-        let (opening, mask) = match layout.header.first().map(|it| it.trim().as_bytes()) {
-            Some(&[first, second, ..]) => ([first, second], 0xDFDF),
-            Some(&[first]) => ([first, 0], 0x00DF),
-            _ => ([0xFF; 2], 0xFFFF),
-        };
-        let is_suspect = |at: usize| {
-            let own = bytes[at..].first_chunk().map_or(0, |two| u16::from_le_bytes(*two));
-            is_suspect[usize::from(own as u8)] | ((own ^ u16::from_le_bytes(opening)) & mask == 0)
-        };
-        let (mut start, mut are_lines, mut has_suspects) = (0, true, false);
-        let skip = usize::from(self.quotes == Quotes::Everywhere);
-        for &end in self.ends[self.stride..].iter().step_by(self.stride) {
-            are_lines &= bytes[end as usize] == b'\n';
-            has_suspects |= is_suspect(start + skip);
-            start = end as usize + 1;
-        }
-        let is_no_data = |row: usize| {
-            let start = self.span(row, 0..1).start;
-            is_suspect(start + usize::from(bytes[start] == b'"')) && self.is_no_data(row, layout)
-        };
-        let is_short = |row| self.span(row, 0..self.stride).len() <= LONGEST_CELL;
-        are_lines
-            && !(has_suspects && (0..self.rows).any(is_no_data))
-            && (bytes.len() <= LONGEST_CELL || (0..self.rows).all(is_short))
-            && (self.stride == self.width
-                || (0..self.rows).all(|row| self.is_empty(row, self.width..self.stride)))
-    }
-
-    #[inline(never)]
-    fn is_no_data(&self, row: usize, layout: &Layout<'_>) -> bool {
-        self.is_empty(row, 0..self.width) || layout.is_header(|column| self.cell(row, column))
-    }
-
-    #[inline(never)]
-    fn is_empty(&self, row: usize, mut columns: Range<usize>) -> bool {
-        columns.all(|column| self.cell(row, column).trim_start().is_empty())
     }
 }
 

@@ -135,6 +135,7 @@ impl Splitter {
             },
             has_inner_quotes: found.has_inner_quotes,
             has_returns: found.returns > 0,
+            has_padding: found.has_padding,
             ..Records::NONE
         };
         let is_regular = found.ends % found.lines == 0
@@ -251,4 +252,41 @@ fn lacks_only_remarks(cells: &[Cow<'_, str>], layout: &Layout<'_>) -> bool {
         !rest.is_empty() && rest.iter().all(|name| crate::table::column_names::names_remarks(name))
     });
     lacks_remarks && !cells[cells.len() - 1].contains(char::is_alphabetic)
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::{Layout, MOST_CELLS, Separator, Splitter};
+    use crate::Kernel;
+
+    fn cell() -> impl Strategy<Value = String> {
+        let blank = || prop_oneof![60 => Just(""), 1 => prop::sample::select(&[" ", "\t", "\u{B}", "\u{A0}", "\u{85}", "\u{1680}", "\u{2003}", "\u{3000}"][..])];
+        let quote = prop::sample::select(&["", "", "\""][..]);
+        (blank(), "[a-z]{1,9}( [aë]{1,3})?", blank(), quote)
+            .prop_map(|(before, word, after, quote)| [quote, before, &word, after, quote].concat())
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
+        #[test]
+        fn padding_is_found_just_where_a_cell_has_it(
+            rows in prop::collection::vec([cell(), cell(), cell()], 1..8),
+            separator in prop::sample::select(&[",", "\t"][..]),
+            end in prop::sample::select(&["\n", "\r\n"][..]),
+        ) {
+            let cell = |cell: &String| if cell.starts_with('"') { cell.clone() } else { cell.replace(separator, " ") };
+            let text = String::from_iter(rows.iter().map(|row| row.each_ref().map(cell).join(separator) + end));
+            let layout = Layout { separator: Separator(separator.as_bytes()[0]), width: 3, is_workbook: false, header: &[], most_cells: MOST_CELLS, is_tidy: false };
+
+            let mut splitter = Splitter::default();
+            for kernel in Kernel::available().filter(|kernel| !kernel.is_careful()) {
+                let records = splitter.split(text.as_bytes(), &layout, true, kernel).records;
+                let mut cells = (0..3 * records.len()).map(|at| records.cell(at / 3, at % 3));
+                prop_assert_eq!(records.has_padding, cells.any(|cell| cell.trim() != cell));
+            }
+        }
+    }
 }

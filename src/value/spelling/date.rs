@@ -13,7 +13,8 @@ const MONTHS: &str =
 #[inline]
 pub(super) fn may_start_with_a_month(text: &[u8]) -> bool {
     let Some(&[first, second, third]) = text.first_chunk() else { return false };
-    let start = u32::from_le_bytes([first, second, third, 0].map(|it| it.to_ascii_lowercase()));
+    // Only a letter becomes a small letter so.
+    let start = u32::from_le_bytes([first, second, third, 0]) | 0x20_2020;
     let months: [u32; 12] =
         bytemuck::cast(*b"jan\0feb\0mar\0apr\0may\0jun\0jul\0aug\0sep\0oct\0nov\0dec\0");
     let is_wide = || {

@@ -204,7 +204,7 @@ impl Prints {
             [] => batch.fingerprints(rules.program.files.width, &marks.row_numbers, &rules.reader),
             names => {
                 let names = TextVector::joined(
-                    names.iter().map(|&column| batch.texts(column).trimmed()).collect(),
+                    names.iter().map(|&column| batch.trimmed_texts(column)).collect(),
                     PART_END,
                 );
                 names

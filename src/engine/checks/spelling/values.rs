@@ -13,7 +13,6 @@ use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
 use crate::table::{is_missing_word, status_in};
-use crate::value::PRESENT;
 
 struct MissingWords<'r> {
     rules: &'r BoundRules,
@@ -54,11 +53,9 @@ impl RowStage for MissingWords<'_> {
         let (batch, mut found) = (scanner.batch, BTreeMap::new());
         for &column in &self.columns {
             let vector = scanner.values.columns.column(column);
-            let may_be_missing =
-                |&row: &usize| vector.as_ref().is_none_or(|vector| vector.state(row) != PRESENT);
-            for row in (0..batch.len())
-                .filter(may_be_missing)
-                .filter(|&row| scanner.status(row) != RowStatus::LeftOut)
+            let in_doubt =
+                vector.map_or_else(|| (0..batch.len()).collect(), |it| it.rows_in_doubt());
+            for row in in_doubt.into_iter().filter(|&row| scanner.status(row) != RowStatus::LeftOut)
             {
                 let text = batch.text(row, column);
                 if is_missing_word(text.trim())

@@ -52,7 +52,7 @@ pub(super) struct Join {
 
 /// The keys of the rows in which no part of the key is empty, and those rows.
 fn keys_of(batch: &Batch<'_>, columns: &[usize]) -> (Keys, Vec<u32>) {
-    filled_keys(batch, columns.iter().map(|&column| batch.texts(column).trimmed()).collect())
+    filled_keys(batch, columns.iter().map(|&column| batch.trimmed_texts(column)).collect())
 }
 
 fn filled_keys(batch: &Batch<'_>, parts: Vec<TextVector<'_>>) -> (Keys, Vec<u32>) {
@@ -99,7 +99,7 @@ impl Join {
                         .map_or(cell, Value::Scalar)
                         .push_name(out, None)
                 }),
-                false => batch.texts(column).trimmed(),
+                false => batch.trimmed_texts(column),
             };
             let (keys, mut rows) =
                 filled_keys(batch, own_keys.iter().enumerate().map(part).collect());
