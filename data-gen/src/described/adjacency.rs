@@ -33,6 +33,16 @@ impl Adjacency {
             [self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
     }
 
+    /// By vertex: whether a path leads to it from the `start`.
+    pub(super) fn reached_from(&self, start: u32) -> Vec<bool> {
+        let mut is_reached = vec![false; self.starts.len() - 2];
+        is_reached[start as usize] = true;
+        self.spread(vec![start], |[_, to], _| {
+            !std::mem::replace(&mut is_reached[to as usize], true)
+        });
+        is_reached
+    }
+
     /// Goes out from some vertices, nearest first. `goes_on` is shown each step, and the edge's place.
     pub(super) fn spread(&self, mut queue: Vec<u32>, mut goes_on: impl FnMut(Edge, usize) -> bool) {
         let mut next = 0;

@@ -4,6 +4,7 @@
 use foldhash::HashMap;
 
 use super::expr::{Expr, MOST_VARIABLES, Operator, Over};
+use super::fault::Span;
 use super::forecast::outermost;
 use super::interval::Interval;
 use super::scope::{NOT_YET, Scope};
@@ -19,6 +20,8 @@ type Variables = [i32; MOST_VARIABLES];
 pub(super) struct Case<'d> {
     pub(super) condition: &'d Expr,
     pub(super) is_wanted: bool,
+    /// That of its `require`.
+    pub(super) span: &'d Span,
     variables: Variables,
     /// The level of a variable that is still to go through so many further values.
     rest: (u8, u32),
@@ -46,7 +49,7 @@ pub(super) struct Agenda<'d> {
 pub(super) struct Bookmark<'d>([usize; 2], Vec<Case<'d>>);
 
 impl<'d> Agenda<'d> {
-    pub(super) fn open(&mut self, condition: &'d Expr, depth: usize) {
+    pub(super) fn open(&mut self, condition: &'d Expr, span: &'d Span, depth: usize) {
         let is_plain = |part: &&Expr| !matches!(part, Expr::Sum(_) | Expr::Distinct(..));
         let own = condition
             .conjuncts()
@@ -54,6 +57,7 @@ impl<'d> Agenda<'d> {
             .filter(|it| it.is_by_cells() && it.parts().iter().all(is_plain));
         let case = |condition| Case {
             condition,
+            span,
             is_wanted: true,
             variables: [0; _],
             rest: (0, 0),

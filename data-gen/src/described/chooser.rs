@@ -8,12 +8,13 @@ use foldhash::HashSet;
 use super::agenda::Agenda;
 use super::draw::Draw;
 use super::expr::{Expr, ItemId};
+use super::fault::Span;
 use super::forecast::{Forecast, outermost};
 use super::input::{Value, shown_number};
 use super::interval::Interval;
 use super::model::{Item, Kind, MOST_VALUES, Numbers, Order, Role, Series};
 
-use super::past::Key;
+use super::past::{Key, Pool};
 use super::plan::{Plan, Sizes, Values};
 use super::primes;
 use super::scope::Scope;
@@ -57,11 +58,18 @@ pub(super) struct Chooser<'d> {
     pub(super) series: Vec<Vec<i128>>,
     pub(super) tuples: Vec<Vec<i128>>,
     pub(super) word_series: Vec<Vec<Vec<u8>>>,
+    /// By item: all values of one that others are among, and the different values so far of one that is among others.
+    pub(super) planned: Vec<Vec<Key>>,
+    pub(super) vocabularies: Vec<Pool>,
     pub(super) last_word: Vec<u8>,
     /// The words so far, each with its item, if the plan has them come again.
     pub(super) spoken: Vec<(ItemId, Vec<u8>)>,
     pub(super) agenda: Agenda<'d>,
     pub(super) lean: Lean,
+    /// The last `require` that a cell could not meet.
+    pub(super) unmet: Option<Span>,
+    /// Whether the round at hand has been tried before.
+    pub(super) is_retrying: bool,
     /// How often the part at hand has been tried. Later tries stray from the plan.
     pub(super) attempt: u32,
     /// Whether a count of the input at hand was left to chance, and came out below its top.
@@ -228,7 +236,7 @@ impl Chooser<'_> {
         self.attempt == 0 && self.plan.least_count.is_some_and(|it| counts.nth(it) == Some(id))
     }
 
-    fn bounds(&self, rules: &Numbers) -> Result<[i128; 2], Snag> {
+    pub(super) fn bounds(&self, rules: &Numbers) -> Result<[i128; 2], Snag> {
         match self.scope.bounds(rules)? {
             [low, high] if low > high => Err(format!(
                 "no value is from {} to {}",
@@ -262,7 +270,8 @@ impl Chooser<'_> {
             }
             (Kind::Word { pattern, .. }, None) => {
                 let word = self.word_of_series(id, &|own| own.word(id, pattern, (0, 0)))?;
-                Value::Word(self.echoed(item, word, |it| pattern.matches(it)))
+                let word = self.echoed(item, word, |it| pattern.matches(it));
+                Value::Word(self.within_its_bounds(id, word, pattern)?)
             }
             (Kind::Word { pattern, .. }, Some(count)) => {
                 Value::Words(self.words(id, pattern, count)?)
@@ -299,7 +308,7 @@ impl Chooser<'_> {
             self.series[id] = places.into_iter().map(|at| order[at as usize] as i128).collect();
         }
         let planned =
-            round.and_then(|(done, _)| self.series[id].get(done)).filter(|_| self.attempt == 0);
+            round.and_then(|(done, _)| self.series[id].get(done)).filter(|_| !self.is_retrying);
         let at = planned.copied().unwrap_or_else(|| draw.one(&mut self.dice, [0, last]));
         Ok(self.scope.pool(source).pick(at as usize).ok_or("there is nothing to pick from")?)
     }
@@ -320,6 +329,9 @@ impl Chooser<'_> {
             return Ok(value);
         }
         let mut bounds = self.bounds(rules)?;
+        self.least_for_parts(id)
+            .into_iter()
+            .for_each(|least| bounds[0] = least.clamp(bounds[0], bounds[1]));
         let Some(open) =
             self.scope.loops.last().filter(|_| item.tracker.is_some() || self.is_shaped(item))
         else {
@@ -422,7 +434,7 @@ impl Chooser<'_> {
     }
 
     /// Values with the same bounds, in their order.
-    fn spread(
+    pub(super) fn spread(
         &mut self,
         id: ItemId,
         series: Series,

@@ -89,11 +89,7 @@ impl Graph {
         }
         let stranded = match are_all && vertices > 0 {
             true if rules.is_rooted && rules.is_directed => {
-                let mut is_reached = vec![false; vertices];
-                is_reached[0] = true;
-                Adjacency::new(vertices, edges, false).spread(vec![0], |[_, to], _| {
-                    !std::mem::replace(&mut is_reached[to as usize], true)
-                });
+                let is_reached = Adjacency::new(vertices, edges, false).reached_from(0);
                 is_reached.iter().position(|it| !it).map(|it| it as u32)
             }
             true if rules.is_connected => (0..vertices as u32).find(|&it| components.root(it) != 0),

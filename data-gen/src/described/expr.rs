@@ -29,6 +29,10 @@ pub(super) enum Expr {
     Over(Box<Over>),
     /// Whether a path leads from one vertex to another, in the graph whose edges are this loop's rounds.
     Reaches(usize, Box<[Expr; 2]>),
+    /// Whether all values of the first item are among those of the second.
+    Subset([ItemId; 2]),
+    /// How many rounds an item has had in its loop at this depth, from 0.
+    Rounds(ItemId, usize),
     Binary(Operator, Box<[Expr; 2]>),
 }
 
@@ -159,6 +163,14 @@ impl Expr {
         Self::Constant(1).minus(self)
     }
 
+    /// Of a condition: what it is the opposite of and `false`, or else itself and `true`.
+    pub(super) fn without_not(&self) -> (&Self, bool) {
+        match self {
+            Self::Binary(Operator::Subtract, pair) => (&pair[1], false),
+            own => (own, true),
+        }
+    }
+
     /// Itself and all that is in it.
     pub(super) fn parts(&self) -> Vec<&Self> {
         let (mut all, mut next) = (vec![self], 0);
@@ -186,7 +198,11 @@ impl Expr {
     /// The items that it names, outside of sums.
     pub(super) fn items(&self) -> Vec<ItemId> {
         let own = |part: &Self| match part {
-            Self::Of(id, _) | Self::Element(id, _) | Self::At(Place { item: id, .. }, _) => {
+            Self::Subset(pair) => pair.to_vec(),
+            Self::Of(id, _)
+            | Self::Element(id, _)
+            | Self::Rounds(id, _)
+            | Self::At(Place { item: id, .. }, _) => {
                 vec![*id]
             }
             _ => part.operands().iter().filter_map(Operand::item).collect(),

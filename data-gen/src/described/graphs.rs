@@ -36,6 +36,7 @@ pub(super) fn graph(
     if rules.goes_both_ways() && !rules.is_rooted && style.skeleton == Skeleton::Random {
         edges.iter_mut().for_each(|it| it.rotate_left(dice.below(2) as usize));
     }
+    edges.extend((style.skeleton == Skeleton::Ring).then_some([length as u32, 0]));
     if edges.len() < count {
         let is_narrow = matches!(style.skeleton, Skeleton::Path | Skeleton::Deep);
         fill(&mut edges, (rules, vertices as u32, pairs), (count, is_narrow), dice);
@@ -47,7 +48,7 @@ pub(super) fn graph(
 fn parent(skeleton: Skeleton, child: u32, last: u32, dice: &mut Dice) -> u32 {
     match skeleton {
         Skeleton::Random => dice.below(child.into()) as u32,
-        Skeleton::Path => child - 1,
+        Skeleton::Path | Skeleton::Ring => child - 1,
         Skeleton::Star => 0,
         Skeleton::Caterpillar if child <= last / 2 => child - 1,
         Skeleton::Caterpillar => child - last / 2 - 1,

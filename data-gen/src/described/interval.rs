@@ -95,9 +95,11 @@ impl Expr {
             Self::Binary(operator, pair) => {
                 pair[0].estimate(leaf).with(*operator, pair[1].estimate(leaf))
             }
-            Self::Distinct(..) | Self::Same(_) | Self::InOrder(_) | Self::Reaches(..) => {
-                Interval::UNDECIDED
-            }
+            Self::Distinct(..)
+            | Self::Same(_)
+            | Self::InOrder(_)
+            | Self::Reaches(..)
+            | Self::Subset(_) => Interval::UNDECIDED,
             Self::Over(over) if over.is_all => Interval::UNDECIDED,
             Self::Position | Self::Round => Interval { low: 1, ..Interval::ANY },
             _ => leaf(self),

@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use super::agenda::Agenda;
 use super::chooser::{Chooser, Lean, Snag};
-use super::expr::{Expr, ItemId, Operator};
+use super::expr::{Expr, ItemId};
 use super::fault::Span;
 use super::graphs::graph;
 use super::input::{Block, Edge, Node, Value};
-use super::model::{Graph, Kind, MOST_VALUES, Role, Statement};
-use super::plan::Sizes;
+use super::model::{Graph, GraphRules, Kind, MOST_VALUES, Order, Role, Statement};
+use super::past::Pool;
+use super::plan::{Sizes, Skeleton, Style};
 use super::scope::{Scope, TOO_LARGE, TOO_LONG};
 
 /// The work that may go to waste, which takes well under a second.
@@ -56,6 +57,7 @@ impl<'d> Maker<'d> {
                 (Scope::new(description), Agenda::default(), lean);
             (chooser.has_strayed, chooser.attempt) = (false, attempt);
             chooser.spoken.clear();
+            chooser.vocabularies = description.items.iter().map(|_| Pool::default()).collect();
             (own.earned, own.wasted) = (0, wasted);
             own.block(&description.statements)
         };
@@ -82,7 +84,9 @@ impl<'d> Maker<'d> {
         let Chooser { agenda, scope, .. } = &mut self.chooser;
         for statement in statements.iter().filter(|_| scope.description.has_cell_rules) {
             match statement {
-                Statement::Require(condition, _) => agenda.open(condition, scope.loops.len()),
+                Statement::Require(condition, span) => {
+                    agenda.open(condition, span, scope.loops.len())
+                }
                 Statement::Edges(.., id) => scope.paths[*id] = None,
                 _ => {}
             }
@@ -153,9 +157,14 @@ impl<'d> Maker<'d> {
                 ));
                 continue;
             }
-            let mut value = self.chooser.value(id).map_err(|snag| (span, snag))?;
+            let drawn = self.chooser.value(id).and_then(|value| self.chooser.related(id, value));
+            let mut value = drawn.map_err(|snag| (span, snag))?;
             if item.uses.is_watched {
-                value = self.chooser.settled(id, value).map_err(|snag| (span, snag))?;
+                self.chooser.unmet = None;
+                value = self
+                    .chooser
+                    .settled(id, value)
+                    .map_err(|snag| (self.chooser.unmet.unwrap_or(span), snag))?;
             }
             self.chooser.scope.admit(id, &value).map_err(|it| (span, snag_of(it.cause)))?;
             values.push(value);
@@ -202,6 +211,7 @@ impl<'d> Maker<'d> {
             rounds.push(loop {
                 let before = self.chooser.work.get();
                 self.chooser.attempt = outer + attempt.min(1 << 20) as u32;
+                self.chooser.is_retrying = attempt > 0;
                 match make(self, rounds.len()) {
                     Ok(round) => break round,
                     Err((span, Snag::Stuck(_)))
@@ -241,8 +251,9 @@ impl<'d> Maker<'d> {
         chooser.work.set(chooser.work.get() + vertices);
         let unfit =
             || (span, format!("no such graph has {vertices} vertices and {count} edges").into());
-        let mut edges =
-            graph(own.rules, size, chooser.plan.style, &mut chooser.dice).ok_or_else(unfit)?;
+        let (rules, style) =
+            joined_up(chooser, own.rules, id, size).unwrap_or((own.rules, chooser.plan.style));
+        let mut edges = graph(rules, size, style, &mut chooser.dice).ok_or_else(unfit)?;
         own.lead(
             vertices,
             &mut edges,
@@ -253,6 +264,32 @@ impl<'d> Maker<'d> {
         chooser.scope.admit_graph(id, own, vertices, &edges);
         self.rounds(id, count, |maker, at| Ok((edges[at], maker.line(items)?))).map(Node::Edges)
     }
+}
+
+/// Chance seldom gives a path for each of a range, so with a lean such a graph is built in one piece: around a
+/// ring if it can have one, and else around a path that rises or falls.
+fn joined_up(
+    chooser: &Chooser<'_>,
+    rules: GraphRules,
+    id: usize,
+    [vertices, edges]: [usize; 2],
+) -> Option<(GraphRules, Style)> {
+    let has_paths = |part: &&Expr| matches!(**part, Expr::Reaches(own, _) if own == id);
+    let ranges =
+        chooser.scope.description.conditions.iter().filter(|it| matches!(it, Expr::Over(_)));
+    ranges
+        .flat_map(Expr::parts)
+        .find(has_paths)
+        .filter(|_| chooser.lean != Lean::None && edges + 1 >= vertices)?;
+    let style = match (chooser.plan.style, chooser.lean) {
+        (style, _) if !rules.is_directed => style,
+        (style, _) if rules.goes_both_ways() && edges >= vertices && vertices > 1 => {
+            Style { skeleton: Skeleton::Ring, ..style }
+        }
+        (style, Lean::Falling) => Style::new(style.values, Order::Descending, Skeleton::Path),
+        (style, _) => Style::new(style.values, Order::Ascending, Skeleton::Path),
+    };
+    Some((GraphRules { is_connected: true, ..rules }, style))
 }
 
 /// The paths that the conditions ask of a graph, or forbid, between vertices that are named before `item`.
@@ -269,11 +306,7 @@ fn wanted_paths(
             .filter(|&it| (it as usize) < vertices)
     };
     let wanted = |condition: &Expr| {
-        let (path, is_wanted) = match condition {
-            Expr::Binary(Operator::Subtract, pair) => (&pair[1], false),
-            path => (path, true),
-        };
-        let Expr::Reaches(own, ends) = path else { return None };
+        let (Expr::Reaches(own, ends), is_wanted) = condition.without_not() else { return None };
         (*own == id).then(|| Some(([vertex(&ends[0])?, vertex(&ends[1])?], is_wanted)))?
     };
     scope.description.conditions.iter().filter_map(wanted).collect()

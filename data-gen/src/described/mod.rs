@@ -44,6 +44,7 @@ mod recall;
 mod scope;
 mod settle;
 mod shrink;
+mod subsets;
 mod trials;
 mod words;
 

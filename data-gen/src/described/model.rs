@@ -22,6 +22,8 @@ pub struct Description {
     pub(super) conditions: Vec<Expr>,
     /// Whether any is [met cell by cell](Expr::is_by_cells).
     pub(super) has_cell_rules: bool,
+    /// The part and the whole of each `subset` that must hold.
+    pub(super) subsets: Vec<[ItemId; 2]>,
     /// How many series must be distinct or sorted.
     pub(super) trackers: usize,
     /// Whether a text could be read in another way than it was made.
@@ -78,6 +80,8 @@ pub(super) struct Item {
     pub(super) source: Option<ItemId>,
     /// For a word: whether another item comes after it on its line.
     pub(super) is_followed: bool,
+    /// For a word: whether its line may end in a space if it is empty.
+    pub(super) has_trailing_space: bool,
     /// The loops that it is in, from the outermost, and the same of the lines of `one of`.
     pub(super) loops: Vec<usize>,
     pub(super) branches: Vec<usize>,
@@ -101,6 +105,8 @@ pub(super) struct Uses {
     /// Whether its earlier rounds are read, and whether a condition that is met cell by cell reads it.
     pub(super) is_recalled: bool,
     pub(super) is_watched: bool,
+    /// Whether it is picked from with no value taken twice.
+    pub(super) has_distinct_picks: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
@@ -136,6 +142,8 @@ pub(super) struct Numbers {
     pub(super) is_real: bool,
     /// Whether it may be written with fewer places.
     pub(super) may_be_short: bool,
+    /// Whether 0 may be written with a minus sign.
+    pub(super) has_minus_zero: bool,
     /// Whether the bounds change along a list.
     pub(super) vary: bool,
     /// Zeros pad its whole part to so many digits.
@@ -218,6 +226,7 @@ impl Numbers {
             places: 0,
             is_real: false,
             may_be_short: false,
+            has_minus_zero: false,
             vary: false,
             width: 0,
             is_prime: false,

@@ -52,19 +52,30 @@ pub(super) struct Pool {
     places: HashMap<Key, usize>,
 }
 
-fn keys_of(value: &Value) -> impl Iterator<Item = Key> {
+pub(super) fn keys_of(value: &Value) -> impl Iterator<Item = Key> {
     let words = value.words().iter().cloned().map(Key::Bytes);
     value.numbers().iter().copied().map(Key::Number).chain(words)
 }
 
 impl Pool {
     pub(super) fn add(&mut self, value: &Value) {
-        for key in keys_of(value) {
-            self.places.entry(key.clone()).or_insert_with(|| {
-                self.keys.push(key);
-                self.keys.len() - 1
-            });
-        }
+        keys_of(value).for_each(|key| self.insert(key));
+    }
+
+    pub(super) fn insert(&mut self, key: Key) {
+        self.places.entry(key.clone()).or_insert_with(|| {
+            self.keys.push(key);
+            self.keys.len() - 1
+        });
+    }
+
+    /// In the order in which they came.
+    pub(super) fn keys(&self) -> &[Key] {
+        &self.keys
+    }
+
+    pub(super) fn has(&self, key: &Key) -> bool {
+        self.places.contains_key(key)
     }
 
     pub(super) fn len(&self) -> usize {

@@ -1,6 +1,8 @@
 //! Which vertices a graph leads to, and making it lead to one.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
+
+use foldhash::HashSet;
 
 use super::adjacency::Adjacency;
 use super::input::Edge;
@@ -16,6 +18,16 @@ pub(super) struct Paths {
     pub(super) first: u32,
     is_directed: bool,
     walks: RefCell<Walks>,
+    /// For a graph with directions that is asked often.
+    hubs: OnceCell<[Hub; 2]>,
+}
+
+/// A vertex through which many of the paths that are asked for may lead.
+struct Hub {
+    vertex: u32,
+    /// By vertex: whether it reaches the hub, and whether the hub reaches it.
+    reaching: Vec<bool>,
+    reached: Vec<bool>,
 }
 
 /// Without directions a walk marks a component for good. With them, only the last walk tells anything.
@@ -36,6 +48,7 @@ impl Paths {
             first: graph.first,
             is_directed,
             walks: Walks { marks: vec![0; vertices], ..Walks::default() }.into(),
+            hubs: OnceCell::new(),
         }
     }
 
@@ -63,8 +76,31 @@ impl Paths {
         steps
     }
 
+    fn hubs_at(&self, ends: Edge) -> [Hub; 2] {
+        let vertices = self.walks.borrow().marks.len();
+        let entering = |from: u32| self.adjacency.at(from).iter().map(move |edge| [edge[0], from]);
+        let backwards = Adjacency::new(
+            vertices,
+            &Vec::from_iter((0..vertices as u32).flat_map(entering)),
+            false,
+        );
+        ends.map(|vertex| Hub {
+            vertex,
+            reaching: backwards.reached_from(vertex),
+            reached: self.adjacency.reached_from(vertex),
+        })
+    }
+
     /// Whether there is a path, and the steps that it took to tell.
     pub(super) fn reaches(&self, [from, to]: Edge) -> (bool, usize) {
+        if self.is_directed && self.walks.borrow().count >= 2 {
+            for hub in self.hubs.get_or_init(|| self.hubs_at([from, to])) {
+                let is_through = hub.reaching[from as usize] && hub.reached[to as usize];
+                if is_through || hub.vertex == from || hub.vertex == to {
+                    return (is_through, 0);
+                }
+            }
+        }
         let is_known = !self.is_directed && self.walks.borrow().marks[from as usize] != 0;
         let steps = if is_known { 0 } else { self.walk_from(from) };
         let marks = &self.walks.borrow().marks;
@@ -83,7 +119,7 @@ impl Paths {
 
 impl Graph {
     /// Makes a path between each of the `wanted` ends, or none, as its truth says. It renames vertices, which
-    /// keeps the graph's shape, or else moves an edge. What it cannot bring about is left as it is.
+    /// keeps the graph's shape, or else moves edges. What it cannot bring about is left as it is.
     pub(super) fn lead(
         &self,
         vertices: usize,
@@ -122,12 +158,46 @@ impl Graph {
                 edges[at] = self.in_its_order([start, to]);
                 Some(edges)
             };
-            let attempt =
-                |number| if number < MOST_STARTS / 2 { renamed(dice) } else { moved(dice) };
+            let attempt = |number: usize| match number.checked_sub(MOST_STARTS / 2) {
+                None => renamed(dice),
+                Some(_) if is_wanted => moved(dice),
+                // The side of `to` gets smaller, which leaves more room for edges.
+                Some(later) => {
+                    self.cut(vertices, edges, [from, to], vertices >> (4 * later + 1), dice)
+                }
+            };
             if let Some(better) = (0..MOST_STARTS).filter_map(attempt).find(|edges| holds(edges)) {
                 edges.copy_from_slice(&better);
             }
         }
+    }
+
+    /// The edges, with others in place of all that enter a random set of `to` and up to so many `more` vertices.
+    fn cut(
+        &self,
+        vertices: usize,
+        edges: &[Edge],
+        [from, to]: Edge,
+        more: usize,
+        dice: &mut Dice,
+    ) -> Option<Vec<Edge>> {
+        let (rules, mut is_beyond) = (self.rules, vec![false; vertices]);
+        (0..more).for_each(|_| is_beyond[dice.below(vertices as u64) as usize] = true);
+        (is_beyond[from as usize], is_beyond[to as usize]) = (false, true);
+        let enters = |[a, b]: Edge| {
+            is_beyond[a as usize] != is_beyond[b as usize]
+                && (is_beyond[b as usize] || !rules.is_directed)
+        };
+        let key = |[a, b]: Edge| if rules.is_directed { [a, b] } else { [a.min(b), a.max(b)] };
+        let mut seen = HashSet::from_iter(edges.iter().map(|&edge| key(edge)));
+        let mut any = || {
+            let ends = [(); 2].map(|()| dice.below(vertices as u64) as u32);
+            if rules.is_ordered { [ends[0].min(ends[1]), ends[0].max(ends[1])] } else { ends }
+        };
+        let mut others = (0..20 * edges.len() + 100).map(|_| any()).filter(|&edge| {
+            edge[0] != edge[1] && !enters(edge) && (rules.has_repeats || seen.insert(key(edge)))
+        });
+        edges.iter().map(|&edge| if enters(edge) { others.next() } else { Some(edge) }).collect()
     }
 
     fn in_its_order(&self, [a, b]: Edge) -> Edge {

@@ -68,6 +68,8 @@ pub(super) enum Skeleton {
     Caterpillar,
     Binary,
     Deep,
+    /// A path, with an edge from its end back to its start.
+    Ring,
 }
 
 impl Style {

@@ -271,6 +271,12 @@ impl Reader<'_, '_> {
                     .map(|at| number(cursor, rules, item.span, at))
                     .collect::<Result<_, _>>()?,
             ),
+            (Kind::Word { .. }, None)
+                if item.has_trailing_space && item.may_be_empty() && cursor.words == Some(b"") =>
+            {
+                cursor.words = None;
+                Value::Word(Vec::new())
+            }
             (Kind::Word { has_spaces: true, .. }, _) => {
                 Value::Word(cursor.words.take().unwrap_or_default().into())
             }
@@ -402,6 +408,12 @@ fn number(
             .take_while(|&&it| it == b'0' && digits == rules.width)
             .count();
         word.to_mut().drain(sign..sign + zeros);
+    }
+    if let [b'-', b'0', rest @ ..] = &*word
+        && rules.has_minus_zero
+        && rest.iter().all(|it| b"0.".contains(it))
+    {
+        word.to_mut().remove(0);
     }
     steps(&word, rules.places, rules.may_be_short).map_err(|why| cursor.stumble(span, why))
 }

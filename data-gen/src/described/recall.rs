@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::expr::{Aspect, Expr, ItemId, Operand, Over};
 use super::input::{Edge, Value};
 use super::model::{Graph, Kind};
-use super::past::{Past, Pool};
+use super::past::{Key, Past, Pool};
 use super::paths::Paths;
 use super::scope::{Frontier, MOST_STEPS, NOT_YET, Scope, TOO_LONG, aspect_of};
 
@@ -210,20 +210,68 @@ impl Scope<'_> {
         self.spend(steps).map(|()| is_reached)
     }
 
-    /// All that `pick` can take of an item here: its list, or its values in the loops that have ended.
-    pub(super) fn pool(&mut self, source: ItemId) -> &Pool {
-        let (item, loops) = (&self.description.items[source], &self.loops);
-        self.pools[source].get_or_insert_with(|| {
-            let mut pool = Pool::default();
-            let mut shared = item.loops.iter().zip(loops).take_while(|(id, open)| **id == open.id);
-            match item.uses.is_recalled {
-                true => shared
-                    .try_fold(&self.pasts[source], |past, (_, open)| past.round(open.done))
-                    .into_iter()
-                    .for_each(|past| past.each_value(&mut |value| pool.add(value))),
-                false => pool.add(&self.values[source]),
+    /// What an item has had at the present rounds of those of its loops that are open.
+    fn present_past(&self, item: ItemId) -> Option<&Past> {
+        let shared = self.description.items[item].loops.iter().zip(&self.loops);
+        shared
+            .take_while(|(id, open)| **id == open.id)
+            .try_fold(&self.pasts[item], |past, (_, open)| past.round(open.done))
+    }
+
+    /// How many rounds the item's loop at this depth has had, or is to have.
+    pub(super) fn rounds(&self, item: ItemId, depth: usize) -> Found<usize> {
+        let loops = &self.description.items[item].loops;
+        if let Some(frontier) = &self.frontier {
+            if let Some(open) = self.loops.get(depth).filter(|open| open.id == loops[depth]) {
+                return Ok(open.rounds);
+            } else if frontier.item < item {
+                let round = |at: usize| {
+                    self.loops
+                        .get(at)
+                        .filter(|open| open.id == loops[at])
+                        .map_or(0, |open| open.done)
+                };
+                frontier.awaited.set(cell_key(item, (0..loops.len()).map(round), 0));
+                return Err(NOT_YET);
             }
-            pool
-        })
+        }
+        Ok(self.counted_rounds[loops[depth]])
+    }
+
+    /// Adds all values that an item has here: its own, or those in its loops that have ended.
+    pub(super) fn add_values(&self, source: ItemId, pool: &mut Pool) {
+        let item = &self.description.items[source];
+        match item.uses.is_recalled {
+            true => self
+                .present_past(source)
+                .into_iter()
+                .for_each(|past| past.each_value(&mut |value| pool.add(value))),
+            false => pool.add(&self.values[source]),
+        }
+    }
+
+    fn values_of(&self, source: ItemId) -> Pool {
+        let mut pool = Pool::default();
+        self.add_values(source, &mut pool);
+        pool
+    }
+
+    /// The same, kept until the item gets another value.
+    pub(super) fn pool(&mut self, source: ItemId) -> &Pool {
+        let pool = self.pools[source].take().unwrap_or_else(|| self.values_of(source));
+        self.pools[source].insert(pool)
+    }
+
+    /// The first value of the `part` that the `whole` lacks.
+    pub(super) fn stray(&self, [part, whole]: [ItemId; 2]) -> Found<Option<Key>> {
+        if let Some(frontier) = &self.frontier {
+            frontier.awaited.set(0);
+            return Err(NOT_YET);
+        }
+        let (part, fresh) =
+            (self.values_of(part), self.pools[whole].is_none().then(|| self.values_of(whole)));
+        self.spend(part.len() + fresh.as_ref().map_or(0, Pool::len))?;
+        let whole = fresh.as_ref().or(self.pools[whole].as_ref());
+        Ok(part.keys().iter().find(|key| whole.is_none_or(|it| !it.has(key))).cloned())
     }
 }

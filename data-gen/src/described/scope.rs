@@ -11,7 +11,7 @@ use super::expr::{Aspect, Expr, ItemId, MOST_VARIABLES, Operand, Operator};
 use super::fault::quoted;
 use super::input::{Value, shown_number};
 use super::model::{Description, Item, Kind, Letters, MOST_VALUES, Numbers, Order, Series};
-use super::past::{Key, Past, Pool};
+use super::past::{Key, Past, Pool, keys_of};
 use super::paths::Paths;
 use super::primes::is_prime;
 
@@ -77,6 +77,8 @@ pub(super) struct Scope<'d> {
     /// By item, for those whose earlier rounds are read, and for those that are picked from.
     pub(super) pasts: Vec<Past>,
     pub(super) pools: Vec<Option<Pool>>,
+    /// By loop: how many rounds it had when it last ended.
+    pub(super) counted_rounds: Vec<usize>,
     /// By the loop of a graph's edges.
     pub(super) paths: Vec<Option<Paths>>,
     pub(super) variables: [Cell<i128>; MOST_VARIABLES],
@@ -106,6 +108,7 @@ impl<'d> Scope<'d> {
             pasts: vec![Past::Nothing; description.items.len()],
             pools: description.items.iter().map(|_| None).collect(),
             paths: description.loops.iter().map(|_| None).collect(),
+            counted_rounds: vec![0; description.loops.len()],
             variables: Default::default(),
             steps: Cell::new(0),
             frontier: None,
@@ -164,7 +167,9 @@ impl<'d> Scope<'d> {
     }
 
     pub(super) fn leave(&mut self) {
-        self.loops.pop();
+        let open = self.loops.pop().expect("a loop has been entered");
+        self.counted_rounds[open.id] = open.done;
+        self.description.loops[open.id].recalled.iter().for_each(|&item| self.pools[item] = None);
     }
 
     fn grow(&mut self, values: usize) -> Result<(), &'static str> {
@@ -187,6 +192,8 @@ impl<'d> Scope<'d> {
             Expr::Variable(level) => self.variables[*level].get(),
             Expr::Over(over) => self.over(over)?,
             Expr::Reaches(id, ends) => self.reaches(*id, ends)?.into(),
+            Expr::Subset(pair) => self.stray(*pair)?.is_none().into(),
+            Expr::Rounds(item, depth) => self.rounds(*item, *depth)? as i128,
             Expr::InOrder(pair) => (self.bytes(&pair[0])? <= self.bytes(&pair[1])?).into(),
             Expr::Position => self.position as i128 + 1,
             Expr::Round => {
@@ -245,6 +252,15 @@ impl<'d> Scope<'d> {
     }
 
     pub(super) fn require(&mut self, condition: &Expr) -> Result<(), String> {
+        if let Expr::Binary(Operator::And, pair) = condition
+            && !self.description.subsets.is_empty()
+        {
+            return pair.iter().try_for_each(|part| self.require(part));
+        } else if let Expr::Subset(pair) = *condition {
+            // The whole is gone through once for all rounds that ask.
+            self.pool(pair[1]);
+            return self.stray(pair)?.map_or(Ok(()), |key| Err(self.not_among(&key, pair[1])));
+        }
         if self.value(condition)? == 0 {
             return Err("it does not hold".into());
         }
@@ -262,19 +278,24 @@ impl<'d> Scope<'d> {
         }
     }
 
+    fn not_among(&self, key: &Key, source: ItemId) -> String {
+        let source = &self.description.items[source];
+        let found = match (key, &source.kind) {
+            (Key::Number(number), Kind::Number(rules)) => shown_number(*number, rules.places),
+            (Key::Number(number), _) => number.to_string(),
+            (Key::Bytes(word), _) => quoted(word),
+        };
+        format!("{found} is not among the values of {}", source.name.as_deref().unwrap_or_default())
+    }
+
     /// Checks a value that has as many numbers or words as its item calls for, and gives it its name.
     pub(super) fn admit(&mut self, id: ItemId, value: &Value) -> Result<(), Breach> {
         let item = &self.description.items[id];
         let (numbers, words) = (value.numbers(), value.words());
         if let Some(source) = item.source
-            && self.pool(source).place_of(value).is_none()
+            && let Some(key) = keys_of(value).find(|key| !self.pool(source).has(key))
         {
-            let found = match (&item.kind, numbers) {
-                (Kind::Number(rules), [number]) => shown_number(*number, rules.places),
-                _ => quoted(&words.concat()),
-            };
-            let name = self.description.items[source].name.as_deref().unwrap_or_default();
-            return Err(format!("{found} is not among the values of {name}").into());
+            return Err(self.not_among(&key, source).into());
         }
         match &item.kind {
             Kind::Literal(_) | Kind::Group(..) => {}

@@ -23,7 +23,9 @@ const OWN: Expr = Expr::Variable(0);
 const UNKNOWN: Expr = Expr::Variable(1);
 const UNDECIDED: Expr = Expr::Variable(2);
 
-const BROKEN: &str = "no value was found for which a later require holds";
+const NO_WORD: &str = "no word was found";
+/// A number is tried for factors up to this.
+const GREATEST_FACTOR: i128 = 1000;
 
 /// Nothing if a cell's value will do, and else the case that it breaks.
 type Verdict<'d> = Result<Waiting<'d>, Case<'d>>;
@@ -63,7 +65,10 @@ impl<'d> Chooser<'d> {
         self.work.set(self.work.get() + cases.len() + self.scope.steps.replace(before) - before);
         match outcome {
             Ok(()) => Ok(Ok(judge.waiting)),
-            Err(Objection::Broken(case)) => Ok(Err(case)),
+            Err(Objection::Broken(case)) => {
+                self.unmet = Some(*case.span);
+                Ok(Err(case))
+            }
             Err(Objection::TooManyCases) => Err(Snag::TooLarge),
         }
     }
@@ -99,7 +104,13 @@ impl<'d> Chooser<'d> {
                 }
                 _ => self.settle_character(id, cell - 1)?,
             };
-            self.agenda.file(waiting.ok_or(BROKEN)?);
+            let unmet = || {
+                format!(
+                    "it holds for no value of `{}` that was tried",
+                    self.scope.description.text_at(item.span)
+                )
+            };
+            self.agenda.file(waiting.ok_or_else(unmet)?);
             self.agenda.settle(key);
         }
         Ok(())
@@ -243,6 +254,22 @@ impl<'d> Chooser<'d> {
             {
                 hints.push(other);
             }
+            let step = match (operator, &first, &second) {
+                (Operator::Remainder, &OWN, &Expr::Constant(divisor)) => divisor,
+                (Operator::Gcd, &OWN, &Expr::Constant(other))
+                | (Operator::Gcd, &Expr::Constant(other), &OWN) => {
+                    (2..=GREATEST_FACTOR).find(|factor| other % factor == 0).unwrap_or(other)
+                }
+                _ => 0,
+            };
+            // The multiples on both sides of the cell's number.
+            let Frontier { draft, known, .. } = self.frontier();
+            let below = draft
+                .numbers()
+                .get(known.wrapping_sub(1))
+                .and_then(|own| own.checked_div(step))
+                .map(|it| it * step);
+            hints.extend(below.into_iter().flat_map(|below| [below, below.saturating_add(step)]));
             return first.with(*operator, second);
         }
         self.frontier().has_read_the_last.set(false);
@@ -298,14 +325,14 @@ impl<'d> Chooser<'d> {
         place: (usize, usize),
     ) -> Result<Vec<u8>, Snag> {
         let Kind::Word { pattern, .. } = &self.scope.description.items[id].kind else {
-            return Err(BROKEN.into());
+            return Err(NO_WORD.into());
         };
         if !matches!(self.lean, Lean::Rising | Lean::Falling) || pattern.lengths().high > 64 {
             return self.word(id, pattern, (0, 0));
         }
         let share = self.dice.within(self.window(id, [0, u64::MAX.into()], place));
         let mut word = Vec::new();
-        pattern.spell(&mut InByteOrder(share as u64), &mut word).ok_or(BROKEN)?;
+        pattern.spell(&mut InByteOrder(share as u64), &mut word).ok_or(NO_WORD)?;
         Ok(word)
     }
 

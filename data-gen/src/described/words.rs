@@ -1,5 +1,6 @@
 //! Choosing words, strings and grids.
 
+use std::cmp::Ordering;
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
@@ -7,7 +8,7 @@ use foldhash::{HashSet, HashSetExt};
 
 use super::chooser::{Chooser, Snag};
 use super::draw::Draw;
-use super::expr::ItemId;
+use super::expr::{Expr, ItemId, Operand};
 use super::interval::Interval;
 use super::model::{Item, Kind, Letters, MOST_VALUES, Order, Role, Series};
 use super::pattern::{Pattern, Speller};
@@ -16,6 +17,8 @@ use crate::dice::Dice;
 
 /// A pattern's repetition of up to this many is spread as a value is, and a longer one as a count.
 const SHORT_WORD: usize = 64;
+/// So many words are tried near a bound.
+const NEAR_WORDS: usize = 60;
 
 impl Chooser<'_> {
     /// Random words seldom occur in each other, so half are replaced by a piece of the one before.
@@ -39,6 +42,53 @@ impl Chooser<'_> {
         }
         self.last_word.clone_from(&word);
         word
+    }
+
+    /// Few words lie between two that are close. In place of one that is out of its bounds, others are tried that
+    /// start as a bound does.
+    pub(super) fn within_its_bounds(
+        &mut self,
+        id: ItemId,
+        word: Vec<u8>,
+        pattern: &Pattern,
+    ) -> Result<Vec<u8>, Snag> {
+        let bounds = self.bounds_of_a_word(id);
+        let breaks = |word: &[u8], (bound, side, may_be_equal): &(Vec<u8>, Ordering, bool)| {
+            word.cmp(bound) != *side && !(*may_be_equal && word == bound)
+        };
+        let Some((bound, ..)) = bounds.iter().find(|bound| breaks(&word, bound)) else {
+            return Ok(word);
+        };
+        for _ in 0..NEAR_WORDS {
+            let (rest, shared) =
+                (self.word(id, pattern, (0, 0))?, self.dice.below(bound.len() as u64 + 1) as usize);
+            let near = [&bound[..shared], rest.get(shared..).unwrap_or_default()].concat();
+            if pattern.matches(&near) && !bounds.iter().any(|bound| breaks(&near, bound)) {
+                return Ok(near);
+            }
+        }
+        Ok(word)
+    }
+
+    /// The known words that a word is compared with, each with the side that it must be on, and whether it may be equal.
+    fn bounds_of_a_word(&self, id: ItemId) -> Vec<(Vec<u8>, Ordering, bool)> {
+        let description = self.scope.description;
+        let bound = |condition: &Expr| {
+            let (Expr::InOrder(pair), is_wanted) = condition.without_not() else { return None };
+            let own = pair.iter().position(|side| *side == Operand::Word(id))?;
+            let other = &pair[1 - own];
+            (matches!(*other, Operand::Text(_))
+                || matches!(*other, Operand::Word(other) if other < id))
+            .then_some(())?;
+            let side = if (own == 0) == is_wanted { Ordering::Less } else { Ordering::Greater };
+            Some((self.scope.bytes(other).ok()?.to_vec(), side, is_wanted))
+        };
+        description
+            .conditions
+            .iter()
+            .filter(|_| description.items[id].uses.is_watched)
+            .filter_map(bound)
+            .collect()
     }
 
     /// Mostly an earlier word that is fit, if the plan has words come again.
@@ -131,7 +181,7 @@ impl Chooser<'_> {
     }
 
     /// So many words, in their order. `make` is told how many there are so far.
-    fn many(
+    pub(super) fn many(
         &mut self,
         series: Series,
         count: usize,

@@ -155,6 +155,91 @@ const RULES: &[(&str, &str, &str, u64)] = &[
         "2/9 12/",
         100,
     ),
+    (
+        "n = int(2, 5000), m = int(2, 8000)\ng = graph(n, m, directed)\nrequire all(i in 2..n: reaches(g, 1, i) and reaches(g, i, 1))",
+        "2 2/1 2/2 1/",
+        "3 2/1 2/2 1/",
+        5000,
+    ),
+    (
+        "n = int(2, 5000), m = int(1, 8000)\ng = graph(n, m, directed, acyclic)\nrequire all(i in 1..n: reaches(g, i, n))",
+        "2 1/1 2/",
+        "2 1/2 1/",
+        5000,
+    ),
+    (
+        "n = int(2, 5000), m = int(1, 5000)\ng = graph(n, m)\nrequire all(i in 2..n: reaches(g, 1, i))",
+        "2 1/2 1/",
+        "3 1/1 2/",
+        5000,
+    ),
+    (
+        "m = int(1, 5000), n = int(3, 200)\ng = graph(n, m)\nrequire not reaches(g, 1, n)",
+        "1 3/1 2/",
+        "2 3/1 2/2 3/",
+        5000,
+    ),
+    (
+        "m = int(1, 5000), n = int(3, 200)\ng = graph(n, m, directed)\nrequire not reaches(g, 1, n)",
+        "1 3/3 1/",
+        "1 3/1 3/",
+        5000,
+    ),
+    (
+        "n = int(2, 20000)\na = ints(n, 2, 10^9)\nrequire all(i in 2..n: gcd(a[i - 1], a[i]) > 1)",
+        "2/6 9/",
+        "2/8 9/",
+        20000,
+    ),
+    (
+        "n = int(2, 5000), d = int(2, 10^6)\na = ints(n, 1, 10^9)\nrequire all(i in 1..n: a[i] % d == 0)",
+        "2 3/6 9/",
+        "2 3/6 8/",
+        5000,
+    ),
+    (
+        "k = int(1, 1000), n = int(k, 1000)\nw = words(n, \"[a-z]{3}\")\nk times (pick(w, distinct, sorted))",
+        "2 2/xyz abc/abc xyz/",
+        "2 2/xyz abc/xyz abc/",
+        1000,
+    ),
+    (
+        "k = int(1, 1000), n = int(k, 1000)\nrepeat n:\n  x = int(1, 10^4)\nrepeat k:\n  pick(x, distinct)",
+        "1 2/5/6/6/",
+        "2 2/5/5/5/5/",
+        1000,
+    ),
+    (
+        "n = int(1, 60)\nrepeat n:\n  q = int(0, 150), wanted = words(q, \"[a-z]{1,8}\", distinct)\np = int(1, 5000)\nrepeat p:\n  name = word(\"[a-z]{1,8}\", distinct)\nrequire subset(wanted, name)",
+        "1/1 b/2/a/b/",
+        "1/1 c/2/a/b/",
+        60,
+    ),
+    (
+        "n = int(1, 5000), m = int(1, 100)\na = ints(n, 1, 10^9)\nb = ints(m, 1, 10^9, distinct, sorted)\nrequire subset(a, b)",
+        "3 2/7 7 5/5 7/",
+        "3 2/7 6 5/5 7/",
+        5000,
+    ),
+    (
+        "n = int(1, 5000), m = int(1, n)\na = ints(n, 1, 10^9, distinct)\nb = ints(m, 1, 10^9, distinct)\nrequire subset(b, a)",
+        "2 1/5 7/7/",
+        "2 1/5 7/6/",
+        5000,
+    ),
+    (
+        "n = int(1, 5000)\nrepeat n:\n  s = word(\"[a-z]{1,10}\"), u = word(\"[a-z]{1,10}\")\n  require \"zzy\" < s < u",
+        "1/zzz zzza/",
+        "1/zzy zzz/",
+        5000,
+    ),
+    ("n = int(1, 5000)\nreals(n, -1, 1, 2, minus_zero)", "2/-0.00 -0.01/", "1/-0.0/", 5000),
+    (
+        "n = int(1, 5000), word(\"[LR]{0,9}\", trailing_space)\nstring(n, \"a\")",
+        "2 /aa/",
+        "2 L /aa/",
+        5000,
+    ),
 ];
 
 fn shown(text: &[u8]) -> String {
@@ -251,4 +336,35 @@ fn a_repeated_group_grows_to_the_length_that_is_asked_for() {
     );
     let input = description.generate(&Plan::new(1)).unwrap().to_vec();
     assert!(input.len() > 200_000 && description.read(&input).is_ok());
+}
+
+#[test]
+fn a_rule_goes_through_the_rounds_of_a_repeat_that_has_no_count() {
+    let description = parsed(
+        "repeat 1 to 5000:\n  x = int(0, 10^9)\nrequire all(i in 2..rounds(x): x[i - 1] < x[i])",
+    );
+    assert!(description.read(b"1\n2\n").is_ok() && description.read(b"1\n2\n2\n").is_err());
+    let input = description.generate(&Plan::new(1)).unwrap();
+    let numbers =
+        Vec::from_iter(shown(&input.to_vec()).lines().map(|it| it.parse::<u64>().unwrap()));
+    assert!(numbers.len() == 5000 && numbers.is_sorted_by(|a, b| a < b));
+    let has_three = |text: &Vec<u8>| shown(text).lines().count() >= 3;
+    let shrunk = input
+        .shrink(1, |texts| texts.iter().position(has_three).map_or(Answer::Passes, Answer::Fails));
+    assert_eq!(shown(&shrunk.to_vec()), "0\n1\n2\n");
+}
+
+#[test]
+fn a_value_that_the_whole_lacks_is_named() {
+    let description =
+        parsed("a = words(2, \"[a-z]\")\nb = words(2, \"[a-z]\")\nrequire subset(a, b)");
+    let fault = description.read(b"x y\nx z\n").map(drop).unwrap_err().to_string();
+    assert!(fault.contains("\"y\" is not among the values of b"), "{fault}");
+}
+
+#[test]
+fn the_rule_that_cannot_be_met_is_the_one_that_is_blamed() {
+    let description = parsed("a = ints(3, 1, 2)\nrequire all(i in 2..3: a[i - 1] < a[i])");
+    let fault = description.generate(&Plan::new(1)).map(drop).unwrap_err().to_string();
+    assert!(fault.contains("line 2") && fault.contains("ints(3, 1, 2)"), "{fault}");
 }

@@ -221,6 +221,14 @@ impl Parser {
             Token::Name(name) if tokens.skip("(") => {
                 self.call(name, span, tokens).and_then(|term| tokens.expect(")").map(|()| term))
             }
+            Token::Name(name) if self.is_in_sum && self.variables.iter().any(|it| it == name) => {
+                slip(
+                    span,
+                    format!(
+                        "a sum goes through the whole input, so it cannot use {name}; total(...) adds up one list"
+                    ),
+                )
+            }
             Token::Name(name) if self.variables.iter().any(|it| it == name) => {
                 let level = self.variables.iter().position(|it| it == name).unwrap_or_default();
                 Ok(Term::Number(Amount::whole(Expr::Variable(level))))
@@ -277,13 +285,15 @@ impl Parser {
             "all" => return self.ranges(true, tokens).map(Term::Truth),
             "count" => return self.ranges(false, tokens).map(|it| Term::Number(Amount::whole(it))),
             "reaches" => return self.reaches(tokens).map(Term::Truth),
+            "subset" => return self.subset(tokens).map(Term::Truth),
+            "rounds" => return self.rounds(tokens).map(|it| Term::Number(Amount::whole(it))),
             _ => {}
         }
         if !["min", "max", "abs", "len", "total", "distinct", "gcd"].contains(&name) {
             return slip(
                 span,
                 format!(
-                    "unknown function {name}: there are min, max, abs, gcd, len, sum, total, distinct, all, count and reaches"
+                    "unknown function {name}: there are min, max, abs, gcd, len, sum, total, distinct, all, count, rounds, subset and reaches"
                 ),
             );
         }
@@ -406,9 +416,7 @@ impl Parser {
             _ => Vec::new(),
         };
         let start = tokens.span();
-        let variables = std::mem::take(&mut self.variables);
         let mut terms = vec![self.sum_of_terms(tokens)?];
-        self.variables = variables;
         // Several lines of `one of` may use the same name.
         if namesakes.len() > 50 {
             return slip(start, "over 50 items have this name");

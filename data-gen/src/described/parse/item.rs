@@ -12,8 +12,9 @@ use crate::described::primes;
 
 const MOST_ITEMS: usize = 1000;
 const SERIES: &str = "distinct sorted descending";
+const WORD: &str = "distinct sorted descending trailing_space";
 const INTEGERS: &str = "distinct sorted descending prime width";
-const REALS: &str = "distinct sorted descending at_most width";
+const REALS: &str = "distinct sorted descending at_most width minus_zero";
 /// So many groups may be within each other.
 const MOST_GROUPS: usize = 4;
 const LOWERCASE: &str = "abcdefghijklmnopqrstuvwxyz";
@@ -22,8 +23,8 @@ const LOWERCASE: &str = "abcdefghijklmnopqrstuvwxyz";
 const ITEMS: [(&str, &str); 13] = [
     ("int(lo, hi)", INTEGERS),
     ("real(lo, hi, places)", REALS),
-    ("word(\"[a-z]{1,15}\")", SERIES),
-    ("text(\"[a-z ]{1,80}\")", SERIES),
+    ("word(\"[a-z]{1,15}\")", WORD),
+    ("text(\"[a-z ]{1,80}\")", WORD),
     ("ints(n, lo, hi)", INTEGERS),
     ("reals(n, lo, hi, places)", REALS),
     ("words(n, \"[a-z]{1,15}\")", SERIES),
@@ -204,6 +205,7 @@ impl Parser {
         };
         let series =
             Series { is_distinct: call.has("distinct") || function == "permutation", order };
+        let has_trailing_space = call.has("trailing_space");
         match &mut kind {
             Kind::Number(numbers) if call.has("zero_based") => {
                 numbers.bounds = numbers.bounds.clone().map(|it| it.minus(1))
@@ -211,6 +213,7 @@ impl Parser {
             Kind::Number(numbers) if source.is_none() => {
                 (numbers.may_be_short, numbers.width, numbers.is_prime) =
                     (call.has("at_most"), call.width, call.has("prime"));
+                numbers.has_minus_zero = call.has("minus_zero");
             }
             Kind::Letters(letters) => {
                 letters.alphabet.retain(|it| !call.once.contains(it));
@@ -230,7 +233,7 @@ impl Parser {
         let parsed = self.add(span, name, (kind, count), series)?;
         source.into_iter().for_each(|source| self.note_pick(source, series));
         let item = self.description.items.last_mut().expect("it has just been added");
-        item.source = source;
+        (item.source, item.has_trailing_space) = (source, has_trailing_space);
         item.is_followed = call.tokens.peek(0) == Token::Sign(",");
         self.description.is_ambiguous |= item.is_followed && item.may_be_empty();
         Ok(parsed)
@@ -309,6 +312,7 @@ impl Parser {
 
     /// There can be no more distinct picks than values to pick from.
     fn note_pick(&mut self, source: ItemId, series: Series) {
+        self.description.items[source].uses.has_distinct_picks |= series.is_distinct;
         let (item, loops) = (&self.description.items[source], &self.description.loops);
         let ended =
             item.loops.iter().filter(|own| !self.loops.contains(own)).map(|&own| &loops[own]);
@@ -416,6 +420,7 @@ impl Parser {
             tracker,
             source: None,
             is_followed: false,
+            has_trailing_space: false,
             loops,
             branches,
             uses: Uses::default(),

@@ -1,9 +1,9 @@
-//! Parsing what reaches beyond present values: `x[i]`, the ranges of `all` and `count`, and `reaches`.
+//! Parsing what reaches beyond present values: `x[i]`, the ranges of `all` and `count`, `subset`, `rounds` and `reaches`.
 
 use super::formula::Term;
 use super::state::Parser;
 use super::token::{Slip, Token, Tokens, slip};
-use crate::described::expr::{Aspect, Expr, MOST_VARIABLES, Operand, Over, Place};
+use crate::described::expr::{Aspect, Expr, ItemId, MOST_VARIABLES, Operand, Over, Place};
 use crate::described::fault::Span;
 use crate::described::model::Kind;
 
@@ -80,6 +80,49 @@ impl Parser {
         };
         self.variables.pop();
         Ok(Expr::Over(Over { is_all, name: name.into(), level, range, body }.into()))
+    }
+
+    /// A name that stands for all its values, and how many of its loops have ended.
+    fn whole_name(
+        &mut self,
+        usage: &str,
+        tokens: &mut Tokens<'_>,
+    ) -> Result<(ItemId, usize), Slip> {
+        match (tokens.span(), tokens.take()) {
+            (span, _) if self.is_in_sum => slip(span, format!("a sum cannot use {usage}")),
+            (span, Token::Name(name)) => self.find_in_rounds(name, span),
+            (span, _) => slip(span, format!("expected a name, as in {usage}")),
+        }
+    }
+
+    pub(super) fn subset(&mut self, tokens: &mut Tokens<'_>) -> Result<Expr, Slip> {
+        let (start, usage) = (tokens.span(), "subset(chosen, names)");
+        let part = self.whole_name(usage, tokens)?.0;
+        tokens.expect(",")?;
+        let whole = self.whole_name(usage, tokens)?.0;
+        let is_drawn = |id: ItemId| {
+            !matches!(self.description.items[id].kind, Kind::Literal(_) | Kind::Group(..))
+        };
+        if part == whole
+            || !is_drawn(part)
+            || !is_drawn(whole)
+            || self.places_of(part) != self.places_of(whole)
+        {
+            return slip(
+                tokens.since(start),
+                "subset takes two names of words, or two of numbers with as many places",
+            );
+        }
+        Ok(Expr::Subset([part, whole]))
+    }
+
+    pub(super) fn rounds(&mut self, tokens: &mut Tokens<'_>) -> Result<Expr, Slip> {
+        match (tokens.span(), self.whole_name("rounds(x)", tokens)?) {
+            (span, (_, 0)) => slip(span, "rounds takes a name within a repeat that has ended"),
+            (_, (id, ended)) => {
+                Ok(Expr::Rounds(id, self.description.items[id].loops.len() - ended))
+            }
+        }
     }
 
     pub(super) fn reaches(&mut self, tokens: &mut Tokens<'_>) -> Result<Expr, Slip> {

@@ -169,6 +169,9 @@ impl Parser {
             }
         }
         let description = &mut self.description;
+        if let Expr::Subset(pair) = condition {
+            return description.subsets.push(pair);
+        }
         if condition.is_by_cells() {
             condition
                 .items()

@@ -1,0 +1,174 @@
+//! Drawing the values that others are among: both sides of a `subset`, and what distinct picks are taken from.
+
+use foldhash::HashSet;
+
+use super::chooser::{Chooser, Snag};
+use super::expr::{Aspect, Expr, ItemId};
+use super::input::Value;
+use super::model::{Kind, Role, Series};
+use super::past::{Key, Pool, keys_of};
+use super::plan::Sizes;
+
+impl Chooser<'_> {
+    /// The drawn `value`, or one like it that leaves room for the subsets and the picks that it has a part in.
+    pub(super) fn related(&mut self, id: ItemId, mut value: Value) -> Result<Value, Snag> {
+        let description = self.scope.description;
+        let item = &description.items[id];
+        let has_earlier_parts =
+            description.subsets.iter().any(|&[part, whole]| whole == id && part < id);
+        // The most picks need all values to differ.
+        let must_differ = item.uses.has_distinct_picks
+            && self.plan.sizes == Sizes::Largest
+            && self.attempt == 0
+            && item.uses.conditions.is_empty();
+        if item.source.is_some() || self.fixed[id].is_some() {
+            return Ok(value);
+        }
+        if has_earlier_parts || must_differ {
+            let round = self
+                .scope
+                .loops
+                .last()
+                .filter(|_| item.count.is_none())
+                .map(|it| (it.done, it.rounds));
+            let (done, count) = round.unwrap_or((0, keys_of(&value).count()));
+            if done == 0 {
+                let series =
+                    Series { is_distinct: item.series.is_distinct || must_differ, ..item.series };
+                let drawn = match round {
+                    None if !must_differ => Ok(keys_of(&value).collect()),
+                    _ => self
+                        .all_at_once(id, series, count)
+                        .or_else(|_| self.all_at_once(id, item.series, count)),
+                };
+                self.planned[id] = self.with_the_parts(id, drawn?);
+            }
+            put(&mut value, self.planned[id].get(done..).unwrap_or_default());
+        }
+        for &[_, whole] in description.subsets.iter().filter(|subset| subset[0] == id) {
+            let mut keys = Vec::from_iter(keys_of(&value));
+            self.keep_within(id, whole, &mut keys);
+            item.series.order.arrange(&mut keys);
+            put(&mut value, &keys);
+        }
+        Ok(value)
+    }
+
+    /// The item's values for all of a list or of a loop.
+    fn all_at_once(&mut self, id: ItemId, series: Series, count: usize) -> Result<Vec<Key>, Snag> {
+        let words = match &self.scope.description.items[id].kind {
+            Kind::Number(rules) if !rules.vary => {
+                let numbers = self.spread(id, series, self.bounds(rules)?, count)?;
+                return Ok(numbers.into_iter().map(Key::Number).collect());
+            }
+            Kind::Word { pattern, .. } => {
+                self.many(series, count, |own, _| own.word(id, pattern, (0, 0)))?
+            }
+            Kind::Letters(letters) => {
+                self.many(series, count, |own, _| Ok(own.rows(id, letters, 1)?.swap_remove(0)))?
+            }
+            _ => Vec::new(),
+        };
+        Ok(words.into_iter().map(Key::Bytes).collect())
+    }
+
+    /// All values of the earlier items that are subsets of this one.
+    fn parts_of(&self, id: ItemId) -> Pool {
+        let (mut pool, subsets) = (Pool::default(), &self.scope.description.subsets);
+        for &[part, _] in subsets.iter().filter(|&&[part, whole]| whole == id && part < id) {
+            self.scope.add_values(part, &mut pool);
+        }
+        pool
+    }
+
+    /// Puts the values of its parts in the places of any others.
+    fn with_the_parts(&mut self, id: ItemId, mut keys: Vec<Key>) -> Vec<Key> {
+        let parts = self.parts_of(id);
+        let mut lacking = HashSet::from_iter(parts.keys());
+        let mut free = Vec::from_iter((0..keys.len()).filter(|&at| !lacking.remove(&keys[at])));
+        self.dice.shuffle(&mut free);
+        for (at, key) in
+            free.into_iter().zip(parts.keys().iter().filter(|key| lacking.contains(key)))
+        {
+            keys[at] = key.clone();
+        }
+        self.order_for(self.scope.description.items[id].series).arrange(&mut keys);
+        keys
+    }
+
+    /// Takes values from an earlier `whole`, or keeps to as many different ones as a later one has room for.
+    fn keep_within(&mut self, id: ItemId, whole: ItemId, keys: &mut [Key]) {
+        let item = &self.scope.description.items[id];
+        let least = if item.series.is_distinct { keys.len() } else { 1 };
+        let room = if whole < id { 0 } else { self.room_in(whole, id).max(least) };
+        if whole < id {
+            self.scope.pool(whole);
+        }
+        let (mut taken, known) = (HashSet::default(), &mut self.vocabularies[id]);
+        let earlier = self.scope.pools[whole].as_ref().filter(|_| whole < id);
+        let tracker = item.tracker.map(|it| &self.scope.trackers[it]);
+        for key in keys {
+            let pool = earlier.unwrap_or(known).keys();
+            let is_free = |key: &&Key| {
+                !item.series.is_distinct
+                    || !taken.contains(*key) && tracker.is_none_or(|it| !it.seen.contains(*key))
+            };
+            // The fuller the vocabulary is, the more often a value comes again.
+            let at = self.dice.below(room.max(pool.len()).max(1) as u64) as usize;
+            if at < pool.len() || !is_free(&&*key) {
+                let (before, after) = pool.split_at(at.min(pool.len()));
+                after
+                    .iter()
+                    .chain(before)
+                    .find(is_free)
+                    .into_iter()
+                    .for_each(|other| key.clone_from(other));
+            }
+            taken.extend(item.series.is_distinct.then(|| key.clone()));
+            known.insert(key.clone());
+        }
+    }
+
+    /// The formulas that count the values of an item, beyond the loops that it shares with the one at hand.
+    fn counts_of(&self, id: ItemId) -> impl Iterator<Item = &Expr> {
+        let (description, open) = (self.scope.description, &self.scope.loops);
+        let item = &description.items[id];
+        let own = item.loops.iter().filter(|&&own| open.iter().all(|it| it.id != own));
+        own.map(|&own| &description.loops[own].rounds[1]).chain(&item.count)
+    }
+
+    /// How many values the `whole` is likely to have, which comes after its `part`. Each failed try halves it.
+    fn room_in(&self, whole: ItemId, part: ItemId) -> usize {
+        let known = |count: &Expr| {
+            self.scope.value(count).ok().filter(|_| count.items().iter().all(|&it| it < part))
+        };
+        let most = |count: &Expr| {
+            self.scope.description.reach(count).high.min(self.cap_for(Role::Count)).max(1)
+        };
+        let room = self
+            .counts_of(whole)
+            .map(|count| known(count).unwrap_or_else(|| most(count)))
+            .fold(1, i128::saturating_mul)
+            .clamp(0, self.plan.volume as i128);
+        (room as usize >> self.attempt.saturating_sub(1).min(30)).max(1)
+    }
+
+    /// The least that a number may be if it counts the values of an item that has earlier parts.
+    pub(super) fn least_for_parts(&self, id: ItemId) -> Option<i128> {
+        let wholes =
+            self.scope.description.subsets.iter().filter(|subset| subset[0] < id && id < subset[1]);
+        let counted =
+            wholes.filter(|subset| self.counts_of(subset[1]).eq([&Expr::Of(id, Aspect::Value)]));
+        counted.map(|subset| self.parts_of(subset[1]).len() as i128).max()
+    }
+}
+
+/// Gives a value's numbers or words these in turn.
+fn put(value: &mut Value, keys: &[Key]) {
+    for (at, key) in keys.iter().take(keys_of(value).count()).enumerate() {
+        match key {
+            Key::Number(number) => value.numbers_mut()[at] = *number,
+            Key::Bytes(word) => value.words_mut()[at].clone_from(word),
+        }
+    }
+}
