@@ -4,9 +4,12 @@ use std::path::Path;
 
 use tiebreak_console::Failure;
 use tiebreak_console::escape::file_name;
-use tiebreak_data_gen::described::{Description, Fault, Input, Plan};
+use tiebreak_data_gen::described::{Coverage, Description, Fault, Input, Plan};
 
 use super::files;
+
+/// A description is given up once so many inputs could not be made, and more than could.
+pub(crate) const MOST_FAULTS: usize = 12;
 
 /// The ending that makes a description one of a package's input validators.
 pub(crate) const EXTENSION: &str = "tiebreak";
@@ -18,6 +21,17 @@ pub(crate) struct FormatFile {
 }
 
 impl FormatFile {
+    /// The input of a plan, with the sizes that it reaches if it `is_large`.
+    pub(crate) fn make(
+        &self,
+        plan: &Plan,
+        is_large: bool,
+    ) -> Result<(Vec<u8>, Option<Coverage>), String> {
+        let input =
+            self.description.generate(plan).map_err(|fault| format!("{}: {fault}", self.name))?;
+        Ok((input.to_vec(), is_large.then(|| Coverage::of(input, plan))))
+    }
+
     pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
         Self::parse(file_name(path), files::read(path)?)
     }

@@ -1,20 +1,19 @@
 //! `tiebreak check`.
 
 use std::fmt::Display;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+
+use std::path::PathBuf;
 
 use tiebreak_console::escape::file_name;
 use tiebreak_console::{Failure, Source, tell};
 
+use super::inputs::{inputs_at, read};
 use super::stdout::print;
 use crate::compare::lines;
 use crate::description::FormatFile;
 use crate::files::LARGEST_FILE;
 use crate::judge::{self, BYTES_TO_READ, Judge, check};
-use crate::layouts::{self, Answers};
-use crate::package::Package;
-use crate::solvers;
+
 use crate::text::{counted, grouped};
 
 pub(super) const ABOUT: &str = "Check that inputs follow the judge's format and limits";
@@ -99,26 +98,6 @@ impl Options {
     }
 }
 
-/// A file is an input whatever its name. A folder has those that `test` would run.
-fn inputs_at(path: &Path) -> Result<Vec<PathBuf>, Failure> {
-    if path == Path::new("-") || !path.is_dir() {
-        return Ok(vec![path.into()]);
-    }
-    let mut inputs = if Package::is_at(path) && path.join("data").is_dir() {
-        Vec::from_iter(Package::read(path)?.data.cases.into_iter().map(|case| case.input))
-    } else {
-        layouts::tests_at(path, Answers::Optional)?.into_iter().map(|test| test.input).collect()
-    };
-    if inputs.is_empty() {
-        return Err(Failure::trouble(format_args!(
-            "there are no inputs in {}: name the files, or call them X.in, in1.txt, 01 or in/X",
-            file_name(path)
-        )));
-    }
-    inputs.sort_by(|a, b| alphanumeric_sort::compare_str(file_name(a), file_name(b)));
-    Ok(inputs)
-}
-
 impl Rules {
     fn named(problem: &str) -> Result<Self, Failure> {
         judge::named(problem).map(Self::BuiltIn).ok_or_else(|| {
@@ -147,11 +126,4 @@ impl Rules {
         };
         print(|out| writeln!(out, "{name}: {summary}"))
     }
-}
-
-/// The start of the input. No legal one is as long as `most`, so the rest can be left.
-fn read(source: &Source, most: u64) -> Result<Vec<u8>, Failure> {
-    let mut text = Vec::new();
-    let read = (solvers::installed().open)(source)?.take(most).read_to_end(&mut text);
-    read.map_err(|error| Failure::unreadable(source.name(), error)).map(|_| text)
 }

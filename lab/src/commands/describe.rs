@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use tiebreak_console::Failure;
 use tiebreak_console::escape::{file_name, printable};
+use tiebreak_console::{Failure, Source};
 
+use super::inputs::{inputs_at, read};
 use super::stdout::{print, warn_of};
 use crate::files;
 use crate::inference::{Cause, Unexplained, infer};
-use crate::layouts::{self, Answers};
+
 use crate::text::{counted, shortened};
 
 pub(super) const ABOUT: &str = "Write a description of a problem's input from sample inputs";
@@ -22,7 +23,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(about = ABOUT, long_about = None, before_help = EXAMPLES)]
 pub(crate) struct Options {
-    /// Inputs of one problem, or folders with its tests at any depth
+    /// Inputs of one problem, or folders with its tests at any depth; `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 }
@@ -33,8 +34,11 @@ impl Options {
         for path in &self.paths {
             paths.extend(inputs_at(path)?);
         }
-        let inputs: Vec<_> =
-            paths.iter().map(|path| files::read(path)).collect::<Result<_, _>>()?;
+        let whole = |path: &PathBuf| match path.to_str() {
+            Some("-") => read(&Source::default(), files::LARGEST_FILE),
+            _ => files::read(path),
+        };
+        let inputs: Vec<_> = paths.iter().map(whole).collect::<Result<_, _>>()?;
         let inferred = infer(&inputs).map_err(|fault| refusal(&paths[fault.input], &fault))?;
         if let [first, others @ ..] = &inferred.untidy[..] {
             let others = match others.len() {
@@ -60,20 +64,6 @@ impl Options {
             out.write_all(inferred.text.as_bytes())
         })
     }
-}
-
-fn inputs_at(path: &Path) -> Result<Vec<PathBuf>, Failure> {
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
-    }
-    let inputs = layouts::tests_at(path, Answers::Optional)?;
-    if inputs.is_empty() {
-        return Err(Failure::trouble(format_args!(
-            "there are no .in files under {}; if the inputs have other names, give each as a file",
-            file_name(path)
-        )));
-    }
-    Ok(inputs.into_iter().map(|test| test.input).collect())
 }
 
 fn refusal(path: &Path, fault: &Unexplained) -> Failure {

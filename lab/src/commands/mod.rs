@@ -4,6 +4,7 @@ mod bench;
 mod check;
 mod describe;
 mod generate;
+mod inputs;
 mod judging;
 mod stdout;
 mod stress;

@@ -7,8 +7,8 @@ use tiebreak_console::Failure;
 use tiebreak_data_gen::described::{Coverage, Plan, Trial};
 
 use super::answers::Answers;
-use super::spares::{MOST_FAULTS, Spares, edge_cases};
-use crate::description::FormatFile;
+use super::spares::{Spares, edge_cases};
+use crate::description::{FormatFile, MOST_FAULTS};
 use crate::reference::Reference;
 use crate::stress::session::{Effort, Inputs, Problem};
 use crate::stress::tally::{Fate, Tally, hash_of, is_worth_replacing, most_to_list, require_half};
@@ -87,10 +87,7 @@ impl<'a> Planned<'a> {
 
     /// An input, with the sizes that it reaches if it is meant to be large.
     fn make(&self, trial: &Trial) -> Result<(Vec<u8>, Option<Coverage>), String> {
-        let plan = (self.settle)(trial.plan.clone());
-        let input = self.format.description.generate(&plan);
-        let input = input.map_err(|fault| format!("{}: {fault}", self.format.name))?;
-        Ok((input.to_vec(), trial.is_large.then(|| Coverage::of(input, &plan))))
+        self.format.make(&(self.settle)(trial.plan.clone()), trial.is_large)
     }
 
     fn text(&self, trial: &Trial) -> Option<Vec<u8>> {

@@ -4,13 +4,12 @@ use std::collections::HashSet;
 
 use tiebreak_data_gen::described::Trial;
 
+use crate::description::MOST_FAULTS;
 use crate::stress::tally::hash_of;
 
 /// Plans are made so many at a time.
 const BATCH: usize = 256;
 
-/// A description is given up once so many inputs could not be made, and more than could.
-pub(super) const MOST_FAULTS: usize = 12;
 /// A description has no more inputs once so many draws in a row, for each input that is known, give no
 /// new one. An input that is left would almost surely have come.
 const REPEATS_FOR_EACH_INPUT: usize = 30;

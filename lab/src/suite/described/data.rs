@@ -3,20 +3,17 @@
 use std::collections::HashSet;
 
 use tiebreak_console::Failure;
-use tiebreak_data_gen::described::{Coverage, Fault};
+use tiebreak_data_gen::described::Coverage;
 
 use super::plans::PlannedTest;
 use crate::checker_audit::shown;
-use crate::description::FormatFile;
+use crate::description::{FormatFile, MOST_FAULTS};
 use crate::files::Fingerprint;
 use crate::process::Ending;
 use crate::reference::Reference;
 use crate::suite::draft::Draft;
 use crate::text::counted;
 use crate::{jobs, progress};
-
-/// A description is given up if so many inputs could not be made before the first that could.
-const MOST_FAULTS: usize = 12;
 
 const NO_ANSWERS: &str = "the reference printed nothing on every input, so all answers are empty";
 
@@ -44,18 +41,19 @@ pub(super) fn add_tests(
     progress::begin(&bar, "making the tests", plans.len());
     for batch in plans.chunks(jobs) {
         let mut tests = Vec::new();
-        for (planned, made) in batch.iter().zip(jobs::map(batch, jobs, |it| Ok(make(format, it)))?)
+        for (planned, made) in
+            batch.iter().zip(jobs::map(batch, jobs, |it| Ok(format.make(&it.plan, it.is_largest)))?)
         {
             match made {
                 Ok((input, sizes)) => {
-                    coverage.merge(sizes);
+                    sizes.into_iter().for_each(|sizes| coverage.merge(sizes));
                     let mut fingerprint = Fingerprint::default();
                     fingerprint.add(planned.group).add(&input);
                     if seen.insert(fingerprint.finish()) {
                         tests.push(NewTest { planned, name: planned.name(seen.len()), input });
                     }
                 }
-                Err(fault) => faults.push((&planned.label, format!("{}: {fault}", format.name))),
+                Err(fault) => faults.push((&planned.label, fault)),
             }
             if seen.is_empty() && faults.len() == MOST_FAULTS {
                 return Err(Failure::trouble(&faults[0].1));
@@ -78,16 +76,6 @@ pub(super) fn add_tests(
         longest_answer,
         warnings: [unmade, shortfall, silence].into_iter().flatten().collect(),
     })
-}
-
-/// An input, with the sizes that it reaches if it is one of the largest.
-fn make(format: &FormatFile, planned: &PlannedTest) -> Result<(Vec<u8>, Coverage), Fault> {
-    let input = format.description.generate(&planned.plan)?;
-    let text = input.to_vec();
-    Ok((
-        text,
-        if planned.is_largest { Coverage::of(input, &planned.plan) } else { Coverage::default() },
-    ))
 }
 
 fn answer(reference: &Reference, test: &NewTest<'_>) -> Result<Option<Vec<u8>>, Failure> {
