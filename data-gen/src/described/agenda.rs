@@ -144,6 +144,12 @@ impl<'d> Judge<'_, 'd> {
                     }
                     true
                 }
+                Expr::Binary(Operator::Or, pair)
+                    if case.is_wanted && has_all(&pair[0]) != has_all(&pair[1]) =>
+                {
+                    let rule = usize::from(has_all(&pair[1]));
+                    self.unless(case, [&pair[rule], &pair[1 - rule]])?
+                }
                 _ => match self.scope.value(case.condition) {
                     Ok(holds) if (holds != 0) == case.is_wanted => true,
                     Err(NOT_YET) => {
@@ -162,6 +168,22 @@ impl<'d> Judge<'_, 'd> {
         }
     }
 
+    /// Pursues a `rule` once its `exception` is known not to hold, and says whether that is known.
+    fn unless(
+        &mut self,
+        case: Case<'d>,
+        [rule, exception]: [&'d Expr; 2],
+    ) -> Result<bool, Objection<'d>> {
+        match self.scope.value(exception) {
+            Err(NOT_YET) => {
+                self.waiting.extend((self.awaited() != 0).then_some((self.awaited(), case)));
+                Ok(false)
+            }
+            Ok(1) => Ok(true),
+            _ => self.pursue(Case { condition: rule, rest: (0, 0), ..case }).map(|()| true),
+        }
+    }
+
     fn awaited(&self) -> u64 {
         self.scope.frontier.as_ref().map_or(0, |frontier| frontier.awaited.get())
     }
@@ -174,9 +196,13 @@ impl<'d> Judge<'_, 'd> {
             return Ok(true);
         };
         // What the count has to match may come after its range, and still before its cells.
-        let last = over.body.items().into_iter().max().unwrap_or(0);
+
         let is_awaited = |part: &&Expr| {
-            matches!(part, Expr::Of(id, _) if *id < last) && self.scope.value(part) == Err(NOT_YET)
+            let is_whole = matches!(part, Expr::Of(..))
+                || matches!(part, Expr::Over(other) if other.level == 0);
+            is_whole
+                && last_item(part) < last_item(&over.body)
+                && self.scope.value(part) == Err(NOT_YET)
         };
         case.enter(self.scope);
         if case.condition.parts().iter().any(is_awaited) && self.awaited() != 0 {
@@ -216,13 +242,17 @@ impl<'d> Judge<'_, 'd> {
         Ok(false)
     }
 
-    /// The one `count` of a condition with all its cases, once its ranges are known.
+    /// The `count` of a condition that reads a later item than any other does, with all its cases, once its ranges are known.
     fn counted(&self, case: Case<'d>) -> Option<(&'d Over, Vec<Case<'d>>)> {
         let counts = case.condition.parts().into_iter().filter_map(|part| match part {
             Expr::Over(over) if over.level == 0 => Some(&**over),
             _ => None,
         });
-        let [over] = Vec::from_iter(counts)[..] else { return None };
+        let mut counts = Vec::from_iter(counts);
+        counts.sort_by_key(|over| last_item(&over.body));
+        let over = counts
+            .pop()
+            .filter(|over| counts.iter().all(|it| last_item(&it.body) < last_item(&over.body)))?;
         (!over.is_all && case.is_wanted && !case.is_shared_out).then_some(())?;
         let (mut pending, mut cases) = (vec![(case, over)], Vec::new());
         while let Some((outer, over)) = pending.pop() {
@@ -276,4 +306,16 @@ impl<'d> Judge<'_, 'd> {
         });
         count.saturating_mul(inner.fold(0, usize::saturating_add).max(1))
     }
+}
+
+fn has_all(condition: &Expr) -> bool {
+    match condition {
+        Expr::Over(over) => over.is_all,
+        Expr::Binary(Operator::And | Operator::Or, pair) => pair.iter().any(has_all),
+        _ => false,
+    }
+}
+
+fn last_item(formula: &Expr) -> usize {
+    formula.items().into_iter().max().unwrap_or(0)
 }

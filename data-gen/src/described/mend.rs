@@ -205,6 +205,7 @@ impl<'c> Mender<'_, 'c> {
         }
         item.series.order.arrange(value.numbers_mut());
         item.series.order.arrange(value.words_mut());
+        self.scope.mend_subsets(id, &mut value);
         if let (Value::Number(count), false) = (&value, item.uses.role == Role::Value) {
             self.sources[id] = self.note_count(*count);
         }

@@ -15,8 +15,9 @@ use super::primes;
 use super::recall::cell_key;
 use super::scope::{Frontier, MOST_STEPS};
 
-/// How many numbers, or words, are tried for one cell.
+/// How many numbers are tried for one cell, and how many words, which get no hints.
 const MOST_TRIES: usize = 48;
+const MOST_WORD_TRIES: usize = 600;
 
 /// In a [residue](Chooser::residue): the cell itself, and a number or a truth that it bears on in some way.
 const OWN: Expr = Expr::Variable(0);
@@ -304,7 +305,7 @@ impl<'d> Chooser<'d> {
         cells: usize,
     ) -> Result<Option<Waiting<'d>>, Snag> {
         let key = self.key(id, at + 1);
-        for attempt in 0..MOST_TRIES {
+        for attempt in 0..MOST_WORD_TRIES {
             if attempt > 0 || self.lean != Lean::None {
                 let frontier = self.scope.frontier.take();
                 let word = self.leaning_word(id, (at, cells));
@@ -342,13 +343,17 @@ impl<'d> Chooser<'d> {
             Ok(waiting) => return Ok(Some(waiting)),
             Err(case) => case,
         };
+        let before = self.scope.values[id]
+            .words()
+            .first()
+            .map(|word| [word.first().copied(), word.last().copied()]);
         let rows = self.frontier().draft.words();
         let (width, cells) = (rows[0].len(), rows.len() * rows[0].len());
         let (mut letters, once) = match &item.kind {
             Kind::Letters(letters) => {
                 ([&letters.alphabet[..], &letters.once].concat(), &letters.once[..])
             }
-            // A pattern is likely to allow here what it allows nearby, and what the condition quotes.
+            // A pattern is likely to allow here what it allows nearby or at the ends of the word before, and what the condition quotes.
             _ => (
                 [
                     &rows[0][at.saturating_sub(32)..width.min(at + 32)],
@@ -360,6 +365,7 @@ impl<'d> Chooser<'d> {
         };
         if matches!(item.kind, Kind::Word { .. }) {
             letters.extend(rows[0].get(width - 1 - at));
+            letters.extend(before.into_iter().flatten().flatten());
             letters.sort_unstable();
             letters.dedup();
         }

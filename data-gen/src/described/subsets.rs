@@ -1,4 +1,4 @@
-//! Drawing the values that others are among: both sides of a `subset`, and what distinct picks are taken from.
+//! Drawing and mending the values that others are among: both sides of a `subset`, and what distinct picks are taken from.
 
 use foldhash::HashSet;
 
@@ -8,6 +8,7 @@ use super::input::Value;
 use super::model::{Kind, Role, Series};
 use super::past::{Key, Pool, keys_of};
 use super::plan::Sizes;
+use super::scope::Scope;
 
 impl Chooser<'_> {
     /// The drawn `value`, or one like it that leaves room for the subsets and the picks that it has a part in.
@@ -41,7 +42,10 @@ impl Chooser<'_> {
                         .all_at_once(id, series, count)
                         .or_else(|_| self.all_at_once(id, item.series, count)),
                 };
-                self.planned[id] = self.with_the_parts(id, drawn?);
+                let mut keys: Vec<Key> = drawn?;
+                include(&mut keys, &self.scope.parts_of(id), |free| self.dice.shuffle(free));
+                self.order_for(item.series).arrange(&mut keys);
+                self.planned[id] = keys;
             }
             put(&mut value, self.planned[id].get(done..).unwrap_or_default());
         }
@@ -72,30 +76,6 @@ impl Chooser<'_> {
         Ok(words.into_iter().map(Key::Bytes).collect())
     }
 
-    /// All values of the earlier items that are subsets of this one.
-    fn parts_of(&self, id: ItemId) -> Pool {
-        let (mut pool, subsets) = (Pool::default(), &self.scope.description.subsets);
-        for &[part, _] in subsets.iter().filter(|&&[part, whole]| whole == id && part < id) {
-            self.scope.add_values(part, &mut pool);
-        }
-        pool
-    }
-
-    /// Puts the values of its parts in the places of any others.
-    fn with_the_parts(&mut self, id: ItemId, mut keys: Vec<Key>) -> Vec<Key> {
-        let parts = self.parts_of(id);
-        let mut lacking = HashSet::from_iter(parts.keys());
-        let mut free = Vec::from_iter((0..keys.len()).filter(|&at| !lacking.remove(&keys[at])));
-        self.dice.shuffle(&mut free);
-        for (at, key) in
-            free.into_iter().zip(parts.keys().iter().filter(|key| lacking.contains(key)))
-        {
-            keys[at] = key.clone();
-        }
-        self.order_for(self.scope.description.items[id].series).arrange(&mut keys);
-        keys
-    }
-
     /// Takes values from an earlier `whole`, or keeps to as many different ones as a later one has room for.
     fn keep_within(&mut self, id: ItemId, whole: ItemId, keys: &mut [Key]) {
         let item = &self.scope.description.items[id];
@@ -114,9 +94,13 @@ impl Chooser<'_> {
                     || !taken.contains(*key) && tracker.is_none_or(|it| !it.seen.contains(*key))
             };
             // The fuller the vocabulary is, the more often a value comes again.
-            let at = self.dice.below(room.max(pool.len()).max(1) as u64) as usize;
-            if at < pool.len() || !is_free(&&*key) {
-                let (before, after) = pool.split_at(at.min(pool.len()));
+            let used = taken.len()
+                + tracker.filter(|_| item.series.is_distinct).map_or(0, |it| it.seen.len());
+            let (unused, room) = (pool.len().saturating_sub(used), room.saturating_sub(used));
+            if unused > 0
+                && (self.dice.below(room.max(unused) as u64) < unused as u64 || !is_free(&&*key))
+            {
+                let (before, after) = pool.split_at(self.dice.below(pool.len() as u64) as usize);
                 after
                     .iter()
                     .chain(before)
@@ -159,7 +143,53 @@ impl Chooser<'_> {
             self.scope.description.subsets.iter().filter(|subset| subset[0] < id && id < subset[1]);
         let counted =
             wholes.filter(|subset| self.counts_of(subset[1]).eq([&Expr::Of(id, Aspect::Value)]));
-        counted.map(|subset| self.parts_of(subset[1]).len() as i128).max()
+        counted.map(|subset| self.scope.parts_of(subset[1]).len() as i128).max()
+    }
+}
+
+impl Scope<'_> {
+    /// All values of the earlier items that are subsets of this one.
+    fn parts_of(&self, id: ItemId) -> Pool {
+        let (mut pool, subsets) = (Pool::default(), &self.description.subsets);
+        for &[part, _] in subsets.iter().filter(|&&[part, whole]| whole == id && part < id) {
+            self.add_values(part, &mut pool);
+        }
+        pool
+    }
+
+    /// Makes a value follow the edits of the earlier items that it is a subset of, or that are subsets of its list.
+    pub(super) fn mend_subsets(&mut self, id: ItemId, value: &mut Value) {
+        let (item, subsets) = (&self.description.items[id], &self.description.subsets);
+        if item.source.is_some() || !subsets.iter().any(|subset| subset[0].max(subset[1]) == id) {
+            return;
+        }
+        let mut keys = Vec::from_iter(keys_of(value));
+        for &[_, whole] in subsets.iter().filter(|&&[part, whole]| part == id && whole < id) {
+            let (pool, own) = (self.pool(whole), HashSet::from_iter(keys.clone()));
+            let mut spare = pool.keys().iter().filter(|key| !own.contains(key));
+            for key in keys.iter_mut().filter(|key| !pool.has(key)) {
+                spare
+                    .next()
+                    .or(pool.keys().first())
+                    .into_iter()
+                    .for_each(|other| key.clone_from(other));
+            }
+        }
+        if item.count.is_some() && !item.uses.is_recalled {
+            include(&mut keys, &self.parts_of(id), |_| {});
+        }
+        item.series.order.arrange(&mut keys);
+        put(value, &keys);
+    }
+}
+
+/// Puts the values of the `parts` in the places of any others, which `arrange` may put in another order.
+fn include(keys: &mut [Key], parts: &Pool, arrange: impl FnOnce(&mut [usize])) {
+    let mut lacking = HashSet::from_iter(parts.keys());
+    let mut free = Vec::from_iter((0..keys.len()).filter(|&at| !lacking.remove(&keys[at])));
+    arrange(&mut free);
+    for (at, key) in free.into_iter().zip(parts.keys().iter().filter(|key| lacking.contains(key))) {
+        keys[at] = key.clone();
     }
 }
 

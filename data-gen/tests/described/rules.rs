@@ -240,6 +240,36 @@ const RULES: &[(&str, &str, &str, u64)] = &[
         "2 L /aa/",
         5000,
     ),
+    (
+        "n = int(1, 5000)\ns = string(n, \"01\")\nt = string(n, \"01\")\nrequire count(i in 1..n: s[i] == \"1\") == count(i in 1..n: t[i] == \"1\")",
+        "2/01/10/",
+        "2/01/11/",
+        5000,
+    ),
+    (
+        "n = int(1, 5000)\ns = string(n, \"RGB\")\nrequire n == 1 or all(i in 2..n: s[i] != s[i - 1]) and s[1] != s[n]",
+        "3/RGB/",
+        "3/RGR/",
+        5000,
+    ),
+    (
+        "n = int(1, 5000)\nw = words(n, \"[a-z]{1,6}\")\nrequire all(i in 2..n: w[i - 1][len(w[i - 1])] == w[i][1])",
+        "2/ab bc/",
+        "2/ab cb/",
+        5000,
+    ),
+    (
+        "n = int(1, 5000)\nrepeat n:\n  w = word(\"[a-z]{1,6}\")\nrequire all(i in 2..n: w[i - 1][len(w[i - 1])] == w[i][1])",
+        "2/ab/bc/",
+        "2/ab/cb/",
+        5000,
+    ),
+    (
+        "n = int(1, 5000)\na = ints(n, 1, 10^9, distinct)\nb = ints(n, 1, 10^9, distinct)\nrequire subset(a, b) and subset(b, a)",
+        "2/5 7/7 5/",
+        "2/5 7/7 6/",
+        5000,
+    ),
 ];
 
 fn shown(text: &[u8]) -> String {
