@@ -31,8 +31,14 @@ pub(super) struct Case<'d> {
     is_shared_out: bool,
 }
 
-/// The cases that go on waiting, each with its cell.
-pub(super) type Waiting<'d> = Vec<(u64, Case<'d>)>;
+#[derive(Default)]
+pub(super) struct Waiting<'d> {
+    /// The cases that go on waiting, each with its cell.
+    cases: Vec<(u64, Case<'d>)>,
+    /// The steps of the ranges that have become known.
+    steps: usize,
+    has_skipped_pairs: bool,
+}
 
 #[derive(Default)]
 pub(super) struct Agenda<'d> {
@@ -43,10 +49,16 @@ pub(super) struct Agenda<'d> {
     settled: Vec<u64>,
     /// Cases whose cells are not yet known, as their block has only just begun.
     pub(super) fresh: Vec<Case<'d>>,
+    /// The steps that the conditions so far will take, and whether they have been too many.
+    pub(super) steps: usize,
+    pub(super) is_overfull: bool,
+    /// Whether a rule over very many pairs is left to chance, which is several times as quick, and whether one was.
+    pub(super) skips_pairs: bool,
+    pub(super) has_skipped_pairs: bool,
 }
 
 /// A point to go back to.
-pub(super) struct Bookmark<'d>([usize; 2], Vec<Case<'d>>);
+pub(super) struct Bookmark<'d>([usize; 3], Vec<Case<'d>>);
 
 impl<'d> Agenda<'d> {
     pub(super) fn open(&mut self, condition: &'d Expr, span: &'d Span, depth: usize) {
@@ -71,8 +83,10 @@ impl<'d> Agenda<'d> {
         self.waiting.get(&cell).map_or(&[], |cases| cases)
     }
 
-    pub(super) fn file(&mut self, cases: Waiting<'d>) {
-        for (cell, case) in cases {
+    pub(super) fn file(&mut self, waiting: Waiting<'d>) {
+        self.steps += waiting.steps;
+        self.has_skipped_pairs |= waiting.has_skipped_pairs;
+        for (cell, case) in waiting.cases {
             self.waiting.entry(cell).or_default().push(case);
             self.filed.push(cell);
         }
@@ -83,10 +97,11 @@ impl<'d> Agenda<'d> {
     }
 
     pub(super) fn bookmark(&self) -> Bookmark<'d> {
-        Bookmark([self.filed.len(), self.settled.len()], self.fresh.clone())
+        Bookmark([self.filed.len(), self.settled.len(), self.steps], self.fresh.clone())
     }
 
-    pub(super) fn go_back(&mut self, Bookmark([filed, settled], fresh): &Bookmark<'d>) {
+    pub(super) fn go_back(&mut self, Bookmark([filed, settled, steps], fresh): &Bookmark<'d>) {
+        self.steps = *steps;
         for cell in self.filed.drain(self.filed.len().min(*filed)..) {
             self.waiting.get_mut(&cell).map(Vec::pop);
         }
@@ -96,7 +111,7 @@ impl<'d> Agenda<'d> {
 
     /// Frees what has been settled since then. If a loop around it is tried again, those cases are left to
     /// chance and to the `require` itself.
-    pub(super) fn keep(&mut self, Bookmark([_, settled], _): &Bookmark<'d>) {
+    pub(super) fn keep(&mut self, Bookmark([_, settled, _], _): &Bookmark<'d>) {
         for cell in self.settled.drain(self.settled.len().min(*settled)..) {
             self.waiting.remove(&cell);
         }
@@ -114,7 +129,8 @@ pub(super) struct Judge<'a, 'd> {
     pub(super) dice: &'a mut Dice,
     /// Whether the cases that a `count` needs are the first ones, and not any.
     pub(super) counts_in_order: bool,
-    pub(super) most_cases: usize,
+    pub(super) steps_left: usize,
+    pub(super) skips_pairs: bool,
     pub(super) waiting: Waiting<'d>,
 }
 
@@ -176,7 +192,7 @@ impl<'d> Judge<'_, 'd> {
     ) -> Result<bool, Objection<'d>> {
         match self.scope.value(exception) {
             Err(NOT_YET) => {
-                self.waiting.extend((self.awaited() != 0).then_some((self.awaited(), case)));
+                self.waiting.cases.extend((self.awaited() != 0).then_some((self.awaited(), case)));
                 Ok(false)
             }
             Ok(1) => Ok(true),
@@ -192,7 +208,7 @@ impl<'d> Judge<'_, 'd> {
     fn wait(&mut self, case: Case<'d>, cell: u64) -> Result<bool, Objection<'d>> {
         let is_outermost = case.variables == [0; _] && case.rest.1 == 0;
         let Some((over, cases)) = is_outermost.then(|| self.counted(case)).flatten() else {
-            self.waiting.extend((cell != 0).then_some((cell, case)));
+            self.waiting.cases.extend((cell != 0).then_some((cell, case)));
             return Ok(true);
         };
         // What the count has to match may come after its range, and still before its cells.
@@ -206,7 +222,7 @@ impl<'d> Judge<'_, 'd> {
         };
         case.enter(self.scope);
         if case.condition.parts().iter().any(is_awaited) && self.awaited() != 0 {
-            self.waiting.push((self.awaited(), case));
+            self.waiting.cases.push((self.awaited(), case));
             return Ok(true);
         }
         // The least and the most that the count may be.
@@ -234,6 +250,7 @@ impl<'d> Judge<'_, 'd> {
         }
         // A later name may have to match the count.
         self.waiting
+            .cases
             .extend((is_open && cell != 0).then_some((cell, Case { is_shared_out: true, ..case })));
         let (wanted, unwanted) = (cases[..least].iter().copied(), cases[most..].iter());
         wanted
@@ -278,15 +295,22 @@ impl<'d> Judge<'_, 'd> {
         let (first, count) = match self.scope.range(over) {
             Ok(range) => range,
             Err(NOT_YET) => {
-                self.waiting.push((self.awaited(), case));
+                self.waiting.cases.push((self.awaited(), case));
                 return Ok(false);
             }
             Err(_) => return Err(Objection::Broken(case)),
         };
-        if over.level == 0 && self.size(case, over) > self.most_cases {
+        self.waiting.steps = self.waiting.steps.saturating_add(count);
+        if self.waiting.steps > self.steps_left
+            || over.level == 0 && self.size(case, over) > self.steps_left
+        {
             return Err(Objection::TooManyCases);
         }
         if over.level > 0 && count > 0 && count.saturating_mul(count) > MOST_CASES / 4 {
+            if self.skips_pairs && case.depth == 0 {
+                self.waiting.has_skipped_pairs = true;
+                return Ok(true);
+            }
             let rest = (over.level as u8, count.min(u32::MAX as usize) as u32 - 1);
             return self.pursue(Case { rest, ..case.with(over, first) }).map(|()| true);
         }

@@ -70,6 +70,9 @@ impl Coverage {
             Hindrance::Volume(most) => {
                 format!("an input is kept to {} values", grouped(most as i128))
             }
+            Hindrance::Steps => {
+                "its rules would take too many steps to check for larger ones".into()
+            }
             Hindrance::Rule(span) => {
                 format!("larger ones kept breaking the rule on line {}", span.line)
             }

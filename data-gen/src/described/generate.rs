@@ -12,7 +12,7 @@ use super::maker::{Maker, PATIENCE};
 use super::model::{Description, Item, Kind, MOST_VALUES};
 use super::plan::{Plan, Sizes};
 use super::read::steps;
-use super::scope::{Scope, TOO_LARGE, TOO_LONG};
+use super::scope::{MOST_STEPS, Scope, TOO_LARGE, TOO_LONG};
 use crate::dice::Dice;
 
 /// Counts are kept to this once larger ones have failed at a high cost.
@@ -67,7 +67,7 @@ impl Description {
         }
     }
 
-    /// Tries until patience ends.  
+    /// Tries until patience ends.
     fn attempts(&self, plan: &Plan) -> Result<Input<'_>, Failed> {
         let salt =
             |id: u64| Dice::new(plan.seed ^ (id + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15)).bits();
@@ -94,7 +94,7 @@ impl Description {
         };
         let (mut maker, mut cap, mut first_snag) =
             (Maker { chooser, wasted: 0, earned: 0, broken_rule: None }, plan.cap, None);
-        let (mut costly_tries, mut was_too_large, mut was_halved) = (0, false, false);
+        let (mut costly_tries, mut limit, mut was_halved) = (0, None, false);
         for attempt in 0.. {
             let (before, made) = (maker.chooser.work.get(), maker.whole_input());
             let largest_count = maker.chooser.scope.largest_count;
@@ -102,10 +102,8 @@ impl Description {
                 Ok(input) if !self.is_ambiguous || self.read(&input.to_vec()).is_ok() => {
                     let Chooser { plan: used, has_strayed, .. } = &maker.chooser;
                     let has_strayed = *has_strayed || was_halved || used.sizes != plan.sizes;
-                    let hindrance = match maker.broken_rule.filter(|_| has_strayed) {
-                        Some(span) => Some(Hindrance::Rule(span)),
-                        None => was_too_large.then_some(Hindrance::Volume(used.volume)),
-                    };
+                    let hindrance =
+                        maker.broken_rule.filter(|_| has_strayed).map(Hindrance::Rule).or(limit);
                     return Ok(Input { hindrance, ..input });
                 }
                 Ok(_) => {}
@@ -113,11 +111,19 @@ impl Description {
                     let largest =
                         if largest_count == 0 { MOST_VALUES as u64 } else { largest_count as u64 };
                     cap = cap.min(largest) / 4 * 3;
-                    (maker.chooser.plan.cap, was_too_large) = (cap, true);
+                    let Chooser { plan, agenda, scope, .. } = &mut maker.chooser;
+                    let is_too_long = agenda.is_overfull || scope.steps.get() > MOST_STEPS;
+                    limit = Some(if is_too_long {
+                        Hindrance::Steps
+                    } else {
+                        Hindrance::Volume(plan.volume)
+                    });
+                    plan.cap = cap;
                     continue;
                 }
                 Err((_, Snag::TooLarge)) if maker.chooser.plan.volume < MOST_VALUES => {
                     maker.chooser.plan.volume = MOST_VALUES;
+                    limit = limit.map(|_| Hindrance::Volume(MOST_VALUES));
                     continue;
                 }
                 Err((span, Snag::TooLarge)) => {
@@ -136,7 +142,7 @@ impl Description {
             // A rule between cells that fails with every lean is likely to hold for half as many.
             if self.has_cell_rules && attempt > 0 && cap.min(largest_count as u64) > SMALL_COUNT {
                 cap = cap.min(largest_count as u64) / 2;
-                (maker.chooser.plan.cap, was_halved) = (cap, true);
+                (maker.chooser.plan.cap, maker.chooser.attempt, was_halved) = (cap, 1, true);
                 continue;
             }
             maker.earned = 0;
@@ -156,8 +162,14 @@ impl Description {
                         .dice
                         .below(u64::from(attempt / 3).min(CHEAP_COUNT.ilog2().into()) + 1);
                 chooser.plan.sizes = Sizes::Random;
-                chooser.plan.cap =
-                    if attempt >= 200 && attempt % 2 == 0 { scale } else { scale.min(cap) };
+                chooser.plan.cap = match attempt.checked_sub(200).filter(|_| attempt % 2 == 0) {
+                    // The least counts that fit are sought, where that changes the bytes of no stored seed.
+                    Some(beyond) if self.has_cell_rules || !self.possible_subsets.is_empty() => {
+                        scale.min(2 << (beyond / 32).min(12))
+                    }
+                    Some(_) => scale,
+                    None => scale.min(cap),
+                };
                 chooser.plan.most_cases = chooser.plan.cap;
             }
         }

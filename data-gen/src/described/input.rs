@@ -92,6 +92,8 @@ pub struct Input<'d> {
 pub(super) enum Hindrance {
     /// It may have only so many values.
     Volume(usize),
+    /// Larger ones would take too many steps to check.
+    Steps,
     /// Larger ones kept breaking this rule.
     Rule(Span),
 }

@@ -51,17 +51,25 @@ impl<'d> Maker<'d> {
         let (description, wasted, attempt) =
             (self.chooser.scope.description, self.wasted, self.chooser.attempt);
         let start = self.chooser.work.get();
-        let with = |own: &mut Self, lean| {
+        let once = |own: &mut Self, lean, skips_pairs| {
             let chooser = &mut own.chooser;
             (chooser.scope, chooser.agenda, chooser.lean) =
                 (Scope::new(description), Agenda::default(), lean);
             (chooser.has_strayed, chooser.attempt) = (false, attempt);
+            chooser.agenda.skips_pairs = skips_pairs;
             chooser.spoken.clear();
             chooser.vocabularies = description.items.iter().map(|_| Pool::default()).collect();
             (own.earned, own.wasted) = (0, wasted);
             own.block(&description.statements)
         };
-        match with(self, Lean::None) {
+        let with = |own: &mut Self, lean| once(own, lean, false);
+        let first = match once(self, Lean::None, true) {
+            Err((_, Snag::Stuck(_))) if self.chooser.agenda.has_skipped_pairs => {
+                with(self, Lean::None)
+            }
+            made => made,
+        };
+        match first {
             Err(first @ (_, Snag::Stuck(_))) if description.has_cell_rules => {
                 // A lean gives much the same input each time, so chance goes first while it is cheap.
                 for _ in 0..if wasted == 0 { CHANCES } else { 0 } {

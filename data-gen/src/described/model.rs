@@ -24,6 +24,8 @@ pub struct Description {
     pub(super) has_cell_rules: bool,
     /// The part and the whole of each `subset` that must hold.
     pub(super) subsets: Vec<[ItemId; 2]>,
+    /// Those, and the ones on either side of an `or`.
+    pub(super) possible_subsets: Vec<[ItemId; 2]>,
     /// How many series must be distinct or sorted.
     pub(super) trackers: usize,
     /// Whether a text could be read in another way than it was made.

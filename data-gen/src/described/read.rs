@@ -186,7 +186,12 @@ impl Reader<'_, '_> {
     fn line(&mut self, items: &Range<ItemId>) -> Result<Vec<Value>, Stumble> {
         let first = &self.scope.description.items[items.start];
         let Some(count) = first.count.as_ref().filter(|_| first.is_grid()) else {
-            self.cursor.next_line(first.span)?;
+            if self.cursor.next_line(first.span)? == b" "
+                && first.has_trailing_space
+                && first.may_be_empty()
+            {
+                self.cursor.words = None;
+            }
             return self.values(items, first.span);
         };
         let (count, start) = (

@@ -257,9 +257,8 @@ impl Scope<'_> {
     }
 
     /// The same, kept until the item gets another value.
-    pub(super) fn pool(&mut self, source: ItemId) -> &Pool {
-        let pool = self.pools[source].take().unwrap_or_else(|| self.values_of(source));
-        self.pools[source].insert(pool)
+    pub(super) fn pool(&self, source: ItemId) -> &Pool {
+        self.pools[source].get_or_init(|| self.values_of(source))
     }
 
     /// The first value of the `part` that the `whole` lacks.
@@ -268,10 +267,8 @@ impl Scope<'_> {
             frontier.awaited.set(0);
             return Err(NOT_YET);
         }
-        let (part, fresh) =
-            (self.values_of(part), self.pools[whole].is_none().then(|| self.values_of(whole)));
-        self.spend(part.len() + fresh.as_ref().map_or(0, Pool::len))?;
-        let whole = fresh.as_ref().or(self.pools[whole].as_ref());
-        Ok(part.keys().iter().find(|key| whole.is_none_or(|it| !it.has(key))).cloned())
+        let (part, whole) = (self.values_of(part), self.pool(whole));
+        self.spend(part.len())?;
+        Ok(part.keys().iter().find(|key| !whole.has(key)).cloned())
     }
 }

@@ -1,7 +1,7 @@
 //! The rules, as an input is gone through from its start. Reading, generating and shrinking all pass
 //! each value through here, so they cannot disagree about what is legal.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::cmp::Ordering;
 use std::hash::Hash;
 
@@ -68,7 +68,7 @@ pub(super) struct Frontier {
 pub(super) const NOT_YET: &str = "it has no value yet";
 pub(super) const MOST_STEPS: usize = 100_000_000;
 pub(super) const TOO_LONG: &str =
-    "all, count and reaches may take at most 100,000,000 steps for an input";
+    "all, count, subset and reaches may take at most 100,000,000 steps for an input";
 
 pub(super) struct Scope<'d> {
     pub(super) description: &'d Description,
@@ -76,7 +76,7 @@ pub(super) struct Scope<'d> {
     pub(super) values: Vec<Value>,
     /// By item, for those whose earlier rounds are read, and for those that are picked from.
     pub(super) pasts: Vec<Past>,
-    pub(super) pools: Vec<Option<Pool>>,
+    pub(super) pools: Vec<OnceCell<Pool>>,
     /// By loop: how many rounds it had when it last ended.
     pub(super) counted_rounds: Vec<usize>,
     /// By the loop of a graph's edges.
@@ -106,7 +106,7 @@ impl<'d> Scope<'d> {
             description,
             values: vec![Value::Given; description.items.len()],
             pasts: vec![Past::Nothing; description.items.len()],
-            pools: description.items.iter().map(|_| None).collect(),
+            pools: description.items.iter().map(|_| OnceCell::new()).collect(),
             paths: description.loops.iter().map(|_| None).collect(),
             counted_rounds: vec![0; description.loops.len()],
             variables: Default::default(),
@@ -148,7 +148,7 @@ impl<'d> Scope<'d> {
             .for_each(|&it| self.trackers[it] = Tracker::default());
         for &item in &self.description.loops[id].recalled {
             self.pasts[item].put(self.loops.iter().map(|it| it.done), Past::Nothing);
-            self.pools[item] = None;
+            self.pools[item] = OnceCell::new();
         }
         self.loops.push(OpenLoop { id, done: 0, rounds, staged: self.staged.len() });
     }
@@ -169,7 +169,10 @@ impl<'d> Scope<'d> {
     pub(super) fn leave(&mut self) {
         let open = self.loops.pop().expect("a loop has been entered");
         self.counted_rounds[open.id] = open.done;
-        self.description.loops[open.id].recalled.iter().for_each(|&item| self.pools[item] = None);
+        self.description.loops[open.id]
+            .recalled
+            .iter()
+            .for_each(|&item| self.pools[item] = OnceCell::new());
     }
 
     fn grow(&mut self, values: usize) -> Result<(), &'static str> {
@@ -257,8 +260,6 @@ impl<'d> Scope<'d> {
         {
             return pair.iter().try_for_each(|part| self.require(part));
         } else if let Expr::Subset(pair) = *condition {
-            // The whole is gone through once for all rounds that ask.
-            self.pool(pair[1]);
             return self.stray(pair)?.map_or(Ok(()), |key| Err(self.not_among(&key, pair[1])));
         }
         if self.value(condition)? == 0 {
@@ -333,7 +334,7 @@ impl<'d> Scope<'d> {
         self.grow(numbers.len() + words.iter().map(|it| 1 + it.len() / 4).sum::<usize>())?;
         if item.uses.mentions > 0 {
             self.values[id].clone_from(value);
-            self.pools[id] = None;
+            self.pools[id] = OnceCell::new();
         }
         if item.uses.is_recalled {
             self.pasts[id].put(self.loops.iter().map(|it| it.done), Past::Value(value.clone()));

@@ -54,8 +54,9 @@ impl<'d> Chooser<'d> {
             scope: &self.scope,
             dice: &mut self.dice,
             counts_in_order: self.lean != Lean::None,
-            most_cases: (4 * self.plan.volume).min(MOST_STEPS),
-            waiting: Vec::new(),
+            steps_left: (4 * self.plan.volume).min(MOST_STEPS).saturating_sub(self.agenda.steps),
+            skips_pairs: self.agenda.skips_pairs,
+            waiting: Waiting::default(),
         };
         let cases = self.agenda.at(cell);
         let (before, outcome) = (
@@ -70,7 +71,10 @@ impl<'d> Chooser<'d> {
                 self.unmet = Some(*case.span);
                 Ok(Err(case))
             }
-            Err(Objection::TooManyCases) => Err(Snag::TooLarge),
+            Err(Objection::TooManyCases) => {
+                self.agenda.is_overfull = true;
+                Err(Snag::TooLarge)
+            }
         }
     }
 

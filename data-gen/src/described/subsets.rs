@@ -5,66 +5,129 @@ use foldhash::HashSet;
 use super::chooser::{Chooser, Snag};
 use super::expr::{Aspect, Expr, ItemId};
 use super::input::Value;
-use super::model::{Kind, Role, Series};
+use super::interval::Interval;
+use super::model::{Kind, Order, Role, Series};
 use super::past::{Key, Pool, keys_of};
 use super::plan::Sizes;
 use super::scope::Scope;
 
-impl Chooser<'_> {
+impl<'d> Chooser<'d> {
+    /// A subset that has an exception is met only once chance has failed to meet either.
+    fn subsets(&self) -> &'d [[ItemId; 2]] {
+        let description = self.scope.description;
+        if self.attempt == 0 { &description.subsets } else { &description.possible_subsets }
+    }
+
+    fn wholes_of(&self, id: ItemId) -> impl Iterator<Item = ItemId> + use<'d> {
+        self.subsets().iter().filter(move |subset| subset[0] == id).map(|subset| subset[1])
+    }
+
     /// The drawn `value`, or one like it that leaves room for the subsets and the picks that it has a part in.
     pub(super) fn related(&mut self, id: ItemId, mut value: Value) -> Result<Value, Snag> {
-        let description = self.scope.description;
-        let item = &description.items[id];
-        let has_earlier_parts =
-            description.subsets.iter().any(|&[part, whole]| whole == id && part < id);
+        let (items, subsets) = (&self.scope.description.items, self.subsets());
+        let item = &items[id];
+        let own = || subsets.iter().filter(|subset| subset.contains(&id));
         // The most picks need all values to differ.
         let must_differ = item.uses.has_distinct_picks
             && self.plan.sizes == Sizes::Largest
             && self.attempt == 0
             && item.uses.conditions.is_empty();
-        if item.source.is_some() || self.fixed[id].is_some() {
+        if item.source.is_some() || self.fixed[id].is_some() || !must_differ && own().count() == 0 {
             return Ok(value);
         }
-        if has_earlier_parts || must_differ {
-            let round = self
-                .scope
-                .loops
-                .last()
-                .filter(|_| item.count.is_none())
-                .map(|it| (it.done, it.rounds));
-            let (done, count) = round.unwrap_or((0, keys_of(&value).count()));
-            if done == 0 {
+        let must_offer =
+            own().any(|&[part, whole]| whole == id && (part < id || self.is_choosy(part, id)));
+        let is_redrawn = must_differ || self.wholes_of(id).any(|whole| self.goes_beyond(id, whole));
+        let is_planned = must_offer || is_redrawn || item.series.order != Order::Any;
+        let open = self.scope.loops.last().filter(|open| {
+            let is_shared =
+                |subset: &[ItemId; 2]| subset.iter().all(|&it| items[it].loops.contains(&open.id));
+            is_planned && item.count.is_none() && !own().any(is_shared)
+        });
+        let round = open.map(|it| (it.done, it.rounds));
+        let (done, count) = round.unwrap_or((0, keys_of(&value).count()));
+        if done == 0 {
+            let mut keys = Vec::new();
+            if round.is_some() || is_redrawn {
                 let series =
                     Series { is_distinct: item.series.is_distinct || must_differ, ..item.series };
-                let drawn = match round {
-                    None if !must_differ => Ok(keys_of(&value).collect()),
-                    _ => self
-                        .all_at_once(id, series, count)
-                        .or_else(|_| self.all_at_once(id, item.series, count)),
-                };
-                let mut keys: Vec<Key> = drawn?;
-                include(&mut keys, &self.scope.parts_of(id), |free| self.dice.shuffle(free));
-                self.order_for(item.series).arrange(&mut keys);
-                self.planned[id] = keys;
+                keys = self
+                    .all_at_once(id, series, count)
+                    .or_else(|_| self.all_at_once(id, item.series, count))?;
             }
-            put(&mut value, self.planned[id].get(done..).unwrap_or_default());
+            if keys.is_empty() {
+                keys.extend(keys_of(&value));
+            }
+            self.wholes_of(id).for_each(|whole| self.keep_within(id, whole, &mut keys));
+            if must_offer {
+                let mut needed = self.scope.parts_of(subsets, id);
+                self.offer_to_later_parts(id, count, &mut needed);
+                include(&mut keys, &needed, |free| self.dice.shuffle(free));
+            }
+            self.order_for(item.series).arrange(&mut keys);
+            self.planned[id] = keys;
         }
-        for &[_, whole] in description.subsets.iter().filter(|subset| subset[0] == id) {
-            let mut keys = Vec::from_iter(keys_of(&value));
-            self.keep_within(id, whole, &mut keys);
-            item.series.order.arrange(&mut keys);
-            put(&mut value, &keys);
-        }
+        put(&mut value, self.planned[id].get(done..).unwrap_or_default());
         Ok(value)
     }
 
-    /// The item's values for all of a list or of a loop.
-    fn all_at_once(&mut self, id: ItemId, series: Series, count: usize) -> Result<Vec<Key>, Snag> {
-        let words = match &self.scope.description.items[id].kind {
-            Kind::Number(rules) if !rules.vary => {
-                let numbers = self.spread(id, series, self.bounds(rules)?, count)?;
-                return Ok(numbers.into_iter().map(Key::Number).collect());
+    /// All that the item's numbers can ever be.
+    fn extent(&self, id: ItemId) -> Interval {
+        let item = &self.scope.description.items[id];
+        item.uses.reach.filter(|_| matches!(item.kind, Kind::Number(_))).unwrap_or(Interval::ANY)
+    }
+
+    /// Whether one item allows numbers that the other does not.
+    fn goes_beyond(&self, id: ItemId, other: ItemId) -> bool {
+        let (own, other) = (self.extent(id), self.extent(other));
+        own.low < other.low || own.high > other.high
+    }
+
+    /// Whether a part cannot take just any value of its `whole`.
+    fn is_choosy(&self, part: ItemId, whole: ItemId) -> bool {
+        self.goes_beyond(whole, part) || self.wholes_of(part).any(|other| other < whole)
+    }
+
+    /// The bounds of a number, within those of the `others`.
+    fn bounds_within(&self, id: ItemId, others: impl Iterator<Item = ItemId>) -> Option<[i128; 2]> {
+        let Kind::Number(rules) = &self.scope.description.items[id].kind else { return None };
+        let own = (!rules.vary).then(|| self.bounds(rules).ok())??;
+        let within =
+            |[low, high]: [i128; 2], other: Interval| [low.max(other.low), high.min(other.high)];
+        Some(others.map(|it| self.extent(it)).fold(own, within)).filter(|[low, high]| low <= high)
+    }
+
+    /// Adds values for the choosy parts that come after this item, which has `count` values.
+    fn offer_to_later_parts(&mut self, id: ItemId, count: usize, needed: &mut Pool) {
+        for &[part, whole] in self.subsets() {
+            if whole != id || part < id || !self.is_choosy(part, id) {
+                continue;
             }
+            let is_distinct = self.scope.description.items[part].series.is_distinct;
+            let share = if is_distinct { count } else { count.div_ceil(2) };
+            if let Some(other) = self.wholes_of(part).find(|&other| other < id) {
+                let bounds = self.bounds_within(id, [part].into_iter());
+                let fit = self.scope.pool(other).keys().iter().filter(|key| is_within(key, bounds));
+                fit.take(share).for_each(|key| needed.insert(key.clone()));
+            } else if let Some(bounds @ [low, high]) = self.bounds_within(id, [part].into_iter()) {
+                let series = Series { is_distinct: true, order: Order::Any };
+                let drawn =
+                    self.spread(id, series, bounds, (high - low + 1).min(share as i128) as usize);
+                drawn.into_iter().flatten().for_each(|number| needed.insert(Key::Number(number)));
+            }
+        }
+    }
+
+    /// The item's values for all of a list or of a loop, if they can be drawn at once.
+    fn all_at_once(&mut self, id: ItemId, series: Series, count: usize) -> Result<Vec<Key>, Snag> {
+        if let Some(bounds) = self.bounds_within(id, self.wholes_of(id)) {
+            return Ok(self
+                .spread(id, series, bounds, count)?
+                .into_iter()
+                .map(Key::Number)
+                .collect());
+        }
+        let words = match &self.scope.description.items[id].kind {
             Kind::Word { pattern, .. } => {
                 self.many(series, count, |own, _| own.word(id, pattern, (0, 0)))?
             }
@@ -81,17 +144,20 @@ impl Chooser<'_> {
         let item = &self.scope.description.items[id];
         let least = if item.series.is_distinct { keys.len() } else { 1 };
         let room = if whole < id { 0 } else { self.room_in(whole, id).max(least) };
-        if whole < id {
-            self.scope.pool(whole);
-        }
+        let bounds = self.bounds_within(id, std::iter::empty());
+        let others = self.wholes_of(id).filter(|&other| other < id && other != whole);
+        let others = Vec::from_iter(others.map(|other| self.scope.pool(other)));
         let (mut taken, known) = (HashSet::default(), &mut self.vocabularies[id]);
-        let earlier = self.scope.pools[whole].as_ref().filter(|_| whole < id);
+        let earlier = (whole < id).then(|| self.scope.pool(whole));
         let tracker = item.tracker.map(|it| &self.scope.trackers[it]);
         for key in keys {
             let pool = earlier.unwrap_or(known).keys();
             let is_free = |key: &&Key| {
-                !item.series.is_distinct
-                    || !taken.contains(*key) && tracker.is_none_or(|it| !it.seen.contains(*key))
+                let is_new =
+                    || !taken.contains(*key) && tracker.is_none_or(|it| !it.seen.contains(*key));
+                is_within(key, bounds)
+                    && others.iter().all(|other| other.has(key))
+                    && (!item.series.is_distinct || is_new())
             };
             // The fuller the vocabulary is, the more often a value comes again.
             let used = taken.len()
@@ -101,12 +167,13 @@ impl Chooser<'_> {
                 && (self.dice.below(room.max(unused) as u64) < unused as u64 || !is_free(&&*key))
             {
                 let (before, after) = pool.split_at(self.dice.below(pool.len() as u64) as usize);
-                after
-                    .iter()
-                    .chain(before)
-                    .find(is_free)
-                    .into_iter()
-                    .for_each(|other| key.clone_from(other));
+                match after.iter().chain(before).find(is_free) {
+                    Some(other) => key.clone_from(other),
+                    None if earlier.is_some() => {
+                        return self.work.set(self.work.get() + pool.len());
+                    }
+                    None => {}
+                }
             }
             taken.extend(item.series.is_distinct.then(|| key.clone()));
             known.insert(key.clone());
@@ -139,18 +206,17 @@ impl Chooser<'_> {
 
     /// The least that a number may be if it counts the values of an item that has earlier parts.
     pub(super) fn least_for_parts(&self, id: ItemId) -> Option<i128> {
-        let wholes =
-            self.scope.description.subsets.iter().filter(|subset| subset[0] < id && id < subset[1]);
+        let wholes = self.subsets().iter().filter(|subset| subset[0] < id && id < subset[1]);
         let counted =
             wholes.filter(|subset| self.counts_of(subset[1]).eq([&Expr::Of(id, Aspect::Value)]));
-        counted.map(|subset| self.scope.parts_of(subset[1]).len() as i128).max()
+        counted.map(|subset| self.scope.parts_of(self.subsets(), subset[1]).len() as i128).max()
     }
 }
 
 impl Scope<'_> {
     /// All values of the earlier items that are subsets of this one.
-    fn parts_of(&self, id: ItemId) -> Pool {
-        let (mut pool, subsets) = (Pool::default(), &self.description.subsets);
+    fn parts_of(&self, subsets: &[[ItemId; 2]], id: ItemId) -> Pool {
+        let mut pool = Pool::default();
         for &[part, _] in subsets.iter().filter(|&&[part, whole]| whole == id && part < id) {
             self.add_values(part, &mut pool);
         }
@@ -176,11 +242,15 @@ impl Scope<'_> {
             }
         }
         if item.count.is_some() && !item.uses.is_recalled {
-            include(&mut keys, &self.parts_of(id), |_| {});
+            include(&mut keys, &self.parts_of(subsets, id), |_| {});
         }
         item.series.order.arrange(&mut keys);
         put(value, &keys);
     }
+}
+
+fn is_within(key: &Key, bounds: Option<[i128; 2]>) -> bool {
+    !matches!((key, bounds), (&Key::Number(number), Some([low, high])) if number < low || number > high)
 }
 
 /// Puts the values of the `parts` in the places of any others, which `arrange` may put in another order.

@@ -1,7 +1,7 @@
 //! Rules between rows and cells, picks, groups, paths and primes. Each description is with an input that
 //! it allows and one that it does not, where `/` ends a line, and the first number of its largest input.
 
-use tiebreak_data_gen::described::{Answer, Description, Plan, Trial};
+use tiebreak_data_gen::described::{Answer, Coverage, Description, Plan, Trial};
 
 const RULES: &[(&str, &str, &str, u64)] = &[
     (
@@ -270,6 +270,54 @@ const RULES: &[(&str, &str, &str, u64)] = &[
         "2/5 7/7 6/",
         5000,
     ),
+    (
+        "n = int(1, 5000)\na = ints(n, 1, 10^9)\nb = ints(n, 1, 10^9)\nrequire subset(a, b) and subset(b, a)",
+        "3/5 5 7/7 7 5/",
+        "2/5 7/7 7/",
+        5000,
+    ),
+    (
+        "n = int(1, 5000)\nrepeat n:\n  a = int(1, 10^9, distinct)\nm = int(1, n)\nrepeat m:\n  b = int(1, 10^9, sorted)\nrequire subset(b, a)",
+        "2/7/5/2/5/7/",
+        "2/7/5/2/5/6/",
+        5000,
+    ),
+    (
+        "n = int(1, 5000)\na = ints(n, 1, 10^6)\nb = ints(n, 1, 100)\nrequire subset(b, a)",
+        "2/500 7/7 7/",
+        "2/500 7/7 6/",
+        5000,
+    ),
+    (
+        "n = int(1, 5000)\na = ints(n, 1, 10^6)\nb = ints(n, 1, 100)\nrequire subset(a, b)",
+        "2/7 7/7 6/",
+        "2/500 7/7 6/",
+        5000,
+    ),
+    (
+        "n = int(1, 500)\na = ints(n, 1, 10^9)\nb = ints(n, 1, 10^9)\nc = ints(n, 1, 10^9)\nrequire subset(a, b) and subset(b, c)",
+        "2/1 1/1 2/2 1/",
+        "2/1 1/1 2/3 1/",
+        500,
+    ),
+    (
+        "n = int(1, 500)\na = ints(n, 1, 10^9)\nb = ints(n, 1, 10^9)\nc = ints(n, 1, 10^9)\nrequire subset(c, a) and subset(c, b)",
+        "2/1 3/1 2/1 1/",
+        "2/1 3/1 2/1 2/",
+        500,
+    ),
+    (
+        "n = int(1, 5000)\na = ints(n, 1, 10^9)\nrepeat n:\n  x = int(0, 10^9)\n  require x == 0 or subset(x, a)",
+        "2/5 7/0/7/",
+        "2/5 7/0/6/",
+        5000,
+    ),
+    (
+        "n = int(1, 5000)\nword(\"[LR]*\", trailing_space)\nstring(n, \"a\")",
+        "2/ /aa/",
+        "2/  /aa/",
+        5000,
+    ),
 ];
 
 fn shown(text: &[u8]) -> String {
@@ -397,4 +445,43 @@ fn the_rule_that_cannot_be_met_is_the_one_that_is_blamed() {
     let description = parsed("a = ints(3, 1, 2)\nrequire all(i in 2..3: a[i - 1] < a[i])");
     let fault = description.generate(&Plan::new(1)).map(drop).unwrap_err().to_string();
     assert!(fault.contains("line 2") && fault.contains("ints(3, 1, 2)"), "{fault}");
+}
+
+#[test]
+fn a_subset_with_an_exception_is_checked_for_many_rounds() {
+    let description = parsed(
+        "a = ints(20000, 1, 10^9)\nrepeat 20000:\n  x = int(0, 9)\n  require x == 0 or subset(x, a)",
+    );
+    let whole = Vec::from_iter((1..=20_000).map(|it| it.to_string())).join(" ");
+    assert!(description.read(format!("{whole}\n{}", "5\n".repeat(20_000)).as_bytes()).is_ok());
+}
+
+#[test]
+fn a_count_that_is_just_out_of_reach_is_halved() {
+    let description = parsed(
+        "n = int(1, 1000)\nrepeat n:\n  x = int(1, 999)\nrequire all(i in 2..n: x[i - 1] < x[i])",
+    );
+    let input = description.generate(&Plan::new(1)).unwrap().to_vec();
+    assert_eq!(shown(&input).lines().next(), Some("500"));
+}
+
+#[test]
+fn the_smallest_inputs_stay_small_if_the_lowest_counts_break_a_rule() {
+    let description = parsed(
+        "n = int(2, 10^5), m = int(1, 10^5)\ng = graph(n, m, directed)\nrequire all(i in 1..n: reaches(g, 1, i) and reaches(g, i, 1))",
+    );
+    for trial in Trial::all(1, 0, 10).iter().filter(|trial| trial.label == "smallest") {
+        let input = shown(&description.generate(&trial.plan).unwrap().to_vec());
+        assert!(input.lines().count() < 10, "{input}");
+    }
+}
+
+#[test]
+fn pairs_of_two_lists_are_kept_to_the_steps_that_a_rule_may_take() {
+    let description = parsed(
+        "n = int(1, 10^5)\na = ints(n, 1, 10^9)\nm = int(1, 10^5)\nb = ints(m, 1, 10^9)\nrequire all(i in 1..n, j in 1..m: a[i] != b[j])",
+    );
+    let plan = Trial::all(1, 0, 10).into_iter().find(|trial| trial.is_largest).unwrap().plan;
+    let shortfall = Coverage::of(description.generate(&plan).unwrap(), &plan).shortfall().unwrap();
+    assert!(shortfall.contains("too many steps"), "{shortfall}");
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use tiebreak_console::escape::{file_name, printable};
+use tiebreak_console::escape::printable;
 use tiebreak_console::{Failure, Source};
 
 use super::inputs::{inputs_at, read};
@@ -48,7 +48,7 @@ impl Options {
             warn_of(&[format!(
                 "{}{others} blanks or line ends that a judge would not write. They were left \
                  aside here, but `tiebreak check` refuses them",
-                file_name(&paths[*first])
+                Source::at(paths[*first].clone()).name()
             )]);
         }
         if inferred.may_lack_a_count {
@@ -91,5 +91,5 @@ fn refusal(path: &Path, fault: &Unexplained) -> Failure {
              does not hold ({reason}). Write the description by hand"
         ),
     };
-    Failure::refused(format_args!("{}: {cause}", file_name(path)))
+    Failure::refused(format_args!("{}: {cause}", Source::at(path.into()).name()))
 }

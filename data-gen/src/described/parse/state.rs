@@ -169,6 +169,7 @@ impl Parser {
             }
         }
         let description = &mut self.description;
+        description.possible_subsets.extend(subsets_in(&condition));
         if let Expr::Subset(pair) = condition {
             return description.subsets.push(pair);
         }
@@ -214,5 +215,16 @@ impl Parser {
             .filter(|it| it.1 && it.0.branches.starts_with(&self.branches));
         items.for_each(|it| it.0.uses.conditions.push(description.conditions.len()));
         description.conditions.push(condition);
+    }
+}
+
+/// The subsets that help a condition to hold.
+fn subsets_in(condition: &Expr) -> Vec<[ItemId; 2]> {
+    match condition {
+        Expr::Subset(pair) => vec![*pair],
+        Expr::Binary(Operator::And | Operator::Or, pair) => {
+            pair.iter().flat_map(subsets_in).collect()
+        }
+        _ => Vec::new(),
     }
 }
