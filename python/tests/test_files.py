@@ -138,3 +138,31 @@ def test_a_page_is_not_believed(claim, command):
         input=whole.replace(claim, claim[:-2] + field(0x15, 2**31 - 1), 1),
     )
     assert ran.returncode == 1 and b"claims more than the file holds" in ran.stderr
+
+
+@pytest.mark.parametrize("kind", [pa.string(), pa.large_string()])
+def test_a_column_of_a_few_texts_comes_back_as_it_was(kind, command):
+    houses = [["North", None, "Süd", ""][at * at % 7 % 4] for at in range(3000)]
+    marks = [str(at % 11) for at in range(3000)]
+    table = pa.table(
+        {
+            "at": range(3000),
+            "house": pa.array(houses, kind),
+            "mark": pa.array(marks, kind),
+        }
+    )
+    parquet.write_table(table, "marks", row_group_size=700)
+    ran = command("rank", "marks", "--by", "mark, at asc", "--to", "parquet")
+    order = sorted(range(3000), key=lambda at: (-(at % 11), at))
+    written = parquet.read_table(pa.BufferReader(ran.stdout))
+    assert written.drop_columns("rank").equals(table.take(order))
+
+
+def test_a_dictionary_with_no_values_is_refused(command):
+    table = pa.table({"house": ["North", "South", "East"] * 100, "s": TABLE["s"]})
+    parquet.write_table(table, "whole", compression="none")
+    whole = Path("whole").read_bytes()
+    # 0x4C heads the dictionary's own header, which starts with its count.
+    emptied = whole.replace(b"\x4c" + field(0x15, 3), b"\x4c\x15\x00", 1)
+    ran = command("rank", "--by", "s", input=emptied)
+    assert (ran.returncode, ran.stdout) == (1, b"") and b"damaged" in ran.stderr

@@ -3,10 +3,13 @@
 use std::ops::Range;
 
 use arrow_array::RecordBatch;
+use arrow_schema::{DataType, Field, Schema};
 use bytes::Bytes;
 use parquet::arrow::ProjectionMask;
-use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ParquetRecordBatchReaderBuilder};
-use parquet::file::metadata::ParquetMetaData;
+use parquet::arrow::arrow_reader::{
+    ArrowReaderMetadata, ArrowReaderOptions, ParquetRecordBatchReaderBuilder,
+};
+use parquet::file::metadata::{ParquetMetaData, RowGroupMetaData};
 
 use super::batches::{require_within_limits, table_of_arrays};
 use super::failure::{Failure, damaged};
@@ -20,6 +23,9 @@ const MOST_BYTES: u64 = 64 << 30;
 
 /// Room is made for this many cells at a time, whatever the file claims to have.
 const BATCH_CELLS: usize = 1 << 20;
+
+/// A text that is stored in full takes more than this, as its length alone has four bytes.
+const KEY_BYTES: i64 = 3;
 
 pub(super) fn read(bytes: Bytes, options: &Options) -> Result<Table, Failure> {
     if bytes.starts_with(b"PARE") {
@@ -41,11 +47,12 @@ pub(super) fn read(bytes: Bytes, options: &Options) -> Result<Table, Failure> {
             return Err(damaged("a column claims more than the file holds"));
         }
     }
+    let packed = with_dictionaries(footer, options);
     let share = width.div_ceil((4 * threads).div_ceil(groups.max(1)));
     let of_group =
         |group| (0..width).step_by(share).map(move |at| (group, at..width.min(at + share)));
     let unpack = |(group, columns): (usize, Range<usize>)| {
-        unpack(&bytes, footer, group, columns.clone()).map(|batches| (columns, batches))
+        unpack(&bytes, &packed, group, columns.clone()).map(|batches| (columns, batches))
     };
     let mut arrays = vec![Vec::new(); width];
     for unpacked in parallel::map(threads, (0..groups).flat_map(of_group), unpack) {
@@ -80,6 +87,34 @@ fn claimed_size(footer: &ParquetMetaData, width: usize) -> Result<u64, Failure> 
         return Err(damaged(format!("it claims {all_rows} rows, and its row groups {rows}")));
     }
     Ok(size)
+}
+
+/// Has each column of a few different texts read as they are stored, by their places in a dictionary. Its field
+/// in the table stays one of plain strings.
+fn with_dictionaries(footer: &ArrowReaderMetadata, options: &Options) -> ArrowReaderMetadata {
+    let (schema, leaves) = (footer.schema(), footer.parquet_schema());
+    let mut fields = schema.fields().to_vec();
+    for leaf in (0..leaves.num_columns()).filter(|_| !options.kernel.is_careful()) {
+        let has_few = |group: &RowGroupMetaData| {
+            let chunk = group.column(leaf);
+            chunk.dictionary_page_offset().is_some()
+                && chunk.uncompressed_size() / KEY_BYTES < chunk.num_values()
+        };
+        let field = &mut fields[leaves.get_column_root_idx(leaf)];
+        if matches!(field.data_type(), DataType::Utf8 | DataType::LargeUtf8)
+            && field.extension_type_name().is_none()
+            && footer.metadata().row_groups().iter().all(has_few)
+        {
+            let packed =
+                DataType::Dictionary(DataType::Int32.into(), field.data_type().clone().into());
+            *field = Field::clone(field).with_data_type(packed).into();
+        }
+    }
+    let wanted = (fields[..] != schema.fields()[..])
+        .then(|| ArrowReaderOptions::new().with_schema(Schema::new(fields).into()));
+    let packed =
+        wanted.and_then(|it| ArrowReaderMetadata::try_new(footer.metadata().clone(), it).ok());
+    packed.unwrap_or_else(|| footer.clone())
 }
 
 fn unpack(

@@ -78,7 +78,7 @@ impl Chunk {
     /// What `value` makes of each text of those rows, if that is quicker than [`Self::texts`].
     #[inline(always)]
     #[cfg_attr(not(feature = "arrow"), allow(unused_variables))]
-    pub(in crate::table) fn by_span<T>(
+    pub(in crate::table) fn by_span<T: Copy>(
         &self,
         rows: Range<usize>,
         value: impl Fn(&[u8], usize, usize) -> T,

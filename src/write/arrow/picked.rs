@@ -1,10 +1,13 @@
 //! A column of the input whose chunks are all of one Arrow type, and so can come back with it.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use arrow_array::cast::AsArray;
+use arrow_array::types::Int32Type;
 use arrow_array::{
-    ArrayRef, GenericStringArray, OffsetSizeTrait, UInt32Array, UInt64Array, new_null_array,
+    Array, ArrayRef, GenericStringArray, Int32Array, OffsetSizeTrait, UInt32Array, UInt64Array,
+    new_null_array,
 };
 use arrow_buffer::OffsetBuffer;
 use arrow_schema::{ArrowError, DataType, Field};
@@ -20,6 +23,8 @@ pub(super) struct Picked<'r> {
     field: Field,
     /// One for all cells, or else one for each chunk and then one that is a null.
     arrays: Vec<ArrayRef>,
+    /// By chunk, for plain strings that were read as a dictionary: its keys. The array then has just the values.
+    keys: Vec<Option<Int32Array>>,
     /// Where each chunk starts among all cells.
     starts: Vec<usize>,
     /// A row for each text that its cells print as, once that is needed.
@@ -62,7 +67,7 @@ impl<'r> Picked<'r> {
     ) -> Self {
         let mut starts = vec![0];
         chunks.iter().for_each(|chunk| starts.push(starts[starts.len() - 1] + chunk.len()));
-        Self { column, field, arrays, starts, rows_by_text: OnceLock::new() }
+        Self { column, field, arrays, keys: Vec::new(), starts, rows_by_text: OnceLock::new() }
     }
 
     pub(super) fn of(column: &Column, reader: &'r CellReader) -> Result<Option<Self>, ArrowError> {
@@ -86,6 +91,17 @@ impl<'r> Picked<'r> {
         else {
             return Ok(None);
         };
+        let is_packed = |array: &ArrayRef| array.as_any_dictionary_opt().is_some();
+        if field.data_type().is_string() && arrays.iter().any(is_packed) {
+            let take_keys = |array: &mut ArrayRef| {
+                let (keys, values) = array.as_dictionary_opt::<Int32Type>()?.clone().into_parts();
+                *array = values;
+                Some(keys)
+            };
+            let keys = arrays.iter_mut().map(take_keys).collect();
+            arrays.push(new_null_array(field.data_type(), 1));
+            return Ok(Some(Self { keys, ..Self::new(column, field, &chunks, arrays) }));
+        }
         // Every batch must have the same dictionaries.
         if field.data_type().is_nested() || matches!(field.data_type(), DataType::Dictionary(..)) {
             match concat(&Vec::from_iter(arrays.iter().map(|it| &**it))) {
@@ -118,6 +134,16 @@ impl<'r> Picked<'r> {
         rows.get(&text).copied().unwrap_or(NO_ROW)
     }
 
+    /// The places of some cells among the arrays' values.
+    fn among_values<'p>(&self, places: &'p [(usize, usize)]) -> Cow<'p, [(usize, usize)]> {
+        let place = |&(chunk, row): &(usize, usize)| match self.keys.get(chunk) {
+            Some(Some(keys)) if keys.is_null(row) => (self.keys.len(), 0),
+            Some(Some(keys)) => (chunk, keys.value(row) as usize),
+            _ => (chunk, row),
+        };
+        if self.keys.is_empty() { places.into() } else { places.iter().map(place).collect() }
+    }
+
     /// `places` are those of the same rows in the column that was picked before, if any was.
     pub(super) fn pick(&self, rows: &[u32], places: &mut Places) -> Result<ArrayRef, ArrowError> {
         let has_strings = matches!(self.field.data_type(), DataType::Utf8 | DataType::LargeUtf8);
@@ -134,7 +160,8 @@ impl<'r> Picked<'r> {
             places.all.clear();
             places.all.extend(rows.iter().map(|row| find(row).unwrap_or((null, 0))));
         }
-        let places = &places.all[..];
+        let unpacked = self.among_values(&places.all);
+        let places = &unpacked[..];
         let has_nulls = places.iter().any(|place| place.0 == null);
         let arrays = &self.arrays[..null.min(self.arrays.len())];
         if has_strings && !has_nulls && arrays.iter().all(|array| array.null_count() == 0) {

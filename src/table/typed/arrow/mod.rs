@@ -119,20 +119,23 @@ impl ArrowChunk {
         Some(texts)
     }
 
-    /// What `value` makes of each string of those rows, if it has just such.
+    /// What `value` makes of each string of those rows, if it has just such. Each of a dictionary is looked at once.
     #[inline(always)]
-    pub(super) fn by_span<T>(
+    pub(super) fn by_span<T: Copy>(
         &self,
         rows: Range<usize>,
         value: impl Fn(&[u8], usize, usize) -> T,
     ) -> Option<Vec<T>> {
-        (self.keys.is_none() && self.nulls_in(&rows).is_none()).then_some(())?;
-        match &*self.values {
-            Values::Strings(all) => Some(texts::strings_by_span(all, rows, value)),
-            Values::LargeStrings(all) => Some(texts::strings_by_span(all, rows, value)),
-            Values::Views(all) => Some(texts::views_by_span(all, rows, value)),
-            _ => None,
-        }
+        let own = self.categories.map_or(rows.clone(), |count| 0..count);
+        (own.len() <= rows.len() && self.nulls_in(&rows).is_none()).then_some(())?;
+        let made = match &*self.values {
+            Values::Strings(all) => texts::strings_by_span(all, own, value),
+            Values::LargeStrings(all) => texts::strings_by_span(all, own, value),
+            Values::Views(all) if self.keys.is_none() => texts::views_by_span(all, own, value),
+            _ => return None,
+        };
+        let Some(keys) = &self.keys else { return Some(made) };
+        Some(keys.words(rows)?.into_iter().map(|key| made[key as usize]).collect())
     }
 
     pub(super) fn run_together(&self, rows: Range<usize>) -> Option<&[u8]> {
