@@ -58,12 +58,22 @@ fn entries(folder: &Path, depth: usize) -> Result<Vec<PathBuf>, Failure> {
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     let read = || {
-        let (file, mut bytes) = (File::open(path)?, Vec::new());
-        let is_too_large = file.metadata()?.len() > LARGEST_FILE
-            || file.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64 > LARGEST_FILE;
-        if is_too_large { Err(io::Error::other("it is larger than 1 GiB")) } else { Ok(bytes) }
+        let file = File::open(path)?;
+        require_small_enough(file.metadata()?.len())?;
+        whole(file)
     };
     read().map_err(|error| unreadable(path, error))
+}
+
+/// All that a file or a pipe has, unless that is too much.
+pub(crate) fn whole(input: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    require_small_enough(input.take(LARGEST_FILE + 1).read_to_end(&mut bytes)? as u64)?;
+    Ok(bytes)
+}
+
+fn require_small_enough(length: u64) -> io::Result<()> {
+    if length > LARGEST_FILE { Err(io::Error::other("it is larger than 1 GiB")) } else { Ok(()) }
 }
 
 /// Text without a byte-order mark or DOS's Ctrl-Z, and with LF for each line end. Other bytes stay.
@@ -106,5 +116,14 @@ impl Fingerprint {
 
     pub(crate) fn could_be(name: &OsStr) -> bool {
         name.len() == 32 && name.as_encoded_bytes().iter().all(u8::is_ascii_hexdigit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_pipe_past_the_limit_is_refused_and_not_cut_short() {
+        let error = super::whole(std::io::repeat(b'1')).map(drop).unwrap_err();
+        assert_eq!(error.to_string(), "it is larger than 1 GiB");
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tiebreak_console::escape::printable;
 use tiebreak_console::{Failure, Source};
 
-use super::inputs::{inputs_at, read};
+use super::inputs::{inputs_at, whole_of};
 use super::stdout::{print, warn_of};
 use crate::files;
 use crate::inference::{Cause, Unexplained, infer};
@@ -35,7 +35,7 @@ impl Options {
             paths.extend(inputs_at(path)?);
         }
         let whole = |path: &PathBuf| match path.to_str() {
-            Some("-") => read(&Source::default(), files::LARGEST_FILE),
+            Some("-") => whole_of(&Source::default()),
             _ => files::read(path),
         };
         let inputs: Vec<_> = paths.iter().map(whole).collect::<Result<_, _>>()?;

@@ -8,7 +8,7 @@ use tiebreak_console::{Failure, Source};
 
 use crate::layouts::{self, Answers};
 use crate::package::Package;
-use crate::solvers;
+use crate::{files, solvers};
 
 /// A file is an input whatever its name. A folder has those that `test` would run.
 pub(super) fn inputs_at(path: &Path) -> Result<Vec<PathBuf>, Failure> {
@@ -40,4 +40,10 @@ pub(super) fn read(source: &Source, most: u64) -> Result<Vec<u8>, Failure> {
     let mut text = Vec::new();
     let read = (solvers::installed().open)(source)?.take(most).read_to_end(&mut text);
     read.map_err(|error| Failure::unreadable(source.name(), error)).map(|_| text)
+}
+
+/// All of the input, within the limit that a file has.
+pub(super) fn whole_of(source: &Source) -> Result<Vec<u8>, Failure> {
+    let input = (solvers::installed().open)(source)?;
+    files::whole(input).map_err(|error| Failure::unreadable(source.name(), error))
 }
