@@ -59,6 +59,11 @@ impl Options {
         }
     }
 
+    /// For blocks that are kept. With the rest of its last line, each still fits the size that an allocator gives.
+    pub(crate) fn for_keeping(self) -> Self {
+        Self { block_bytes: self.block_bytes - self.block_bytes / 64, ..self }
+    }
+
     /// For `bytes` that are parsed where they lie. A block starts with nothing fetched ahead, and
     /// needs no room in cache, so a large input has longer ones.
     pub(crate) fn for_memory(self, bytes: u64) -> Self {

@@ -11,7 +11,9 @@ use super::checks::{self, InputFile};
 use super::combine::{Assembled, Joins, Layout, Sides, assemble, stack_up};
 use super::gather::{Rows, Tables};
 use super::group::competitors::{Competitors, FirstRows, require_few_enough};
-use super::many_rows::{add_lacking_rows, gather, hold_copies, needs_one_pass, new_world};
+use super::many_rows::{
+    add_lacking_rows, gather, hold_copies, needs_one_pass, new_world, reads_rows_once,
+};
 use super::plan::{Earlier, check_own_rows, find_competitors, rank_rows};
 use super::stages::RowsAfter;
 use super::standings::collector::{Collector, Findings};
@@ -196,7 +198,9 @@ fn prepare(
         rules.gathered.byes = Arc::default();
         return gather_from_first_rows(first_rows, findings, rules, options);
     }
-    table.keep_numbers();
+    if !reads_rows_once(rules) {
+        table.keep_numbers();
+    }
     hold_copies(&table, rules, options)?;
     let mut competitors = Competitors { counts: vec![true; table.len()], ..Competitors::default() };
     let Program { has_competitors, gatherings, calculated_joins, .. } = &rules.program;

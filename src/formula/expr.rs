@@ -489,7 +489,7 @@ impl<'a> Frame<'a> {
     pub(super) fn row_number(&self, row: usize) -> Option<i64> {
         let id = self.batch.id(row);
         let is_added = self.gathered.first_added.is_some_and(|first| id >= first);
-        (!is_added).then_some((id / self.program.files.rows_a_line()) as i64 + 1)
+        (!is_added).then_some(self.program.files.row_numbering()(id as u32))
     }
 
     /// Whether a string such as `NA` is itself in the column, and no missing mark.

@@ -45,7 +45,7 @@ pub(super) fn open<'a>(
             return text.pass_preamble(settings).map(|()| Opened::Text(text));
         }
         ReadOptions { encoding: None, ..settings.clone() }.require_none_for_text("JSON")?;
-        read_json(&text.input.whole()?, options)?
+        read_json(text.input, options)?
     };
     table.schema.dialect.chosen = [settings.decimal, settings.date_order];
     Ok(Opened::Typed(table))
@@ -55,7 +55,7 @@ pub(super) fn open<'a>(
 use super::json::read as read_json;
 
 #[cfg(not(feature = "json"))]
-fn read_json(_: &[u8], _: &Options) -> Result<Table, Error> {
+fn read_json(_: Input<'_>, _: &Options) -> Result<Table, Error> {
     Err(super::columnar::not_built_in("JSON"))
 }
 

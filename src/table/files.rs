@@ -52,6 +52,13 @@ impl Files {
         self.unpivoted_rows.unwrap_or(1) << u8::from(!self.sides.is_empty())
     }
 
+    /// What gives a row's id the number of the sheet's row that it was made of, from 1.
+    #[inline(always)]
+    pub(crate) fn row_numbering(&self) -> impl Fn(u32) -> i64 + use<> {
+        let times = self.rows_a_line() as u32;
+        move |id| i64::from(if times == 1 { id } else { id / times }) + 1
+    }
+
     /// What the row of maxima of this line's file has in a column.
     pub(crate) fn maximum(&self, line: u64, column: usize) -> Option<&Number> {
         self.maxima.of([self.number(line), self.len()], column)

@@ -10,10 +10,10 @@ use crate::value::{TextVector, Value};
 
 impl Batch<'_> {
     /// The fingerprints of each row's first `width` cells, without the `skipped` ones of a typed table.
-    /// They are comparable within one table.
+    /// They are comparable within one table. Only the first of each `step` rows has one.
     pub(crate) fn fingerprints(
         &self,
-        width: usize,
+        (width, step): (usize, usize),
         skipped: &[usize],
         reader: &CellReader,
     ) -> Vec<u64> {
@@ -21,7 +21,11 @@ impl Batch<'_> {
         if !reader.schema.dialect.is_typed {
             let separator = reader.schema.dialect.separator.tidied().0;
             let lines = TextVector::joined(self.lines(0..width, separator), separator);
-            return lines.iter().map(|line| hasher.hash_one(line)).collect();
+            return lines
+                .spans
+                .chunks(step)
+                .map(|some| hasher.hash_one(&lines.bytes[some[0][0]..some[0][1]]))
+                .collect();
         }
         let mut prints = vec![0; self.len()];
         for column in (0..width).filter(|column| !skipped.contains(column)) {
@@ -72,6 +76,6 @@ impl Batch<'_> {
                 };
             }
         }
-        prints
+        if step == 1 { prints } else { prints.into_iter().step_by(step).collect() }
     }
 }

@@ -163,15 +163,13 @@ impl LocaleSample {
         *self.has_commas.get_or_init(look)
     }
 
-    /// Whether a letter follows a slash anywhere, as it does in `Europe/Paris`.
-    pub(super) fn may_name_places(&self) -> bool {
-        let mut is_found = false;
-        self.rows.each_piece(self.separator, |bytes, _| {
-            is_found = memchr::memchr_iter(b'/', bytes)
-                .any(|at| bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic));
-            if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        is_found
+    /// Whether a letter may follow a slash in one of these columns, as it does in `Europe/Paris`.
+    pub(super) fn may_name_places(&self, columns: &[usize]) -> bool {
+        let has_a_place = |bytes: &[u8]| {
+            memchr::memchr_iter(b'/', bytes)
+                .any(|at| bytes.get(at + 1).is_some_and(u8::is_ascii_alphabetic))
+        };
+        columns.iter().any(|&column| self.rows.may_pass(column, has_a_place))
     }
 
     /// Shows `visit` the cells of each row until it breaks. Says whether it saw the whole sheet.

@@ -1,7 +1,5 @@
 //! Reading an unsigned decimal of up to eight characters from one 64-bit word, with no branch.
 
-use std::hint::select_unpredictable;
-
 use crate::base::vector::{Job, Simd, widest};
 use crate::value::joined_digits;
 
@@ -79,16 +77,27 @@ pub(super) fn fill_gaps(words: &mut [i64], mark: u8, state: u8) -> Option<(usize
     Some((first.unwrap_or(words.len()), states))
 }
 
+/// By the length of a cell, with 9 for any longer one: what moves its bytes to the top of a word, and what is
+/// put over them.
+static BY_LENGTH: [[u64; 2]; 10] = {
+    let (mut all, mut length) = ([[0, u64::MAX]; 10], 1);
+    all[0][1] = GAP;
+    while length <= 8 {
+        all[length] = [1 << (64 - 8 * length), 0];
+        length += 1;
+    }
+    all
+};
+
 /// The cell as digit values at the top of a word, with zeros before it.
 #[inline(always)]
 pub(super) fn word(text: &[u8], start: usize, end: usize) -> i64 {
-    let spare = 8usize.wrapping_sub(end.wrapping_sub(start));
+    let [factor, over] = BY_LENGTH[end.wrapping_sub(start).min(9)];
     let bytes = match text.get(start..start + 8) {
-        _ if spare > 8 => return -1,
         Some(bytes) => u64::from_le_bytes(bytes.try_into().unwrap_or_default()),
         None => short_word(&text[start..]),
     };
-    select_unpredictable(spare == 8, GAP, (bytes ^ (EVERY_BYTE * 0x30)) << (8 * spare % 64)) as i64
+    ((bytes ^ (EVERY_BYTE * 0x30)).wrapping_mul(factor) | over) as i64
 }
 
 #[cold]

@@ -5,7 +5,7 @@ use std::io;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
-use super::columns::{Columns, Picks};
+use super::columns::{BLOCK_ROWS, Columns, Picks};
 use super::records::Separator;
 use crate::base::input::Head;
 use crate::value::TextVector;
@@ -57,6 +57,24 @@ impl Sample {
             }
         }
         true
+    }
+
+    /// Whether a `test` passes some text that has a column's cells in it, and perhaps others. No table is printed for that.
+    pub(super) fn may_pass(&self, column: usize, test: impl Fn(&[u8]) -> bool) -> bool {
+        let columns = match self {
+            Self::Text(head) => return test(&head.bytes(SAMPLE_BYTES).unwrap_or_default()),
+            Self::Kept(columns, _) => columns,
+        };
+        let (own, mut printed) =
+            (columns.all().get(column).filter(|_| columns.holds_text(column)), 0);
+        let blocks = own.into_iter().flat_map(|own| own.blocks(BLOCK_ROWS));
+        let mut sampled = blocks.map_while(|rows| {
+            let texts =
+                (printed < SAMPLE_BYTES).then(|| columns.texts(&Picks::Range(rows), column))?;
+            printed += texts.total_length() + texts.len() * columns.all().len();
+            Some(texts.into_owned())
+        });
+        sampled.any(|texts| test(&texts.bytes))
     }
 
     /// The very start of a sheet, which is all that most questions need, and is quicker to read.

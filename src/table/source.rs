@@ -37,7 +37,7 @@ pub(crate) trait Source: Sized {
             batches.push((batch, start));
             Ok(())
         };
-        let options = schema.with_its_blocks(*options);
+        let options = schema.with_its_blocks(*options).for_keeping();
         let notes = self.batches(&options, false, |batch| Ok(Waiting::of(batch)), keep)?;
         let mut table = Table::of_sheet(schema, batches);
         table.notes = notes;

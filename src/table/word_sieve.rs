@@ -1,5 +1,5 @@
 //! Finding the few cells of a batch that may hold a [label](super::labels), at little cost for the
-//! others: only the three letters at each end of a cell are looked at.
+//! others: only the three or four letters at each end of a cell are looked at.
 
 use std::sync::LazyLock;
 
@@ -7,7 +7,7 @@ use super::batch::Batch;
 use super::columns::TableColumn;
 use super::labels::{first_words, last_words};
 use crate::Kernel;
-use crate::base::vector::{Job, Simd};
+use crate::base::vector::{Job, Simd, places_of};
 use crate::value::{TextVector, Value};
 
 const SLOT_BITS: u32 = 16;
@@ -18,8 +18,9 @@ struct Sieve([[u64; 1 << (SLOT_BITS - 6)]; 2]);
 static SIEVE: LazyLock<Sieve> = LazyLock::new(|| {
     let mut sieve = Sieve([[0; _]; 2]);
     let mut add = |side: usize, letters: &[u8]| {
-        let slot = slot(letters);
-        sieve.0[side][slot / 64] |= 1 << (slot % 64);
+        for slot in [slot::<3>(letters), slot::<4>(letters)] {
+            sieve.0[side][slot / 64] |= 1 << (slot % 64);
+        }
     };
     for word in first_words() {
         add(0, word.as_bytes());
@@ -74,14 +75,14 @@ static PAIRS: LazyLock<Sieve> = LazyLock::new(|| {
     pairs
 });
 
-/// A hash of the first three bytes. All that are no letters count alike, as do capitals and small ones.
+/// A hash of the first `COUNT` bytes. All that are no letters count alike, as do capitals and small ones.
 #[inline(always)]
-fn slot(bytes: &[u8]) -> usize {
+fn slot<const COUNT: usize>(bytes: &[u8]) -> usize {
     let letter = |at: usize| match bytes.get(at) {
         Some(&byte) if byte >= 0x80 || byte.is_ascii_alphabetic() => u32::from(byte | 0x20),
         _ => 0,
     };
-    let letters = letter(0) | letter(1) << 8 | letter(2) << 16;
+    let letters = (0..COUNT).fold(0, |letters, at| letters | letter(at) << (8 * at));
     (letters.wrapping_mul(0x9E37_79B1) >> (32 - SLOT_BITS)) as usize
 }
 
@@ -126,7 +127,7 @@ impl Sieve {
             #[inline(always)]
             |text, start, end| pairs.may_pass(&text[start..end]) && self.passes(&text[start..end]),
         );
-        memchr::memchr_iter(1, bytemuck::cast_slice(&flags)).collect()
+        places_of(&flags)
     }
 
     #[inline(never)]
@@ -140,9 +141,22 @@ impl Sieve {
         }
         let has = |side: usize, slot: usize| self.has(side, slot);
         // A word of two letters may be followed by a sign of several bytes.
-        let is_short_word = cell.len() > 2 && cell[2] >= 0x80 && has(0, slot(&cell[..2]));
-        has(0, slot(cell)) | has(1, slot(&cell[cell.len().saturating_sub(3)..])) | is_short_word
+        let is_short_word = cell.len() > 2 && cell[2] >= 0x80 && has(0, slot::<3>(&cell[..2]));
+        let opens_so =
+            has(0, slot::<3>(cell)) && (!starts_with_four_letters(cell) || has(0, slot::<4>(cell)));
+        opens_so | has(1, slot::<3>(&cell[cell.len().saturating_sub(3)..])) | is_short_word
     }
+}
+
+/// Whether it starts with three ASCII letters and another Latin one, as many a name does.
+fn starts_with_four_letters(cell: &[u8]) -> bool {
+    let Some((first, rest)) = cell.split_first_chunk::<3>() else { return false };
+    first.iter().all(u8::is_ascii_alphabetic)
+        && match rest {
+            // All but × and ÷ are letters.
+            [0xC3, second, ..] => second & !0x20 != 0x97,
+            _ => matches!(rest, [b'A'..=b'Z' | b'a'..=b'z' | 0xC4 | 0xC5, ..]),
+        }
 }
 
 #[inline(never)]

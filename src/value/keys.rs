@@ -64,7 +64,7 @@ fn word_at_the_end(bytes: &[u8]) -> u128 {
 
 /// Whether the two start with the same `length` bytes.
 #[inline(always)]
-pub(super) fn start_alike(a: &[u8], b: &[u8], length: usize) -> bool {
+pub(crate) fn start_alike(a: &[u8], b: &[u8], length: usize) -> bool {
     match (a.first_chunk::<WINDOW>(), b.first_chunk::<WINDOW>(), MASKS.get(length)) {
         (Some(a), Some(b), Some(masks)) => {
             let word = |bytes: &[u8], at: usize| u128::from_le_bytes(bytes.as_chunks().0[at]);

@@ -72,11 +72,6 @@ pub(crate) fn list_bits(bits: u64, base: u32, places: &mut [u32; 64]) -> usize {
     bits.count_ones() as usize
 }
 
-/// The places of the flags that are set, of which there are few.
-pub(super) fn places_of(flags: &[bool]) -> Vec<usize> {
-    memchr::memchr_iter(1, bytemuck::cast_slice(flags)).collect()
-}
-
 /// The items of these rows. Eight neighbours are copied at once.
 pub(crate) fn items_of<T: Copy>(rows: &[u32], items: &[T]) -> Vec<T> {
     let (eights, rest) = rows.as_chunks::<8>();

@@ -12,9 +12,8 @@ use super::number::{Number, Unworkable};
 use super::operator::{Comparison, Operator};
 use super::rounding::Rounding;
 use super::scalar::{Absence, Kind, Scalar};
-use super::selection::places_of;
 
-use crate::base::vector::{collected, widest};
+use crate::base::vector::{collected, places_of, widest};
 
 /// A lane's state is this, [`DECLINED`], or an [`Absence`]. Of two states the greater wins.
 pub(crate) const PRESENT: u8 = 0;

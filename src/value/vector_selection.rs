@@ -10,15 +10,10 @@ use crate::base::vector::{collected, widest};
 /// A denominator is shared only while it leaves room for arithmetic.
 const GREATEST_SHARED: i64 = 1 << 31;
 
+/// `furthest` is the greatest of the rows.
 #[inline(always)]
-fn picked<T: Copy>(lanes: &[T], rows: &[u32], filler: T) -> Vec<T> {
-    let (last, furthest) = (
-        lanes.len().wrapping_sub(1),
-        widest(
-            #[inline(always)]
-            || rows.iter().fold(0, |most, &row| row.max(most)),
-        ),
-    );
+fn picked<T: Copy>(lanes: &[T], (rows, furthest): (&[u32], u32), filler: T) -> Vec<T> {
+    let last = lanes.len().wrapping_sub(1);
     if lanes.is_empty() {
         return vec![filler; rows.len()];
     }
@@ -41,18 +36,19 @@ impl RationalVector {
     /// The lanes of these rows. One past the end has no value.
     pub(crate) fn picked(&self, rows: &[u32]) -> Self {
         let (length, nothing) = (self.len() as u32, Absence::NO_VALUE.0);
-        let mut vector = Self::plain(self.kind, picked(&self.numerators, rows, 0), 1, self.bound);
+        let furthest = widest(
+            #[inline(always)]
+            || rows.iter().fold(0, |most, &row| row.max(most)),
+        );
+        let mut vector =
+            Self::plain(self.kind, picked(&self.numerators, (rows, furthest), 0), 1, self.bound);
         vector.denominators = match &self.denominators {
-            Denominators::Each(each) => Denominators::Each(picked(each, rows, 1)),
+            Denominators::Each(each) => Denominators::Each(picked(each, (rows, furthest), 1)),
             common => common.clone(),
         };
         if !self.states.is_empty() {
-            vector.states = picked(&self.states, rows, nothing);
-        } else if widest(
-            #[inline(always)]
-            || rows.iter().fold(0, |most, &row| row.max(most)),
-        ) >= length
-        {
+            vector.states = picked(&self.states, (rows, furthest), nothing);
+        } else if furthest >= length {
             vector.states = rows.iter().map(|&row| u8::from(row >= length) * nothing).collect();
         }
         vector.without_needless_states()
@@ -138,31 +134,18 @@ impl RationalVector {
         )
     }
 
-    /// Of each first or second lane of these, if it is present: the count, the sum, the least and the greatest
-    /// of the numerators. The sum must fit.
-    pub(crate) fn figures(&self, rows: Range<usize>, step: usize) -> (u64, i64, i64, i64) {
-        let add = |(count, sum, least, most): (u64, i64, i64, i64), (own, counts): (i64, bool)| {
-            let or = |other: i64| if counts { own } else { other };
-            (
-                count + u64::from(counts),
-                sum + or(0),
-                least.min(or(i64::MAX)),
-                most.max(or(i64::MIN)),
-            )
-        };
-        let (lanes, start) =
-            (self.numerators[rows.clone()].iter().copied().enumerate(), (0, 0, i64::MAX, i64::MIN));
-        let is_taken = |at: usize| at & (step - 1) == 0;
-        widest(
-            #[inline(always)]
-            || match self.states.get(rows) {
-                None | Some([]) => lanes.map(|(at, own)| (own, is_taken(at))).fold(start, add),
-                Some(states) => lanes
-                    .zip(states)
-                    .map(|((at, own), &state)| (own, is_taken(at) & (state == PRESENT)))
-                    .fold(start, add),
-            },
-        )
+    /// The numerators of some rows, with NaN where none is present, if they are below 2⁵¹.
+    pub(crate) fn float_numerators(&self, rows: Range<usize>) -> Option<Vec<f64>> {
+        // Floats near this are the whole numbers, in the order of their bits. AVX2 has no other way to convert.
+        const SHIFT: f64 = (3u64 << 51) as f64;
+        let float = |top: i64| f64::from_bits(SHIFT.to_bits().wrapping_add_signed(top)) - SHIFT;
+        let tops = self.numerators[rows.clone()].iter().copied();
+        (self.bound < 1 << 51).then(|| match self.states.get(rows) {
+            None => collected(tops.map(float)),
+            Some(states) => collected(tops.zip(states).map(move |(top, &state)| {
+                f64::from_bits(float(top).to_bits() | u64::from(state != PRESENT).wrapping_neg())
+            })),
+        })
     }
 
     pub(super) fn has_present(&self) -> bool {

@@ -201,8 +201,6 @@ fn read_at<R>(
     longest_line: usize,
     slot: &mut Slot<R>,
 ) -> io::Result<()> {
-    use std::os::unix::fs::FileExt;
-
     let before = slot.offset.saturating_sub(1);
     let lead = (slot.offset - before) as usize;
     let left = usize::try_from(span.end - span.start - before).unwrap_or(usize::MAX);
@@ -211,12 +209,7 @@ fn read_at<R>(
         let wanted = left.min(lead + size + reach);
         super::stream::lengthen(&mut slot.buffer, wanted);
         let at = span.start + before + filled as u64;
-        (file.read_exact_at(&mut slot.buffer[filled..wanted], at)).map_err(|error| match error
-            .kind()
-        {
-            io::ErrorKind::UnexpectedEof => super::stream::shrank(),
-            _ => error,
-        })?;
+        Stream::read_at(file, &mut slot.buffer[filled..wanted], at)?;
         filled = wanted;
         slot.place = match lines_starting_in(&slot.buffer[..filled], lead..lead + size) {
             Ok(place) => place,

@@ -15,14 +15,23 @@ pub(crate) enum Head {
 impl Input<'_> {
     /// Sets aside the next `count` bytes, or all that are left, without consuming them.
     pub(crate) fn head(&mut self, count: usize) -> io::Result<Head> {
+        if let Some(head) = self.head_in_file(count)? {
+            return Ok(head);
+        }
+        Ok(Head::Copied(self.peek(count)?.to_vec()))
+    }
+
+    /// The same, if it is a file that can be read again.
+    #[cfg_attr(not(unix), allow(unused_variables))]
+    pub(crate) fn head_in_file(&self, count: usize) -> io::Result<Option<Head>> {
         #[cfg(unix)]
         if let super::Source::Stream(stream) = &self.source
             && let (Some(file), Some(span)) = (stream.file(), stream.span())
         {
-            let end = span.end.min(span.start + count as u64);
-            return Ok(Head::InFile(file.try_clone()?, span.start..end));
+            let end = span.end.min(span.start.saturating_add(count as u64));
+            return Ok(Some(Head::InFile(file.try_clone()?, span.start..end)));
         }
-        Ok(Head::Copied(self.peek(count)?.to_vec()))
+        Ok(None)
     }
 }
 
@@ -39,7 +48,7 @@ impl Head {
             #[cfg(unix)]
             Self::InFile(file, span) => {
                 let mut bytes = vec![0; most.min((span.end - span.start) as usize)];
-                std::os::unix::fs::FileExt::read_exact_at(file, &mut bytes, span.start)?;
+                super::Stream::read_at(file, &mut bytes, span.start)?;
                 Ok(bytes.into())
             }
         }

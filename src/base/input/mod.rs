@@ -117,6 +117,16 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// The same as [`Self::whole`], where a large file is read on several threads.
+    #[cfg_attr(not(unix), allow(unused_mut, unused_variables))]
+    pub(crate) fn whole_with(mut self, options: &crate::Options) -> io::Result<Cow<'a, [u8]>> {
+        #[cfg(unix)]
+        if let (Some(size), Source::Stream(stream)) = (self.size(), &mut self.source) {
+            stream.read_ahead(options.for_sheets(1).threads_for(size))?;
+        }
+        self.whole()
+    }
+
     /// All that is left, in one piece. Borrowed bytes stay where they are.
     pub(crate) fn whole(self) -> io::Result<Cow<'a, [u8]>> {
         Ok(match self.source {

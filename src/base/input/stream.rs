@@ -22,7 +22,7 @@ pub(super) struct Stream<'a> {
     first_size: Option<u64>,
 }
 
-pub(super) fn shrank() -> io::Error {
+fn shrank() -> io::Error {
     io::Error::other("the file shrank while it was read")
 }
 
@@ -81,6 +81,34 @@ impl<'a> Stream<'a> {
 
     pub(super) fn is_spent(&self) -> bool {
         self.ended && self.skipped == self.ahead.len()
+    }
+
+    /// Fills `buffer` from a place in the file, on any thread.
+    #[cfg(unix)]
+    pub(super) fn read_at(file: &File, buffer: &mut [u8], at: u64) -> io::Result<()> {
+        std::os::unix::fs::FileExt::read_exact_at(file, buffer, at).map_err(|error| {
+            match error.kind() {
+                io::ErrorKind::UnexpectedEof => shrank(),
+                _ => error,
+            }
+        })
+    }
+
+    /// Reads ahead as far as a regular file now goes, a huge page at a time on each thread.
+    #[cfg(unix)]
+    pub(super) fn read_ahead(&mut self, threads: usize) -> io::Result<()> {
+        const SHARE: usize = 2 << 20;
+        let large = self.span().filter(|span| span.end - span.start > SHARE as u64);
+        let (Some(mut file), Some(span)) = (self.file(), large) else { return Ok(()) };
+        let mut all = vec![0; usize::try_from(span.end - span.start).map_err(io::Error::other)?];
+        let shares = all.chunks_mut(SHARE).zip((span.start..).step_by(SHARE));
+        let outcomes = crate::base::parallel::map(threads, shares, |(share, at)| {
+            Self::read_at(file, share, at)
+        });
+        outcomes.into_iter().collect::<io::Result<()>>()?;
+        file.seek(io::SeekFrom::Start(span.end))?;
+        (self.ahead, self.skipped) = (all, 0);
+        Ok(())
     }
 
     pub(super) fn whole(mut self) -> io::Result<Vec<u8>> {

@@ -170,6 +170,11 @@ impl Kernel {
     }
 }
 
+/// The places of the flags that are set, of which there are few.
+pub(crate) fn places_of(flags: &[bool]) -> Vec<usize> {
+    memchr::memchr_iter(1, bytemuck::cast_slice(flags)).collect()
+}
+
 impl fmt::Display for Kernel {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad(match self.0 {

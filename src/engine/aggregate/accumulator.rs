@@ -4,59 +4,16 @@
 //! instead, or into a list of numerators if the function needs their order.
 
 use std::hint::select_unpredictable;
+use std::sync::OnceLock;
 
+use super::collection::{Collection, Method};
 use super::float_sums::{FloatSums, Term};
 use crate::Error;
-use crate::formula::{Evaluator, Gathering, How, Level, Reducer, Reduction};
+use crate::engine::group::runs::Runs;
+use crate::formula::{Evaluator, Reducer};
 use crate::value::{
     Absence, Combine, Kind, Number, PRESENT, Scalar, Value, checked_lcm, flagged_rows, items_of,
 };
-
-/// What becomes of small numbers.
-#[derive(Clone, Copy, PartialEq)]
-enum Method {
-    Counted,
-    /// They are combined so, as they come.
-    Running(Combine),
-    Listed,
-}
-
-impl Method {
-    fn of(reduction: &Reduction) -> Self {
-        let Reducer::Summary(summary) = reduction.function else { return Self::Counted };
-        let takes_all = summary.counts == 0 && summary.stretch_of(3, [0; 2]) == Some(0..3);
-        match summary.combine {
-            _ if !reduction.picks.is_empty() => Self::Listed,
-            Combine::Sum | Combine::Mean | Combine::Deviation(_) if takes_all => {
-                Self::Running(summary.combine)
-            }
-            Combine::Lowest | Combine::Highest => Self::Running(summary.combine),
-            _ => Self::Listed,
-        }
-    }
-}
-
-/// The gathering's function, if an accumulator takes its values.
-pub(crate) fn accumulated(gathering: &Gathering) -> Option<&Reduction> {
-    let How::Reduce(reduction) = &gathering.how else { return None };
-    matches!(reduction.function, Reducer::Summary(_) | Reducer::CountIf | Reducer::CountPresent)
-        .then_some(reduction)
-}
-
-/// The same, if it needs nothing but the own cells of each competitor's rows, and so can take them as the
-/// competitors are found.
-pub(crate) fn rides_along(gathering: &Gathering) -> Option<&Reduction> {
-    let mut formulas = gathering.filters.iter().map(|filter| &filter.0).chain(gathering.values());
-    let is_alone =
-        gathering.over == Level::Row && gathering.per.is_none() && !formulas.any(|it| it.gathers);
-    accumulated(gathering).filter(|reduction| is_alone && reduction.once_per.is_none())
-}
-
-/// Whether it is a sum or the like with no condition, whose fault is told as soon as it is met.
-pub(crate) fn is_a_bare_summary(gathering: &Gathering) -> bool {
-    gathering.filters.is_empty()
-        && matches!(gathering.how, How::Reduce(Reduction { function: Reducer::Summary(_), .. }))
-}
 
 /// The values of one batch's members.
 #[derive(Default)]
@@ -76,7 +33,7 @@ impl Update {
     /// What the function takes from some rows of a batch. Each member goes by its row.
     pub(crate) fn read<'a>(
         values: &mut Evaluator<'a>,
-        reduction: &'a Reduction,
+        &Collection { reduction, method, .. }: &Collection<'a>,
         rows: &[u32],
     ) -> Result<Self, Error> {
         let (formula, mut update) = (&reduction.value, Self::default());
@@ -87,7 +44,7 @@ impl Update {
             }
             _ => return Ok(Self { members: values.having(formula, rows)?, ..update }),
         };
-        if let Method::Running(Combine::Sum | Combine::Mean) = Method::of(reduction)
+        if let Method::Running(Combine::Sum) = method
             && let Some(floats) = values.columns.floats_of(&formula.expr)
         {
             return Ok(Self::of_floats(&floats, rows));
@@ -149,6 +106,7 @@ impl Update {
 }
 
 /// What is known of the values of all groups.
+#[derive(Clone)]
 pub(crate) struct Accumulator {
     method: Method,
     /// Those of the small numbers.
@@ -158,7 +116,7 @@ pub(crate) struct Accumulator {
     bound: i64,
     count: i64,
     /// By group: the sum or the extreme so far, and how many small numbers it has.
-    pub(crate) figures: Vec<(i64, u32)>,
+    pub(crate) figures: Vec<(i64, i64)>,
     /// In place of those, if it only counts: more groups then fit in cache.
     pub(crate) tallies: Vec<u32>,
     /// The sums of long floats, which are counted among the small numbers.
@@ -166,13 +124,15 @@ pub(crate) struct Accumulator {
     /// By group, for a deviation: the sum of the squares.
     pub(crate) squares: Vec<i128>,
     /// Each small number's group and its numerator, if they are listed.
-    pub(crate) listed: (Vec<u32>, Vec<i64>),
+    listed: (Vec<u32>, Vec<i64>),
+    sorted: OnceLock<Runs<i64>>,
     /// Each with its group.
     pub(crate) missing: Vec<(u32, Absence)>,
     pub(crate) others: Vec<Other>,
 }
 
 /// A value that is no small number.
+#[derive(Clone)]
 pub(crate) struct Other {
     pub(crate) member: u32,
     pub(crate) group: u32,
@@ -180,9 +140,9 @@ pub(crate) struct Other {
 }
 
 impl Accumulator {
-    pub(crate) fn new(reduction: &Reduction, groups: usize) -> Self {
+    pub(crate) fn new(collection: &Collection<'_>, groups: usize) -> Self {
         let mut accumulator = Self {
-            method: Method::of(reduction),
+            method: collection.method,
             kind: None,
             denominator: 1,
             bound: 0,
@@ -192,6 +152,7 @@ impl Accumulator {
             floats: FloatSums::default(),
             squares: Vec::new(),
             listed: Default::default(),
+            sorted: OnceLock::new(),
             missing: Vec::new(),
             others: Vec::new(),
         };
@@ -213,8 +174,18 @@ impl Accumulator {
             && self.figures.windows(2).all(|pair| pair[0].1 == pair[1].1)
     }
 
-    pub(crate) fn is_running(&self) -> bool {
-        matches!(self.method, Method::Running(_))
+    /// How many small numbers it lists.
+    pub(crate) fn listed_count(&self) -> usize {
+        self.listed.0.len()
+    }
+
+    /// Each group's small numbers in ascending order, if they are listed. All must have come in.
+    pub(crate) fn sorted(&self, threads: usize) -> Option<&Runs<i64>> {
+        let (groups, numerators) = &self.listed;
+        let sort = || {
+            Runs::new(groups, self.figures.len(), |at| numerators[at]).sorted(threads, |top| top)
+        };
+        (self.method == Method::Listed).then(|| self.sorted.get_or_init(sort))
     }
 
     /// `groups` has each member's, of which there are `count` so far. These members were numbered as if

@@ -45,7 +45,7 @@ impl Term {
 }
 
 /// By band and then by group. A band is empty until it has a term.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct FloatSums([Vec<i128>; BANDS]);
 
 impl FloatSums {

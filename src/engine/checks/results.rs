@@ -1,7 +1,5 @@
 //! The columns that may hold a competitor's time or place, and what their cells say.
 
-use std::hint::select_unpredictable;
-
 use foldhash::HashMap;
 
 use super::survey::{Guards, formula_of};
@@ -148,6 +146,7 @@ impl<'r> ResultColumn<'r> {
             })
     }
 
+    /// The `rows` are in ascending order.
     pub(super) fn read<'a>(&'a self, values: &mut Evaluator<'a>, rows: &[usize]) -> Amounts {
         if let Some(floats) = values.columns.floats(self.column) {
             let sizes = rows.iter().map(|&row| floats[row]).collect();
@@ -171,22 +170,19 @@ impl<'r> ResultColumn<'r> {
                 _ => f64::NAN,
             },
         };
-        let plain = vector
-            .filter(|it| !has_declined(&it.states))
-            .and_then(|it| Some((it, it.common_denominator()? as f64)));
+        let plain = vector.filter(|it| !has_declined(&it.states) && it.kind.is_amount());
+        let plain = plain.and_then(|it| {
+            Some((it.kind, it.common_denominator()? as f64, it.float_numerators(0..it.len())?))
+        });
         let sizes: Vec<f64> = match plain {
-            Some((vector, _)) if !vector.kind.is_amount() => vec![f64::NAN; rows.len()],
-            Some((vector, bottom)) => {
-                let size = |row: usize| {
-                    select_unpredictable(
-                        vector.state(row) == PRESENT,
-                        vector.numerators[row] as f64,
-                        f64::NAN,
-                    )
-                };
-                let sizes = Vec::from_iter(rows.iter().map(|&row| size(row) / bottom));
-                has_durations =
-                    vector.kind == Kind::Duration && sizes.iter().any(|it| !it.is_nan());
+            Some((kind, bottom, mut sizes)) => {
+                if rows.len() < sizes.len() {
+                    sizes = rows.iter().map(|&row| sizes[row]).collect();
+                }
+                if bottom != 1.0 {
+                    sizes.iter_mut().for_each(|top| *top /= bottom);
+                }
+                has_durations = kind == Kind::Duration && sizes.iter().any(|it| !it.is_nan());
                 sizes
             }
             None => rows.iter().map(|&row| size(row)).collect(),

@@ -160,8 +160,8 @@ impl Sides {
         }
     }
 
-    /// A side's cells that are no mere copies. `byes` are in ascending order. A value is kept as the
-    /// text of a cell, unless its decimals never end.
+    /// A side's cells that are no mere copies. `byes` are in ascending order. Plain numbers stay
+    /// numbers, as do those whose decimals never end. Any other value is kept as the text of a cell.
     fn worked_out<'a>(
         &'a self,
         values: &mut Evaluator<'a>,
@@ -174,27 +174,9 @@ impl Sides {
             column.is_some() || byes.binary_search(&row).is_err()
         });
         let found = values.values(formula, &rows)?;
-        // These print as they are read, as three places might not.
-        let is_plain = |vector: &&RationalVector| {
-            let is_whole = vector.kind == Kind::Number
-                && vector.states.is_empty()
-                && vector.len() == batch.len();
-            is_whole
-                && vector.common_denominator().is_some_and(|it| 100 % it == 0)
-                && !self.reader.has_word_values_in(None)
-        };
-        if let Some(vector) = found.vector().filter(is_plain).filter(|_| column.is_none()) {
-            cells.push_all(&vector.printed(self.style(None)));
-            return Ok(vec![Chunk::Texts(cells)]);
-        }
-        let is_endless =
-            |at| found.scalar(at).is_some_and(|value| value.amount.exact_places().is_none());
-        if let Some(vector) =
-            found.vector().filter(|it| it.states.is_empty() && it.len() == batch.len())
-            && !self.reader.has_word_values_in(None)
-            && (0..vector.len()).any(is_endless)
-        {
-            return Ok(vec![Chunk::Scalars(vector.clone())]);
+        let whole = found.vector().filter(|it| it.len() == batch.len() && column.is_none());
+        if let Some(vector) = whole.and_then(|vector| self.as_cells(vector)) {
+            return Ok(vec![Chunk::Scalars(vector)]);
         }
         let (mut chunks, mut next) = (Vec::new(), 0);
         for (at, row) in rows.into_iter().map(|row| row as usize).enumerate() {
@@ -215,6 +197,26 @@ impl Sides {
         chunks.push(Chunk::Texts(cells));
         chunks.retain(|chunk| chunk.len() > 0);
         Ok(chunks)
+    }
+
+    /// The values as cells of their own, if no text could say more of them.
+    fn as_cells(&self, values: &RationalVector) -> Option<RationalVector> {
+        let (mut cells, missing) = (values.clone(), values.rows_in_doubt());
+        // A word is counted by its spelling, and a cell is written with the sheet's decimal mark.
+        let has_words = missing
+            .iter()
+            .any(|&row| is_missing_word(self.reader.spelling(Absence(values.states[row]))));
+        let prints_plainly = values.kind == Kind::Number
+            && values.common_denominator().is_some_and(|common| {
+                common == 1 || 100 % common == 0 && !self.reader.writes_decimal_commas()
+            });
+        let is_endless =
+            |row: usize| values.amount(row).is_ok_and(|it| it.exact_places().is_none());
+        missing.into_iter().for_each(|row| cells.set_absent(row, Absence::EMPTY));
+        (!has_words
+            && !self.reader.has_word_values_in(None)
+            && (prints_plainly || (0..values.len()).any(is_endless)))
+        .then_some(cells)
     }
 
     fn style(&self, places: Option<u32>) -> Style {

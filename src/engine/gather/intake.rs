@@ -4,8 +4,9 @@ use super::passes::{Groups, Members, Through, World};
 use super::taken::{Listing, Taken};
 use crate::Error;
 use crate::engine::aggregate::accumulator::{Accumulator, Update};
+use crate::engine::aggregate::collection::Collection;
 use crate::engine::scan::stage::SoFar;
-use crate::formula::{Evaluator, Formula, Key, Level, Reduction};
+use crate::formula::{Evaluator, Formula, Key, Level};
 use crate::table::Batch;
 use crate::value::{Values, kept_rows};
 
@@ -90,15 +91,15 @@ impl Intake for Lister<'_> {
 }
 
 pub(super) struct Accumulating<'r> {
-    reduction: &'r Reduction,
+    collection: Collection<'r>,
     groups: Groups,
     accumulator: SoFar<Accumulator>,
 }
 
 impl<'r> Accumulating<'r> {
-    pub(super) fn new(reduction: &'r Reduction, groups: Groups) -> Box<Self> {
-        let accumulator = SoFar(Accumulator::new(reduction, groups.count).into());
-        Box::new(Self { reduction, groups, accumulator })
+    pub(super) fn new(collection: Collection<'r>, groups: Groups) -> Box<Self> {
+        let accumulator = SoFar(Accumulator::new(&collection, groups.count).into());
+        Box::new(Self { collection, groups, accumulator })
     }
 }
 
@@ -108,7 +109,7 @@ impl Intake for Accumulating<'_> {
         values: &mut Evaluator<'b>,
         members: &Members<'_>,
     ) -> Result<Addition<'s>, Error> {
-        let mut update = Update::read(values, self.reduction, members.rows)?;
+        let mut update = Update::read(values, &self.collection, members.rows)?;
         update.renumber(members.numbers);
         Ok(Box::new(move || {
             self.accumulator.get().update(update, (&self.groups.of, 0), self.groups.count);
@@ -117,7 +118,7 @@ impl Intake for Accumulating<'_> {
     }
 
     fn finish(self: Box<Self>) -> Taken {
-        Taken::Accumulated(self.accumulator.into_inner())
+        Taken::Accumulated(self.accumulator.into_inner().into())
     }
 }
 

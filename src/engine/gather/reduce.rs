@@ -47,7 +47,7 @@ struct Summing<'s> {
     /// Those of `highest` and `lowest`, and then its own.
     counts: Vec<Counts>,
     /// The small numbers in ascending order, if they are listed, and the places of the other values.
-    listed: Option<Runs<i64>>,
+    listed: Option<&'s Runs<i64>>,
     others: Option<Runs>,
     /// By group: why a value is missing, if any is.
     absences: Vec<Option<Absence>>,
@@ -102,7 +102,7 @@ impl World<'_> {
         let counts = reduction.picks.iter().map(|it| &it.1).chain(&reduction.counts);
         let counts =
             counts.map(|it| self.counts(gathering, it, groups)).collect::<Result<_, _>>()?;
-        let Accumulator { listed: (owners, numerators), missing, others, .. } = accumulator;
+        let Accumulator { missing, others, .. } = accumulator;
         let (mut absences, mut skipped) = (vec![None; groups.count], [0; 256]);
         for &(group, absence) in missing {
             absences[group as usize] = absences[group as usize].max(Some(absence));
@@ -111,7 +111,8 @@ impl World<'_> {
         }
         // A root takes about as long as sorting 64 items, and any other result as 8.
         let each = if matches!(summary.combine, Combine::Deviation(_)) { 64 } else { 8 };
-        let threads = self.threads_for(numerators.len() + each * groups.count + 8 * others.len());
+        let threads =
+            self.threads_for(accumulator.listed_count() + each * groups.count + 8 * others.len());
         let of_others = Vec::from_iter(others.iter().map(|other| other.group));
         let summing = Summing {
             world: self,
@@ -120,9 +121,7 @@ impl World<'_> {
             summary,
             accumulator,
             counts,
-            listed: (!accumulator.is_running()).then(|| {
-                Runs::new(owners, groups.count, |at| numerators[at]).sorted(threads, |top| top)
-            }),
+            listed: accumulator.sorted(threads),
             others: (!others.is_empty())
                 .then(|| Runs::new(&of_others, groups.count, |at| at as u32)),
             absences,
@@ -198,7 +197,7 @@ impl Summing<'_> {
             || matches!(self.summary.combine, Combine::Lowest | Combine::Highest);
         if is_the_figure && self.listed.is_none() && self.counts.is_empty() && missing.is_empty() {
             let own = figures[groups].iter();
-            let state = |figure: &(i64, u32)| u8::from(figure.1 == 0) * Absence::NO_VALUE.0;
+            let state = |figure: &(i64, i64)| u8::from(figure.1 == 0) * Absence::NO_VALUE.0;
             let has_gaps = !is_zero && own.clone().any(|figure| figure.1 == 0);
             let states = if has_gaps { own.clone().map(state).collect() } else { Vec::new() };
             let numerators = own.map(|figure| figure.0).collect();
@@ -277,7 +276,7 @@ impl Summing<'_> {
     #[inline]
     fn of_numerators(&self, group: usize) -> Option<Option<(i64, i64)>> {
         let Accumulator { figures, denominator, .. } = self.accumulator;
-        let (mut sum, mut length) = (figures[group].0, i64::from(figures[group].1));
+        let (mut sum, mut length) = figures[group];
         if let Some(listed) = &self.listed {
             let (picks, counts) = self.counts(group);
             let picked =

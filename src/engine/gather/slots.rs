@@ -10,7 +10,7 @@ use super::passes::{Through, World};
 use super::steady::Steady;
 use super::taken::Taken;
 use crate::Error;
-use crate::engine::aggregate::accumulator::accumulated;
+use crate::engine::aggregate::collection::{Collection, accumulated};
 use crate::engine::standings::details::Working;
 use crate::formula::{Expr, Gathering, Held, How, Level, Reducer};
 use crate::value::Values;
@@ -60,21 +60,38 @@ impl<'a> World<'a> {
                 && !self.taken.contains_key(&slot)
                 && self.is_ready(slot)
         };
-        let slots = Vec::from_iter(slots.iter().copied().filter(is_wanted));
+        let mut slots = Vec::from_iter(slots.iter().copied().filter(is_wanted));
         for &slot in &slots {
             self.groups(gatherings[slot].over, gatherings[slot].per.as_deref())?;
         }
-        let requests = slots.iter().map(|&slot| self.request(&gatherings[slot], &[]));
-        let taken = self.take(over, requests.collect())?;
+        let collections = Collection::shared(slots.iter().map(|&slot| (slot, &gatherings[slot])));
+        let sharers = Vec::from_iter(collections.iter().map(|it| it.slots.clone()));
+        slots.retain(|&slot| accumulated(&gatherings[slot]).is_none());
+        let requests = collections.into_iter().map(|it| self.request(it.gathering, Some(it), &[]));
+        let requests =
+            requests.chain(slots.iter().map(|&slot| self.request(&gatherings[slot], None, &[])));
+        let mut taken = self.take(over, requests.collect())?.into_iter();
+        for (slots, taken) in sharers.into_iter().zip(&mut taken) {
+            let Taken::Accumulated(shared) = taken else {
+                unreachable!("they were asked for first")
+            };
+            self.taken
+                .extend(slots.into_iter().map(|slot| (slot, Taken::Accumulated(shared.clone()))));
+        }
         self.taken.extend(slots.into_iter().zip(taken));
         Ok(())
     }
 
-    /// The gathering's groups must be known.
-    fn request<'r>(&'r self, gathering: &'r Gathering, only: &'r [u32]) -> Request<'r> {
+    /// The gathering's groups must be known. It comes with its `collection`, if it has one.
+    fn request<'r>(
+        &'r self,
+        gathering: &'r Gathering,
+        collection: Option<Collection<'r>>,
+        only: &'r [u32],
+    ) -> Request<'r> {
         let groups = || self.known_groups(gathering.over, gathering.per.as_deref());
-        let intake: Box<dyn Intake + 'r> = match (&gathering.how, accumulated(gathering)) {
-            (_, Some(reduction)) => Accumulating::new(reduction, groups()),
+        let intake: Box<dyn Intake + 'r> = match (&gathering.how, collection) {
+            (_, Some(collection)) => Accumulating::new(collection, groups()),
             (How::Reduce(reduction), _) => match reduction.function {
                 Reducer::CountDistinct => Distinct::new(&reduction.value, groups()),
                 Reducer::Only | Reducer::List => {
@@ -126,7 +143,10 @@ impl<'a> World<'a> {
         let taken = match self.taken.remove(&slot) {
             Some(taken) => taken,
             None => self
-                .take(members_of(gathering), vec![self.request(gathering, &once.only)])?
+                .take(
+                    members_of(gathering),
+                    vec![self.request(gathering, Collection::of(slot, gathering), &once.only)],
+                )?
                 .remove(0),
         };
         let of_members =

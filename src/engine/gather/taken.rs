@@ -1,11 +1,13 @@
 //! What a pass has taken from the members for one gathered value.
 
+use std::sync::Arc;
+
 use crate::engine::aggregate::accumulator::Accumulator;
 use crate::engine::group::numbering::by_row;
 use crate::value::Values;
 
 pub(in crate::engine) enum Taken {
-    Accumulated(Accumulator),
+    Accumulated(Arc<Accumulator>),
     Listed(Listing),
     /// One value for each group.
     Reduced(Values),

@@ -4,7 +4,7 @@ use crate::base::parallel;
 use crate::base::vector::widest;
 use crate::value::NO_GROUP;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Runs<T = u32> {
     items: Vec<T>,
     starts: Vec<u32>,

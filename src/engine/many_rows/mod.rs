@@ -7,7 +7,7 @@ pub(super) use across::add_lacking_rows;
 
 use foldhash::HashMap;
 
-use super::aggregate::accumulator::rides_along;
+use super::aggregate::collection::rides_along;
 use super::binding::rules::BoundRules;
 use super::checks::{self, unranked};
 use super::gather::{Listed, Rows, Tables, Taken, Through, World, requirements, spread};
@@ -19,25 +19,33 @@ use crate::table::Table;
 use crate::{Error, Options};
 use pass_checks::PASS_CHECKS;
 
-/// Whether all that is wanted of the rows can be taken from each as its competitor is found, so that
-/// none need be kept but a competitor's first.
-pub(super) fn needs_one_pass(rules: &BoundRules) -> bool {
+/// Whether all that is wanted of the rows' values can be taken from each as its competitor is found.
+pub(super) fn reads_rows_once(rules: &BoundRules) -> bool {
     let is_taken_at_once =
         |it: &Gathering| rides_along(it).is_some_and(Reduction::has_fixed_counts);
     let stays_away_from_rows = |it: &Gathering| {
         it.over == Level::Competitor
             && matches!(it.how, How::Reduce(_) | How::Among { .. } | How::Rank(..))
     };
-    let Program { gatherings, has_competitors, has_sides, numbers_rows, .. } = &rules.program;
-    *has_competitors
-        && !has_sides
-        && !numbers_rows
+    rules.program.has_competitors
         && rules.event.is_none()
         && requirements::of_rows(rules).next().is_none()
+        && !checks::needs_table(rules)
+        && rules
+            .program
+            .gatherings
+            .iter()
+            .all(|it| is_taken_at_once(it) || stays_away_from_rows(it))
+}
+
+/// Whether besides, no row need be kept but a competitor's first.
+pub(super) fn needs_one_pass(rules: &BoundRules) -> bool {
+    let Program { has_sides, numbers_rows, .. } = rules.program;
+    !has_sides
+        && !numbers_rows
         && rules.explain.is_none()
         && !rules.is_by_row
-        && !checks::needs_table(rules)
-        && gatherings.iter().all(|it| is_taken_at_once(it) || stays_away_from_rows(it))
+        && reads_rows_once(rules)
 }
 
 pub(super) fn new_world<'a>(

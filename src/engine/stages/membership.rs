@@ -1,9 +1,12 @@
 //! `--each`: finds which rows count, and the competitor of each.
 
+use std::sync::Arc;
+
 use crate::base::message::{message, option};
 use crate::base::note::Note;
 use crate::base::text::excerpt;
-use crate::engine::aggregate::accumulator::{Accumulator, Update, is_a_bare_summary, rides_along};
+use crate::engine::aggregate::accumulator::{Accumulator, Update};
+use crate::engine::aggregate::collection::{Collection, rides_along};
 use crate::engine::binding::rules::BoundRules;
 use crate::engine::checks::placeholder::may_be_a_bye;
 use crate::engine::checks::spelling::{
@@ -18,7 +21,7 @@ use crate::engine::scan::classifier::RowStatus;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
-use crate::formula::{Gathering, Level, Reduction};
+use crate::formula::Level;
 use crate::table::{Origin, Origins, Table, Waiting};
 use crate::value::{KeyTable, Keys, NO_GROUP, PART_END, each_repeated, firsts};
 use crate::{Error, Options};
@@ -37,9 +40,9 @@ pub(crate) enum RowsAfter<'r> {
 
 pub(crate) struct Membership<'r> {
     rules: &'r BoundRules,
-    /// The functions of a competitor's rows that need nothing else, by slot. To take their values now
+    /// Those of the functions of a competitor's rows that need nothing else. To take their values now
     /// saves each a pass.
-    functions: Vec<(usize, &'r Gathering, &'r Reduction)>,
+    collections: Vec<Collection<'r>>,
     rows: RowsAfter<'r>,
     options: Options,
     /// The keys that a joined file has in two spellings.
@@ -62,7 +65,7 @@ struct Found {
     lines: Vec<u64>,
     /// Sides that were left out while the other counts. Their competitors may be still to come.
     left_out: Vec<(Keys, Vec<u32>)>,
-    /// By function, unless it has met a fault.
+    /// By collection, unless it has met a fault.
     accumulators: Vec<Option<Accumulator>>,
     unplaced: Vec<u32>,
     /// By row, if there are such columns and no table.
@@ -79,15 +82,14 @@ impl<'r> Membership<'r> {
         listed_apart: &'r [Vec<u8>],
     ) -> Self {
         let rows = if let RowsAfter::Kept(table) = after { table.len() } else { 0 };
-        let riding = |(slot, gathering): (usize, &'r Gathering)| {
-            Some((slot, gathering, rides_along(gathering).filter(|_| rules.event.is_none())?))
-        };
-        let functions =
-            Vec::from_iter(rules.program.gatherings.iter().enumerate().filter_map(riding));
+        let slots = rules.program.gatherings.iter().enumerate();
+        let collections = Collection::shared(
+            slots.filter(|it| rules.event.is_none() && rides_along(it.1).is_some()),
+        );
         let found = Found {
             counts: Vec::with_capacity(rows),
             of_row: Vec::with_capacity(if rules.program.has_competitors { rows } else { 0 }),
-            accumulators: functions.iter().map(|it| Some(Accumulator::new(it.2, 0))).collect(),
+            accumulators: collections.iter().map(|it| Some(Accumulator::new(it, 0))).collect(),
             ..Found::default()
         };
         let may_meet =
@@ -106,7 +108,7 @@ impl<'r> Membership<'r> {
         Self {
             rows_a_name: unpivot.map_or(1, |unpivot| unpivot.labels.len()),
             rules,
-            functions,
+            collections,
             rows: after,
             options,
             listed_apart,
@@ -199,25 +201,27 @@ impl<'r> Membership<'r> {
         (found.unwrap_or_default(), rows)
     }
 
-    /// What each function takes from these rows. A fault in one is left for its own turn, if it has one.
+    /// What each collection takes from these rows. A fault in one is left for its own turn, if it has one.
     fn updates<'a>(
         &'a self,
         scanner: &mut BatchScanner<'a>,
         rows: &[u32],
     ) -> Result<Vec<Option<Update>>, Error> {
-        let read = |&(_, gathering, reduction): &(usize, &'a Gathering, &'a Reduction)| {
-            let through = Through { filters: &gathering.filters, ..Through::all(Level::Row) };
+        let read = |collection: &'a Collection<'a>| {
+            let through =
+                Through { filters: &collection.gathering.filters, ..Through::all(Level::Row) };
             let rows = through.narrowed(&mut scanner.values, Members { rows, numbers: &[] });
-            match rows.and_then(|rows| Update::read(&mut scanner.values, reduction, &rows)) {
+            match rows.and_then(|rows| Update::read(&mut scanner.values, collection, &rows)) {
                 Err(_)
-                    if matches!(self.rows, RowsAfter::Kept(_)) && !is_a_bare_summary(gathering) =>
+                    if matches!(self.rows, RowsAfter::Kept(_))
+                        && !collection.is_a_bare_summary() =>
                 {
                     Ok(None)
                 }
                 update => update.map(Some),
             }
         };
-        self.functions.iter().map(read).collect()
+        self.collections.iter().map(read).collect()
     }
 }
 
@@ -346,9 +350,11 @@ impl RowStage for Membership<'_> {
             });
         let (merger, note) = self.join_spellings(found)?.unzip();
         collector.findings.notes.extend(note);
-        let accumulators = self.functions.iter().zip(found.accumulators.drain(..));
-        collector.findings.accumulators =
-            accumulators.filter_map(|(it, own)| Some((it.0, own?))).collect();
+        for (collection, accumulator) in self.collections.iter().zip(found.accumulators.drain(..)) {
+            let shared = accumulator.map(Arc::new);
+            let slots = collection.slots.iter().filter_map(|&slot| Some((slot, shared.clone()?)));
+            collector.findings.accumulators.extend(slots);
+        }
         // The names make room for the table.
         found.names = KeyTable::default();
         let first_rows = match self.rows {

@@ -1,5 +1,7 @@
 //! What the row stages gather, batch by batch in input order.
 
+use std::sync::Arc;
+
 use super::seats::Applications;
 use crate::Options;
 use crate::base::note::Note;
@@ -48,7 +50,7 @@ pub(crate) struct Findings {
     pub(crate) counters: Counters,
     pub(crate) sums: Sums,
     /// By slot: the values that functions take from each competitor's rows.
-    pub(crate) accumulators: Vec<(usize, Accumulator)>,
+    pub(crate) accumulators: Vec<(usize, Arc<Accumulator>)>,
     pub(crate) totals: Vec<Total>,
     /// The explanations of rows that `--where` left out.
     pub(crate) left_out: Vec<String>,

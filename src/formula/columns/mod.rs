@@ -187,15 +187,9 @@ impl<'a> ColumnEvaluator<'a> {
             }
             Expr::Nothing => RationalVector::repeated(&Err(Absence::NO_VALUE), rows),
             Expr::RowNumber if frame.gathered.first_added.is_none() => {
-                let (ids, times) = (frame.batch.ids(), frame.program.files.rows_a_line() as u32);
-                let number =
-                    move |&id: &u32| i64::from(if times == 1 { id } else { id / times }) + 1;
-                RationalVector::new(
-                    Kind::Number,
-                    collected(ids.listed().iter().map(number)),
-                    Denominators::Common(1),
-                    Vec::new(),
-                )
+                let (ids, number) = (frame.batch.ids(), frame.program.files.row_numbering());
+                let numbers = collected(ids.listed().iter().map(move |&id| number(id)));
+                RationalVector::new(Kind::Number, numbers, Denominators::Common(1), Vec::new())
             }
             Expr::RowNumber => RationalVector::gathered(Kind::Number, rows, |row| {
                 frame.row_number(row).map(|it| (it, 1)).ok_or(Absence::NO_VALUE.0)

@@ -45,14 +45,14 @@ impl Columnar {
         }
     }
 
-    #[cfg_attr(not(feature = "parquet"), allow(unused_variables))]
+    #[cfg_attr(not(feature = "arrow"), allow(unused_variables))]
     pub(super) fn read(self, input: Input<'_>, options: &Options) -> Result<Table, Error> {
-        let bytes = input.whole()?;
+        let bytes = input.whole_with(options)?;
         let read = || match self {
             #[cfg(feature = "parquet")]
             Self::Parquet => parquet::read(bytes.into_owned().into(), options),
             #[cfg(feature = "arrow")]
-            Self::Arrow => ipc::read(bytes),
+            Self::Arrow => ipc::read(bytes, options),
             #[cfg(not(feature = "parquet"))]
             _ => Err(Failure::Refused(not_built_in(&self.to_string()))),
         };

@@ -34,36 +34,36 @@ pub(super) fn holds_a_whole_table(object: &RawValue) -> bool {
 
 /// The keys, in order of first appearance.
 #[derive(Default)]
-pub(super) struct Names<'a> {
-    pub(super) all: Vec<Cow<'a, str>>,
-    numbers: HashMap<Cow<'a, str>, usize>,
+pub(super) struct Names {
+    pub(super) all: Vec<String>,
+    numbers: HashMap<String, usize>,
 }
 
-impl<'a> Names<'a> {
-    pub(super) fn number(&mut self, name: Cow<'a, str>, line: u64) -> Result<usize, Error> {
-        if let Some(&number) = self.numbers.get(&name) {
+impl Names {
+    pub(super) fn number(&mut self, name: &str, line: u64) -> Result<usize, Error> {
+        if let Some(&number) = self.numbers.get(name) {
             return Ok(number);
         }
         if self.all.len() == MOST_COLUMNS {
             return Err(Error::data(line, "the objects have over 16,384 different keys"));
         }
-        self.numbers.insert(name.clone(), self.all.len());
-        self.all.push(name);
+        self.numbers.insert(name.into(), self.all.len());
+        self.all.push(name.into());
         Ok(self.all.len() - 1)
     }
 }
 
 /// Some objects as columns. A key that one lacks is null there.
 #[derive(Default)]
-pub(super) struct Block<'a> {
-    pub(super) names: Names<'a>,
+pub(super) struct Block {
+    pub(super) names: Names,
     pub(super) columns: Vec<Texts>,
     /// The line on which each starts.
     pub(super) lines: Vec<u64>,
 }
 
-impl<'a> Block<'a> {
-    pub(super) fn read(objects: &[&'a RawValue], lines: &[u64]) -> Result<Self, Error> {
+impl Block {
+    pub(super) fn read(objects: &[&RawValue], lines: &[u64]) -> Result<Self, Error> {
         let (mut block, mut entries) = (Self::default(), Vec::new());
         for (object, &line) in objects.iter().zip(lines) {
             if !object.get().starts_with('{') {
@@ -74,7 +74,7 @@ impl<'a> Block<'a> {
                 .deserialize_map(Entries(&mut entries));
             parsed.map_err(|fault| syntax_error(&fault, line))?;
             for (key, value) in entries.drain(..) {
-                let at = block.column(unquoted(key.get(), line)?, line)?;
+                let at = block.column(&unquoted(key.get(), line)?, line)?;
                 block.put(at, value.get(), line)?;
             }
             block.lines.push(line);
@@ -82,13 +82,14 @@ impl<'a> Block<'a> {
         Ok(block.padded())
     }
 
+    /// It is copied, so that it takes no more room than it needs.
     pub(super) fn padded(mut self) -> Self {
         self.columns.iter_mut().for_each(|cells| pad(cells, self.lines.len()));
-        self
+        Self { columns: self.columns.clone(), lines: self.lines.clone(), names: self.names }
     }
 
     /// The number of a key's column.
-    pub(super) fn column(&mut self, key: Cow<'a, str>, line: u64) -> Result<usize, Error> {
+    pub(super) fn column(&mut self, key: &str, line: u64) -> Result<usize, Error> {
         let at = self.names.number(key, line)?;
         self.columns.resize_with(self.names.all.len(), Texts::default);
         Ok(at)

@@ -1,10 +1,13 @@
-//! The fast way through JSON: it is cut where objects seem to start, and the pieces are read side by side.
+//! The fast way through JSON: it is cut at line ends or where objects seem to start, and the pieces are read side by side.
 //! A cut that was within an object leaves a piece that cannot be read, and so does any fault.
 
 use serde_json::value::RawValue;
 
 use super::block::{Block, unquoted};
-use crate::base::parallel;
+use crate::base::{input, parallel};
+use crate::table::LONGEST_ROW;
+use crate::value::start_alike;
+use crate::{Error, Input, Options};
 
 /// What is still to be read of a piece.
 struct Rest<'a> {
@@ -14,11 +17,20 @@ struct Rest<'a> {
     line: u64,
 }
 
+/// All that stands between a value and the one before, or the start of its object.
+struct Lead {
+    /// Where it was first seen.
+    start: usize,
+    length: usize,
+    line_ends: u64,
+    column: usize,
+}
+
 /// The objects of the text, of which there are two at least, in pieces of some times `block_bytes`.
-pub(super) fn blocks(text: &str, block_bytes: usize, threads: usize) -> Option<Vec<Block<'_>>> {
+pub(super) fn blocks(text: &str, block_bytes: usize, threads: usize) -> Option<Vec<Block>> {
     const BLANKS: [char; 4] = [' ', '\t', '\r', '\n'];
     let body = text.trim_start_matches(BLANKS);
-    let mut line = 1 + text[..text.len() - body.len()].matches('\n').count() as u64;
+    let line = 1 + text[..text.len() - body.len()].matches('\n').count() as u64;
     let listed = body.strip_prefix('[').map(|rest| rest.trim_end_matches(BLANKS).strip_suffix(']'));
     let (mut rest, mut pieces) = (listed.unwrap_or(Some(body))?, Vec::new());
     while !rest.is_empty() {
@@ -38,13 +50,37 @@ pub(super) fn blocks(text: &str, block_bytes: usize, threads: usize) -> Option<V
         pieces.push((piece, rest.is_empty()));
     }
     let read = |(text, is_last)| Rest { text, at: 0, line: 0 }.objects(listed.is_some(), is_last);
-    let mut blocks = Vec::new();
-    for piece in parallel::map(threads, pieces, read) {
-        let (mut block, lines) = piece?;
+    numbered(parallel::map(threads, pieces, read).into_iter().collect::<Option<_>>()?, line)
+}
+
+/// The same for an object on each line. The input is never all in memory.
+pub(super) fn lines(input: Input<'_>, options: &Options) -> Option<Vec<Block>> {
+    let read = |(): &mut (),
+                input::Block { bytes, offset }: input::Block<'_>,
+                piece: &mut Option<(Block, u64)>| {
+        let text = simdutf8::basic::from_utf8(bytes).ok().filter(|text| text.len() <= LONGEST_ROW);
+        let text =
+            text.map(|text| text.strip_prefix('\u{FEFF}').filter(|_| offset == 0).unwrap_or(text));
+        *piece = text.and_then(|text| Rest { text, at: 0, line: 0 }.objects(false, false));
+    };
+    let mut pieces = Vec::new();
+    let take = |_: input::Block<'_>, piece: &mut Option<_>| {
+        pieces.push(piece.take().ok_or_else(|| Error::data(None, "these are no JSON Lines"))?);
+        Ok(())
+    };
+    input.blocks(&options.for_sheets(6), LONGEST_ROW, || (), read, take).ok()?;
+    numbered(pieces, 1)
+}
+
+/// The blocks with their lines counted on from `line`, if they have two objects at least. Each comes with the
+/// number of its line ends.
+fn numbered(pieces: Vec<(Block, u64)>, mut line: u64) -> Option<Vec<Block>> {
+    let number = |(mut block, lines): (Block, u64)| {
         block.lines.iter_mut().for_each(|own| *own += line);
         line += lines;
-        blocks.push(block);
-    }
+        block
+    };
+    let blocks = Vec::from_iter(pieces.into_iter().map(number));
     (blocks.iter().map(|block| block.lines.len()).sum::<usize>() > 1).then_some(blocks)
 }
 
@@ -114,28 +150,44 @@ impl<'a> Rest<'a> {
     }
 
     /// All objects, and the number of line ends. In a list, a comma follows each but the last of all.
-    fn objects(mut self, are_listed: bool, is_last: bool) -> Option<(Block<'a>, u64)> {
+    fn objects(mut self, are_listed: bool, is_last: bool) -> Option<(Block, u64)> {
         let mut block = Block::default();
-        // By its place in the last object that had one there: a key in its quotes, and its column.
-        let mut keys: Vec<(&str, usize)> = Vec::new();
+        // By its place in the last object that had one there.
+        let mut leads: Vec<Lead> = Vec::new();
         while self.take(b'{') {
-            let (line, mut place) = (self.line, 0);
-            while !self.take(b'}') {
-                ((place == 0 || self.take(b',')) && self.peek()? == b'"').then_some(())?;
+            let line = self.line;
+            for place in 0.. {
                 let rest = &self.text.as_bytes()[self.at..];
-                let is_here = |key: &str| {
-                    rest.len() >= key.len() && key.bytes().zip(rest).all(|(a, b)| a == *b)
-                };
-                if keys.get(place).is_some_and(|(key, _)| is_here(key)) {
-                    self.at += keys[place].0.len();
-                } else {
-                    let key = self.value()?;
-                    keys.truncate(place);
-                    keys.push((key, block.column(unquoted(key, line).ok()?, line).ok()?));
+                match leads.get(place) {
+                    Some(lead)
+                        if lead.length <= rest.len()
+                            && start_alike(
+                                &self.text.as_bytes()[lead.start..],
+                                rest,
+                                lead.length,
+                            ) =>
+                    {
+                        (self.at, self.line) = (self.at + lead.length, self.line + lead.line_ends);
+                    }
+                    _ => {
+                        let (start, first_line) = (self.at, self.line);
+                        if self.take(b'}') {
+                            break;
+                        }
+                        ((place == 0 || self.take(b',')) && self.peek()? == b'"').then_some(())?;
+                        let column =
+                            block.column(&unquoted(self.value()?, line).ok()?, line).ok()?;
+                        self.take(b':').then(|| self.peek())??;
+                        leads.truncate(place);
+                        leads.push(Lead {
+                            start,
+                            length: self.at - start,
+                            line_ends: self.line - first_line,
+                            column,
+                        });
+                    }
                 }
-                self.take(b':').then_some(())?;
-                self.cell(&mut block, keys[place].1)?;
-                place += 1;
+                self.cell(&mut block, leads[place].column)?;
             }
             block.lines.push(line);
             let has_comma = are_listed && self.take(b',');
@@ -145,7 +197,7 @@ impl<'a> Rest<'a> {
     }
 
     #[inline(always)]
-    fn cell(&mut self, block: &mut Block<'a>, column: usize) -> Option<()> {
+    fn cell(&mut self, block: &mut Block, column: usize) -> Option<()> {
         let cells = block.cells(column)?;
         let is_done = match self.peek()? {
             b'"' => self.plain_string().map(|text| cells.push(text)),

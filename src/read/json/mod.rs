@@ -3,18 +3,29 @@
 mod block;
 mod flat;
 
-use std::borrow::Cow;
-
 use serde_json::value::RawValue;
 
 use crate::base::message::message;
 use crate::base::parallel;
 use crate::base::remedy::Remedy;
 use crate::table::{BLOCK_ROWS, Chunk, Table, TableColumn};
-use crate::{Error, Options};
+use crate::{Error, Input, Options};
 use block::{Block, Names, holds_a_whole_table, syntax_error};
 
-pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Table, Error> {
+pub(super) fn read(mut input: Input<'_>, options: &Options) -> Result<Table, Error> {
+    let may_be_lines =
+        !options.kernel.is_careful() && !input.peek(64)?.trim_ascii_start().starts_with(b"[");
+    // Only a file can be read again, should it have a fault or an object of several lines.
+    match input.head_in_file(usize::MAX)?.filter(|_| may_be_lines) {
+        Some(file) => match flat::lines(input, options) {
+            Some(blocks) => table_of(blocks),
+            None => read_whole(&file.bytes(usize::MAX)?, options),
+        },
+        None => read_whole(&input.whole_with(options)?, options),
+    }
+}
+
+fn read_whole(bytes: &[u8], options: &Options) -> Result<Table, Error> {
     let text = simdutf8::compat::from_utf8(bytes).map_err(|fault| {
         let line = 1 + line_ends(&bytes[..fault.valid_up_to()]);
         Error::data(line, message!["this is not UTF-8 text: ", Remedy::NameEncoding])
@@ -26,8 +37,8 @@ pub(super) fn read(bytes: &[u8], options: &Options) -> Result<Table, Error> {
     table_of(quickly.flatten().map_or_else(|| blocks(text, threads), Ok)?)
 }
 
-/// This is the plain twin of [`flat::blocks`], and alone tells of faults.
-fn blocks(text: &str, threads: usize) -> Result<Vec<Block<'_>>, Error> {
+/// This is the plain twin of [`flat`], and alone tells of faults.
+fn blocks(text: &str, threads: usize) -> Result<Vec<Block>, Error> {
     let objects: Result<Vec<&RawValue>, _> = match text.trim_start().starts_with('[') {
         true => serde_json::from_str(text),
         false => serde_json::Deserializer::from_str(text).into_iter().collect(),
@@ -60,13 +71,13 @@ fn blocks(text: &str, threads: usize) -> Result<Vec<Block<'_>>, Error> {
         .collect()
 }
 
-fn table_of(blocks: Vec<Block<'_>>) -> Result<Table, Error> {
+fn table_of(blocks: Vec<Block>) -> Result<Table, Error> {
     let (mut names, mut chunks, mut lines) =
         (Names::default(), Vec::<Vec<Chunk>>::new(), Vec::new());
     for block in blocks {
         let mut has_it = vec![false; chunks.len()];
         for (name, cells) in block.names.all.into_iter().zip(block.columns) {
-            let at = names.number(name, block.lines[0])?;
+            let at = names.number(&name, block.lines[0])?;
             chunks.resize_with(names.all.len(), || vec![Chunk::Empty(lines.len())]);
             chunks[at].push(Chunk::Texts(cells));
             has_it.get_mut(at).into_iter().for_each(|it| *it = true);
@@ -81,8 +92,11 @@ fn table_of(blocks: Vec<Block<'_>>) -> Result<Table, Error> {
             "the JSON has no object with a key, so there are no columns",
         ));
     }
-    let names = names.all.into_iter().map(Cow::into_owned).collect();
-    Ok(Table::of_columns(names, chunks.into_iter().map(TableColumn::new).collect(), Some(&lines)))
+    Ok(Table::of_columns(
+        names.all,
+        chunks.into_iter().map(TableColumn::new).collect(),
+        Some(&lines),
+    ))
 }
 
 fn line_ends(bytes: &[u8]) -> u64 {
@@ -107,7 +121,7 @@ mod tests {
     use super::{Block, blocks, flat, table_of};
 
     /// The names, and each row's line and cells.
-    fn contents(blocks: Vec<Block<'_>>) -> Option<String> {
+    fn contents(blocks: Vec<Block>) -> Option<String> {
         let table = table_of(blocks).ok()?;
         let cells =
             |row| Vec::from_iter(table.columns().iter().map(|it| format!("{:?}", it.cell(row, 0))));

@@ -43,7 +43,8 @@ impl CellReader {
             return;
         }
         let all = typed;
-        let has_places = self.schema.locale.as_ref().is_some_and(|sample| sample.may_name_places());
+        let has_places =
+            self.schema.locale.as_ref().is_some_and(|sample| sample.may_name_places(columns));
         let loose = columns
             .iter()
             .filter(|_| has_places)

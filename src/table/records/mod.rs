@@ -241,28 +241,30 @@ impl<'a> Records<'a> {
     #[inline(always)]
     pub(super) fn by_span_in_turn<T: Copy>(
         &self,
+        columns: [usize; 2],
+        value: impl Fn(&[u8], usize, usize) -> T + Copy,
+    ) -> Vec<T> {
+        match self.has_some_quotes() {
+            true => self.pairs_by_span::<true, T>(columns, value),
+            false => self.pairs_by_span::<false, T>(columns, value),
+        }
+    }
+
+    #[inline(always)]
+    fn pairs_by_span<const SOME: bool, T: Copy>(
+        &self,
         [first, second]: [usize; 2],
         value: impl Fn(&[u8], usize, usize) -> T + Copy,
     ) -> Vec<T> {
-        let pairs = match self.has_some_quotes() {
-            true => collected(
-                self.by_span(first, value)
-                    .into_iter()
-                    .zip(self.by_span(second, value))
-                    .map(|(a, b)| [a, b]),
-            ),
-            false => {
-                let (text, first, second) =
-                    (self.bytes(), self.spans_of::<false>(first), self.spans_of::<false>(second));
-                collected(self.row_ends().map(
-                    #[inline(always)]
-                    move |row| {
-                        let ([a, b], [c, d]) = (first(row), second(row));
-                        [value(text, a, b), value(text, c, d)]
-                    },
-                ))
-            }
-        };
+        let (text, first, second) =
+            (self.bytes(), self.spans_of::<SOME>(first), self.spans_of::<SOME>(second));
+        let pairs = collected(self.row_ends().map(
+            #[inline(always)]
+            move |row| {
+                let ([a, b], [c, d]) = (first(row), second(row));
+                [value(text, a, b), value(text, c, d)]
+            },
+        ));
         pairs.into_flattened()
     }
 

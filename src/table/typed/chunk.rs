@@ -147,6 +147,7 @@ impl Chunk {
     pub(in crate::table) fn vector(&self, rows: Range<usize>) -> Option<RationalVector> {
         match self {
             Self::Scalars(vector) if rows.len() == self.len() => Some(vector.clone()),
+            Self::Scalars(vector) if !vector.has_oversized() => Some(vector.stretch(rows)),
             #[cfg(feature = "arrow")]
             Self::Arrow(chunk) => chunk.vector(rows),
             _ => None,

@@ -15,6 +15,14 @@ pub(crate) fn is_a_word(text: &[u8]) -> bool {
     starts_with_a_letter && !date::may_start_with_a_month(text) && !iso_duration::may_be_one(text)
 }
 
+const EVERY_BYTE: u64 = u64::MAX / 0xFF;
+
+/// Whether each byte is below 10.
+#[inline(always)]
+fn are_digits(word: u64) -> bool {
+    (word.wrapping_add(EVERY_BYTE * 0x76) | word) & (EVERY_BYTE * 0x80) == 0
+}
+
 /// The number whose eight digits are the word's bytes, from the lowest. Neighbours are joined in pairs,
 /// in fours and in eights.
 #[inline(always)]
@@ -27,11 +35,10 @@ pub(crate) fn joined_digits(word: u64) -> u64 {
 /// Appends the digits that `text` starts with to `number`, unless that overflows, and counts them.
 #[inline(always)]
 fn take_digits(text: &mut &[u8], number: &mut u64) -> Option<usize> {
-    const EVERY_BYTE: u64 = u64::MAX / 0xFF;
     let length = text.len();
     while let Some((eight, rest)) = text.split_first_chunk() {
         let word = u64::from_le_bytes(*eight) ^ (EVERY_BYTE * 0x30);
-        if (word.wrapping_add(EVERY_BYTE * 0x76) | word) & (EVERY_BYTE * 0x80) != 0 {
+        if !are_digits(word) {
             break;
         }
         *number = number.checked_mul(100_000_000)?.checked_add(joined_digits(word))?;
@@ -146,13 +153,45 @@ fn plain_time(time: &[u8], mark: u8) -> Option<((i64, i64), bool)> {
     Some(((digits as i64, 10i64.pow(places as u32)), true))
 }
 
+/// The days from 1970 to `2024-01-31`, whose hyphens are known. Dates come in no order, so only the 29th of
+/// February takes a branch.
+#[inline(always)]
+fn plain_day(day: &[u8; 10]) -> Option<i64> {
+    /// By month: its days, and those of a year that starts in March before it.
+    const MONTHS: [(u32, u32); 12] = [
+        (31, 306),
+        (28, 337),
+        (31, 0),
+        (30, 31),
+        (31, 61),
+        (30, 92),
+        (31, 122),
+        (31, 153),
+        (30, 184),
+        (31, 214),
+        (30, 245),
+        (31, 275),
+    ];
+    /// The days to 1970 from March of the year -400.
+    const BEFORE_1970: i64 = 865_565;
+    let word = u64::from_le_bytes([0, 1, 2, 3, 5, 6, 8, 9].map(|at| day[at])) ^ (EVERY_BYTE * 0x30);
+    let pairs = are_digits(word).then(|| word * 10 + (word >> 8))?.to_le_bytes().map(u32::from);
+    let (year, month, day) = (100 * pairs[0] + pairs[2], pairs[4], pairs[6]);
+    let &(length, before) = MONTHS.get((month as usize).wrapping_sub(1))?;
+    if day.wrapping_sub(1) >= length {
+        jiff::civil::Date::new(year as i16, month as i8, day as i8).ok()?;
+    }
+    let years = year + 400 - u32::from(month <= 2);
+    Some(
+        i64::from(365 * years + years / 4 - years / 100 + years / 400 + before + day - 1)
+            - BEFORE_1970,
+    )
+}
+
 /// `2024-01-31` or `2024-01-31 08:00:00` in seconds, and whether it has a time.
 #[inline(always)]
 fn plain_date(date: &[u8]) -> Option<((i64, i64), bool)> {
     let (day, time) = date.split_first_chunk::<10>()?;
-    let pair = |at: usize| two_digits(day[at], day[at + 1], 100);
-    let day =
-        jiff::civil::Date::new((100 * pair(0)? + pair(2)?) as i16, pair(5)? as i8, pair(8)? as i8);
     let (hour, minute, second) = match *time {
         [] => (0, 0, 0),
         [b'T' | b' ', a, b, b':', c, d] => (two_digits(a, b, 24)?, two_digits(c, d, 60)?, 0),
@@ -161,8 +200,7 @@ fn plain_date(date: &[u8]) -> Option<((i64, i64), bool)> {
         }
         _ => return None,
     };
-    let midnight = jiff::tz::Offset::UTC.to_timestamp(day.ok()?.into()).ok()?;
-    let seconds = midnight.as_second() + (hour * 60 + minute) * 60 + second;
+    let seconds = ((plain_day(day)? * 24 + hour) * 60 + minute) * 60 + second;
     Some(((seconds, 1), !time.is_empty()))
 }
 

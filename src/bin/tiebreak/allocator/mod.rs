@@ -10,7 +10,7 @@ mod region;
 mod tests;
 
 use std::alloc::{GlobalAlloc, Layout};
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use handover::started_mimalloc;
 use mimalloc::MiMalloc;
@@ -27,7 +27,9 @@ unsafe impl<const SIZE: usize> GlobalAlloc for RegionFirst<SIZE> {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         // SAFETY: the caller's promises are passed on.
-        self.0.take(layout).unwrap_or_else(|| granted(unsafe { started_mimalloc().alloc(layout) }))
+        self.0
+            .take(layout)
+            .unwrap_or_else(|| granted(unsafe { started_mimalloc().alloc(padded(layout)) }))
     }
 
     #[inline(never)]
@@ -35,7 +37,7 @@ unsafe impl<const SIZE: usize> GlobalAlloc for RegionFirst<SIZE> {
         // SAFETY: the caller's promises are passed on.
         self.0
             .take(layout)
-            .unwrap_or_else(|| granted(unsafe { started_mimalloc().alloc_zeroed(layout) }))
+            .unwrap_or_else(|| granted(unsafe { started_mimalloc().alloc_zeroed(padded(layout)) }))
     }
 
     #[inline(never)]
@@ -50,7 +52,7 @@ unsafe impl<const SIZE: usize> GlobalAlloc for RegionFirst<SIZE> {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         if !self.0.contains(block) {
             // SAFETY: what is not the region's is mimalloc's.
-            return granted(unsafe { MiMalloc.realloc(block, layout, new_size) });
+            return granted(unsafe { MiMalloc.realloc(block, layout, padded_size(new_size)) });
         }
         if self.0.resize(block, layout.size(), new_size) {
             return block;
@@ -62,6 +64,21 @@ unsafe impl<const SIZE: usize> GlobalAlloc for RegionFirst<SIZE> {
             moved
         }
     }
+}
+
+static HAS_FEW_SIZES: AtomicBool = AtomicBool::new(false);
+
+/// mimalloc sets up to 512 KiB aside for each size of block up to 64 KiB, on each thread. It frees a block by
+/// its address alone, so one may be larger than its caller knows.
+#[inline(always)]
+fn padded_size(size: usize) -> usize {
+    let is_padded = (128..64 << 10).contains(&size) && HAS_FEW_SIZES.load(Ordering::Relaxed);
+    if is_padded { size.next_power_of_two() } else { size }
+}
+
+#[inline(always)]
+fn padded(layout: Layout) -> Layout {
+    Layout::from_size_align(padded_size(layout.size()), layout.align()).unwrap_or(layout)
 }
 
 /// Rust would abort for a block that is refused, with no clean-up and no exit status of ours.
@@ -90,7 +107,12 @@ pub(crate) fn leave_the_region() {
     ALLOCATOR.0.close();
 }
 
-/// The same in pages of the usual size, for a job of a few MiB. Clearing huge pages would take it longer
+/// For such a job that keeps only some MiB: blocks of a few sizes leave less of the huge pages unused.
+pub(crate) fn use_few_sizes() {
+    HAS_FEW_SIZES.store(true, Ordering::Relaxed);
+}
+
+/// Leaves the region for pages of the usual size, for a job of a few MiB. Clearing huge pages would take it longer
 /// than the faults that they save, and double its memory. The programs that it starts inherit this.
 pub(crate) fn stay_small() {
     leave_the_region();

@@ -129,6 +129,7 @@ impl Command {
 fn choose_memory<'a>(sources: impl Iterator<Item = &'a Source>, rules: &Rules, is_stack: bool) {
     const TINY: u64 = 16 << 10;
     const LARGE: u64 = 1 << 20;
+    const HUGE: u64 = 16 << 20;
     let size = |source: &Source| {
         let facts = source.path().map_or_else(|| source.open_file()?.metadata(), fs::metadata);
         facts.ok().filter(fs::Metadata::is_file).map_or(TINY, |facts| facts.len())
@@ -142,11 +143,14 @@ fn choose_memory<'a>(sources: impl Iterator<Item = &'a Source>, rules: &Rules, i
     let (bytes, has_packed) =
         sources.fold((0, false), |(bytes, any), it| (bytes + size(it), any || is_packed(it)));
     match bytes {
-        ..TINY => {}
+        ..TINY => return,
         // Such a file is unpacked whole, to many times its size.
         _ if has_packed && bytes >= LARGE / 8 => allocator::leave_the_region(),
         LARGE.. if is_stack || !rules.drops_rows_early() => allocator::leave_the_region(),
-        _ => allocator::stay_small(),
+        _ => return allocator::stay_small(),
+    }
+    if bytes < if has_packed { HUGE / 4 } else { HUGE } {
+        allocator::use_few_sizes();
     }
 }
 

@@ -2,6 +2,7 @@
 //! Without `--top` they are listed with no place, for all to see.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
@@ -53,7 +54,7 @@ pub(super) fn fill_with_zeros(world: &mut World<'_>) -> Result<(), Error> {
     for mark in first_key(world.rules).map(|key| key.marks).unwrap_or_default() {
         let Expr::Held(slot) = mark.expr else { continue };
         let Some(Taken::Accumulated(mut accumulator)) = world.taken.remove(&slot) else { continue };
-        accumulator.fill_with_zeros();
+        Arc::make_mut(&mut accumulator).fill_with_zeros();
         let mut with_zeros = world.afresh();
         with_zeros.taken.insert(slot, Taken::Accumulated(accumulator));
         if with_zeros.fill(slot).is_ok() {

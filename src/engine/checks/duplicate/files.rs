@@ -71,7 +71,7 @@ fn are_one_file(a: &NamedTable, b: &NamedTable) -> bool {
 
 fn refuse_twins(inputs: &[NamedTable], options: &Options) -> Result<(), Error> {
     let prints = |input| {
-        by_row(input, options, |batch, reader| batch.fingerprints(batch.width(), &[], reader))
+        by_row(input, options, |batch, reader| batch.fingerprints((batch.width(), 1), &[], reader))
     };
     let mut by_size = HashMap::<_, Vec<&NamedTable>>::default();
     for input in inputs.iter().filter(|input| input.table.len() > 0) {

@@ -200,8 +200,14 @@ impl Prints {
         counts: impl Fn(usize) -> bool,
         are_all: bool,
     ) -> Self {
+        // A match is one row of the sheet.
+        let sides = 1 + usize::from(rules.program.has_sides);
         let prints = match &marks.names[..] {
-            [] => batch.fingerprints(rules.program.files.width, &marks.row_numbers, &rules.reader),
+            [] => batch.fingerprints(
+                (rules.program.files.width, sides),
+                &marks.row_numbers,
+                &rules.reader,
+            ),
             names => {
                 let names = TextVector::joined(
                     names.iter().map(|&column| batch.trimmed_texts(column)).collect(),
@@ -209,17 +215,16 @@ impl Prints {
                 );
                 names
                     .iter()
+                    .step_by(sides)
                     .map(|name| foldhash::quality::FixedState::default().hash_one(name))
                     .collect()
             }
         };
-        if are_all && batch.offsets.is_empty() && batch.more_rows == 0 {
+        if are_all && batch.offsets.is_empty() && batch.more_rows as usize + 1 == sides {
             return Self { prints, lines: Vec::new(), start: 0 };
         }
-        // A match is one row of the sheet.
-        let sides = 1 + usize::from(rules.program.has_sides);
         let rows = (0..batch.len()).step_by(sides).filter(|&row| (row..row + sides).any(&counts));
-        let (prints, lines) = rows.map(|row| (prints[row], batch.offset(row).line)).unzip();
+        let (prints, lines) = rows.map(|row| (prints[row / sides], batch.offset(row).line)).unzip();
         Self { prints, lines, start: 0 }
     }
 
@@ -230,12 +235,12 @@ impl Prints {
 
 /// The lines of the first two rows with one fingerprint.
 fn first_repeat(all: &[Prints]) -> Option<[u64; 2]> {
-    let count: usize = all.iter().map(|some| some.prints.len()).sum();
-    let may_repeat = may_repeat(all.iter().flat_map(|some| some.prints.iter().copied()), count);
+    let suspects = may_repeat(&Vec::from_iter(all.iter().map(|some| &some.prints[..])));
     let mut lines = HashMap::default();
     all.iter().find_map(|some| {
-        let mut suspects = some.prints.iter().enumerate().filter(|&(_, &print)| may_repeat(print));
-        suspects.find_map(|(at, &print)| Some([lines.insert(print, some.line(at))?, some.line(at)]))
+        let repeat =
+            |at: usize| Some([lines.insert(some.prints[at], some.line(at))?, some.line(at)]);
+        suspects(&some.prints).into_iter().find_map(repeat)
     })
 }
 

@@ -77,10 +77,8 @@ impl<'a> Names<'a> {
         }
         let sketches =
             Vec::from_iter((0..self.count as u32).map(|number| sketch(self.name(number))));
-        let may_repeat = may_repeat(sketches.iter().copied(), self.count);
-        let suspects = Vec::from_iter(
-            (0..self.count as u32).filter(|&number| may_repeat(sketches[number as usize])),
-        );
+        let suspects = may_repeat(&[&sketches])(&sketches);
+        let suspects = Vec::from_iter(suspects.into_iter().map(|number| number as u32));
         let (mut forms, mut firsts) = (KeyTable::with_room(suspects.len()), Vec::new());
         let mut sets = BTreeMap::<u32, Vec<u32>>::new();
         for some in suspects.chunks(1024) {

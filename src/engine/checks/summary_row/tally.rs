@@ -65,15 +65,14 @@ impl Tally {
         if !vector.kind.is_amount() {
             return Some(Self::EMPTY);
         }
-        vector.bound.checked_mul(rows.len() as i64)?;
-        let (count, sum, least, most) = vector.figures(rows, step);
-        let [sum, least, most] =
-            [sum, least, most].map(|figure| figure as f64 / denominator as f64);
-        Some(if count == 0 { Self::EMPTY } else { Self { count, sum, least, most } })
+        let Self { count, sum, least, most } =
+            Self::of_floats(&vector.float_numerators(rows)?, step);
+        let [sum, least, most] = [sum, least, most].map(|figure| figure / denominator as f64);
+        Some(Self { count, sum, least, most })
     }
 
-    /// NaN is an empty cell.
-    fn of_floats(floats: &[f64]) -> Self {
+    /// That of each float, or of each other one if the `step` is 2. NaN is an empty cell.
+    fn of_floats(floats: &[f64], step: usize) -> Self {
         const LANES: usize = 8;
         let (groups, rest) = floats.as_chunks::<LANES>();
         let [counts, sums, least, most] = widest(
@@ -98,8 +97,9 @@ impl Tally {
             least: least[at],
             most: most[at],
         };
-        let rest = rest.iter().filter(|float| !float.is_nan()).map(|&float| Self::of(float));
-        (0..LANES).map(lane).chain(rest).fold(Self::EMPTY, Self::with)
+        let rest =
+            rest.iter().step_by(step).filter(|float| !float.is_nan()).map(|&float| Self::of(float));
+        (0..LANES).step_by(step).map(lane).chain(rest).fold(Self::EMPTY, Self::with)
     }
 
     pub(super) fn with(self, other: Self) -> Self {
@@ -172,7 +172,7 @@ impl Measures {
         let tally = |&Measure { column, side }: &Measure| {
             if let Some(floats) = scanner.values.columns.floats(column).filter(|_| self.sides == 1)
             {
-                return Tally::of_floats(&floats[rows.clone()]);
+                return Tally::of_floats(&floats[rows.clone()], 1);
             }
             let vector = scanner.values.columns.column(column);
             let end = self.sides * rows.end;
