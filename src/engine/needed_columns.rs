@@ -12,8 +12,7 @@ use super::whole::bind;
 use crate::base::text::folded;
 use crate::formula::Target;
 use crate::table::{
-    Dialect, Schema, has_status_after_name, names_competitors, names_dates, names_events,
-    names_ids, status_in, summary_label,
+    Dialect, Schema, is_a_label, names_competitors, names_dates, names_events, names_ids,
 };
 
 /// Up to this many cells of text are all read, as to choose among them would gain nothing.
@@ -103,13 +102,10 @@ fn named_by_the_rules(
 
 /// Whether these cells have a label, may be statuses that are all fine so far, or may be the legs of a race.
 fn may_have_labels(cells: &[String], lowest_wins: bool) -> bool {
-    let is_label = |cell: &str| {
-        summary_label(cell).is_some() || status_in(cell).is_some() || has_status_after_name(cell)
-    };
     let is_a_time = |cell: &str| {
         cell.starts_with(|first: char| first.is_ascii_digit()) && cell.contains([':', '.', ','])
     };
     let mut cells = cells.iter().map(|cell| cell.trim());
     cells.clone().all(status::is_fine)
-        || cells.any(|cell| is_label(cell) || lowest_wins && is_a_time(cell))
+        || cells.any(|cell| is_a_label(cell) || lowest_wins && is_a_time(cell))
 }

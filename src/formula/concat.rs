@@ -5,7 +5,7 @@ use crate::table::CellReader;
 use crate::value::{Style, Value};
 
 /// As for a cell. Columns that each join the last one twice would otherwise fill the memory.
-const LONGEST_TEXT: usize = 1 << 20;
+pub(super) const LONGEST_TEXT: usize = 1 << 20;
 
 /// A cell goes in without its padding, and a number as it prints with these places.
 pub(super) fn concatenated<'v, 'a: 'v>(

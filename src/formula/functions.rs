@@ -7,7 +7,7 @@ use super::signature::{
     Arguments, ByColumn, Calculation, Exact, Function, Rule, Takes, TextChange,
 };
 use super::typing::Type;
-use crate::value::{Combine, Rounding, Scalar, Summary};
+use crate::value::{Combine, Curve, Rounding, Scalar, Summary};
 
 pub(crate) static FUNCTIONS: &[Function] = &[
     Function {
@@ -197,7 +197,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         name: "sqrt",
         usage: "sqrt(x)",
         help: "the square root",
-        rule: of_numbers(&[Takes::Amount], |it| {
+        rule: curve(Curve::Root, &[Takes::Amount], |it| {
             Ok(Scalar::number(it.amount(0).amount.square_root()?))
         }),
     },
@@ -205,7 +205,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         name: "power",
         usage: "power(x, y)",
         help: "x to the power of y",
-        rule: of_numbers(&[Takes::Amount, Takes::Amount], |it| {
+        rule: curve(Curve::Power, &[Takes::Amount, Takes::Amount], |it| {
             Ok(Scalar::number(it.amount(0).amount.to_the_power(&it.amount(1).amount)?))
         }),
     },
@@ -213,7 +213,7 @@ pub(crate) static FUNCTIONS: &[Function] = &[
         name: "ln",
         usage: "ln(x)",
         help: "the natural logarithm",
-        rule: of_numbers(&[Takes::Amount], |it| {
+        rule: curve(Curve::Logarithm, &[Takes::Amount], |it| {
             Ok(Scalar::number(it.amount(0).amount.logarithm()?))
         }),
     },
@@ -408,12 +408,12 @@ const fn rounding(exact: Exact, rounding: Rounding, prints_places: bool) -> Rule
     })
 }
 
-const fn of_numbers(takes: &'static [Takes], exact: Exact) -> Rule {
+const fn curve(curve: Curve, takes: &'static [Takes], exact: Exact) -> Rule {
     Rule::Calculate(Calculation {
         takes,
         gives: Type::Quantity,
         exact,
-        by_column: None,
+        by_column: Some(ByColumn::Approximated(curve)),
         prints_places: false,
         is_whole: false,
     })

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::fault::{Outcome, misfit};
 use super::place::Standing;
 use super::typing::Type;
-use crate::value::{Combine, Rounding, Scalar, Summary, Value};
+use crate::value::{Combine, Curve, Rounding, Scalar, Summary, Value};
 
 /// A function of formulas, as [`functions`](crate::rank::functions) lists them.
 #[derive(Debug)]
@@ -82,6 +82,8 @@ pub(super) type Exact = fn(Arguments<'_>) -> Outcome<Scalar>;
 pub(super) enum ByColumn {
     Size,
     Rounded(Rounding),
+    /// Only on the way to a rounding, as floats.
+    Approximated(Curve),
 }
 
 /// A function from one text to another, which cannot fail.

@@ -16,7 +16,7 @@ use super::unreadable::Unreadable;
 use crate::Kernel;
 use crate::value::{
     DECLINED, Denominators, Forms, Kind, Number, PRESENT, Question, RationalVector, SHAPES, Scalar,
-    Side, Value, checked_lcm, plain_moment, plain_value,
+    Side, Value, checked_lcm, plain_moment, plain_value, year_last,
 };
 
 /// So many of a batch's texts are remembered with their values.
@@ -257,7 +257,8 @@ impl ColumnReader<'_> {
             Kind::Date => self.reader.local_zone(self.column).is_none(),
             _ => value.amount.without_noise().is_none(),
         };
-        match plain_value(text.as_bytes(), self.mark).filter(is_as_written) {
+        let date = || year_last(text.as_bytes())?.find(|it| self.agrees[it.1] != Some(false));
+        match plain_value(text.as_bytes(), self.mark).or_else(date).filter(is_as_written) {
             Some((value, shape)) if self.agrees[shape] == Some(true) => Ok(value),
             Some((value, shape)) if self.agrees[shape].is_none() => {
                 let reading = self.read(row);

@@ -6,7 +6,7 @@ use foldhash::quality::FixedState;
 
 use super::batch::Batch;
 use super::cell_reader::CellReader;
-use crate::value::{TextVector, Value};
+use crate::value::{TextVector, Value, hash_of_part};
 
 impl Batch<'_> {
     /// The fingerprints of each row's first `width` cells, without the `skipped` ones of a typed table.
@@ -30,8 +30,14 @@ impl Batch<'_> {
         let mut prints = vec![0; self.len()];
         for column in (0..width).filter(|column| !skipped.contains(column)) {
             if self.holding(column).has_text {
-                for (print, text) in prints.iter_mut().zip(self.texts(column).iter()) {
-                    *print = hasher.hash_one((*print, text));
+                let hash = |bytes: &[u8], start, end| hash_of_part(&hasher, bytes, start, end);
+                // In a sheet's own text, a quote within a cell is doubled.
+                let hashes = match self.records_of(column) {
+                    Some(_) => self.texts(column).by_span(hash),
+                    None => self.by_span(column, hash),
+                };
+                for (print, hash) in prints.iter_mut().zip(hashes) {
+                    *print = hasher.hash_one((*print, hash));
                 }
                 continue;
             }

@@ -45,6 +45,17 @@ const PHRASES: [(&str, SummaryKind); 12] = [
 /// A spreadsheet's subtotals end in these, after their group's name.
 const ENDINGS: [&str; 2] = ["total", "average"];
 
+/// A row that is not ranked holds the maxima if one of its cells has any of these.
+const IN_MAXIMA: [&str; 8] = [
+    "possible",
+    "out of",
+    "available",
+    "full marks",
+    "max points",
+    "max marks",
+    "maximum points",
+    "maximum mark",
+];
 /// A competitor with one of these has no result. They are written without blanks and signs.
 const STATUSES: &str = "dsq dq dqb dqd disq disqual disqualified dnf dns dnc didnotfinish didnotstart \
     didnotcompete didntfinish didntstart notfinished notstarted nonstarter nonfinisher dqed dsqd \
@@ -64,9 +75,9 @@ const STATUSES_AFTER_NAMES: [&str; 5] = ["dsq", "dq", "dnf", "dns", "disqualifie
 static KNOWN_WORDS: LazyLock<HashSet<&str>> =
     LazyLock::new(|| LABELS.into_iter().chain([QUALIFIERS]).flat_map(words).collect());
 static OPENINGS: LazyLock<HashSet<&str>> = LazyLock::new(|| first_words_of_summaries().collect());
-static IS_A_SURE_STATUS: LazyLock<HashMap<&str, bool>> = LazyLock::new(|| {
-    let sure = words(STATUSES).map(|word| (word, true));
-    sure.chain(words(WEAK_STATUSES).map(|word| (word, false))).collect()
+static IS_A_SURE_STATUS: LazyLock<HashMap<&[u8], bool>> = LazyLock::new(|| {
+    let sure = words(STATUSES).map(|word| (word.as_bytes(), true));
+    sure.chain(words(WEAK_STATUSES).map(|word| (word.as_bytes(), false))).collect()
 });
 
 /// What a label says of its row's numbers.
@@ -126,6 +137,19 @@ fn first_words_of_summaries() -> impl Iterator<Item = &'static str> {
 /// What a label may end with, whatever it starts with.
 pub(super) fn last_words() -> impl Iterator<Item = &'static str> {
     ENDINGS.into_iter().chain(STATUSES_AFTER_NAMES)
+}
+
+/// Whether a cell announces a summary or maxima, opens with a status or has one after a name.
+pub(crate) fn is_a_label(cell: &str) -> bool {
+    summary_label(cell).is_some()
+        || labels_maxima(cell)
+        || status_in(cell).is_some()
+        || has_status_after_name(cell)
+}
+
+pub(crate) fn labels_maxima(cell: &str) -> bool {
+    let cell = cell.to_lowercase();
+    IN_MAXIMA.iter().any(|label| cell.contains(label))
 }
 
 /// What sort of summary a cell announces, if it is just such a word or phrase.
@@ -194,16 +218,18 @@ pub(crate) fn summary_label(cell: &str) -> Option<SummaryLabel> {
 /// The status that a cell opens with, however it is dotted, hyphenated or run together.
 pub(crate) fn status_in(cell: &str) -> Option<Status> {
     let cell = cell.trim_start_matches(|letter: char| !letter.is_alphanumeric());
-    let (mut squeezed, mut found) = (String::new(), None);
-    for (at, letter) in cell.char_indices().take(24).take_while(|(_, letter)| !letter.is_numeric())
-    {
-        if !letter.is_alphabetic() {
-            continue;
+    let (mut squeezed, mut length, mut found) = ([0; 24], 0, None);
+    for (at, letter) in cell.char_indices().take(squeezed.len()) {
+        match letter {
+            'a'..='z' | 'A'..='Z' => (squeezed[length], length) = (letter as u8 | 0x20, length + 1),
+            // No status has a digit or another letter.
+            _ if letter.is_alphanumeric() => break,
+            _ => continue,
         }
-        squeezed.extend(letter.to_lowercase());
-        let rest = &cell[at + letter.len_utf8()..];
-        if !rest.starts_with(char::is_alphabetic)
-            && let Some(&is_sure) = IS_A_SURE_STATUS.get(&*squeezed)
+        let rest = &cell[at + 1..];
+        if length > 1
+            && !rest.starts_with(char::is_alphabetic)
+            && let Some(&is_sure) = IS_A_SURE_STATUS.get(&squeezed[..length])
         {
             found = Some((is_sure, rest));
         }

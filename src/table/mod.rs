@@ -45,8 +45,8 @@ pub(crate) use files::{Files, stem};
 pub(crate) use float_reader::read_floats;
 pub(crate) use format_checks::{FormatChecks, FormatExample};
 pub(crate) use labels::{
-    Certainty, Status, SummaryKind, SummaryLabel, has_status_after_name, mentions_a_status,
-    status_in, summary_label,
+    Certainty, Status, SummaryKind, SummaryLabel, has_status_after_name, is_a_label, labels_maxima,
+    mentions_a_status, status_in, summary_label,
 };
 pub(crate) use lines::Line;
 pub(crate) use locale::{Lead, LocaleSample};

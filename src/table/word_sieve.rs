@@ -1,11 +1,13 @@
 //! Finding the few cells of a batch that may hold a [label](super::labels), at little cost for the
-//! others: only the three or four letters at each end of a cell are looked at.
+//! others: only the letters at each end of a cell are looked at.
 
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
+
 use super::batch::Batch;
 use super::columns::TableColumn;
-use super::labels::{first_words, last_words};
+use super::labels::{first_words, is_a_label, last_words};
 use crate::Kernel;
 use crate::base::vector::{Job, Simd, places_of};
 use crate::value::{TextVector, Value};
@@ -18,7 +20,9 @@ struct Sieve([[u64; 1 << (SLOT_BITS - 6)]; 2]);
 static SIEVE: LazyLock<Sieve> = LazyLock::new(|| {
     let mut sieve = Sieve([[0; _]; 2]);
     let mut add = |side: usize, letters: &[u8]| {
-        for slot in [slot::<3>(letters), slot::<4>(letters)] {
+        for slot in
+            (4..=letters.len()).map(|length| long_slot(&letters[..length])).chain([slot(letters)])
+        {
             sieve.0[side][slot / 64] |= 1 << (slot % 64);
         }
     };
@@ -60,6 +64,10 @@ static PAIRS: LazyLock<Sieve> = LazyLock::new(|| {
     for byte in (0..=u8::MAX).filter(|byte| !byte.is_ascii_alphanumeric()).map(usize::from) {
         pairs.0.iter_mut().for_each(|side| side[4 * byte..][..4].fill(u64::MAX));
     }
+    // Nor is a number a label, whatever sign it has at an end. A bracket may close a status with its rule.
+    for sign in (0..0x80u8).filter(|byte| !byte.is_ascii_alphanumeric() && !b")]".contains(byte)) {
+        pairs.0.iter_mut().for_each(|side| side[4 * usize::from(sign)] &= !(0x3FF << b'0'));
+    }
     // No label starts or ends with a Latin letter that has an accent.
     for letter in ('À'..='ɏ').filter(|letter| !matches!(letter, '×' | '÷')) {
         let mut bytes = [0; 2];
@@ -75,15 +83,21 @@ static PAIRS: LazyLock<Sieve> = LazyLock::new(|| {
     pairs
 });
 
-/// A hash of the first `COUNT` bytes. All that are no letters count alike, as do capitals and small ones.
+/// A hash of the first three bytes. All that are no letters count alike, as do capitals and small ones.
 #[inline(always)]
-fn slot<const COUNT: usize>(bytes: &[u8]) -> usize {
+fn slot(bytes: &[u8]) -> usize {
     let letter = |at: usize| match bytes.get(at) {
         Some(&byte) if byte >= 0x80 || byte.is_ascii_alphabetic() => u32::from(byte | 0x20),
         _ => 0,
     };
-    let letters = (0..COUNT).fold(0, |letters, at| letters | letter(at) << (8 * at));
+    let letters = letter(0) | letter(1) << 8 | letter(2) << 16;
     (letters.wrapping_mul(0x9E37_79B1) >> (32 - SLOT_BITS)) as usize
+}
+
+/// A hash of up to eight letters, in capitals or not.
+fn long_slot(letters: &[u8]) -> usize {
+    let word = letters.iter().take(8).fold(0, |word, &byte| word << 8 | u64::from(byte | 0x20));
+    (word.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOT_BITS)) as usize
 }
 
 impl Sieve {
@@ -133,7 +147,7 @@ impl Sieve {
     #[inline(never)]
     fn passes(&self, mut cell: &[u8]) -> bool {
         match cell {
-            [] | [_] => return false,
+            [] | [_] | [b'n' | b'N', b'o' | b'O'] => return false,
             [first, .., last] if first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric() => {}
             // A status in brackets may be spelt in any way.
             [.., b')' | b']'] => return true,
@@ -141,22 +155,24 @@ impl Sieve {
         }
         let has = |side: usize, slot: usize| self.has(side, slot);
         // A word of two letters may be followed by a sign of several bytes.
-        let is_short_word = cell.len() > 2 && cell[2] >= 0x80 && has(0, slot::<3>(&cell[..2]));
-        let opens_so =
-            has(0, slot::<3>(cell)) && (!starts_with_four_letters(cell) || has(0, slot::<4>(cell)));
-        opens_so | has(1, slot::<3>(&cell[cell.len().saturating_sub(3)..])) | is_short_word
+        let is_short_word = cell.len() > 2 && cell[2] >= 0x80 && has(0, slot(&cell[..2]));
+        let opens_so = has(0, slot(cell))
+            && long_opening(cell).is_none_or(|letters| has(0, long_slot(letters)));
+        opens_so | has(1, slot(&cell[cell.len().saturating_sub(3)..])) | is_short_word
     }
 }
 
-/// Whether it starts with three ASCII letters and another Latin one, as many a name does.
-fn starts_with_four_letters(cell: &[u8]) -> bool {
-    let Some((first, rest)) = cell.split_first_chunk::<3>() else { return false };
-    first.iter().all(u8::is_ascii_alphabetic)
-        && match rest {
-            // All but × and ÷ are letters.
-            [0xC3, second, ..] => second & !0x20 != 0x97,
-            _ => matches!(rest, [b'A'..=b'Z' | b'a'..=b'z' | 0xC4 | 0xC5, ..]),
-        }
+/// The ASCII letters that a cell starts with, and the first byte of another Latin one after them, if that makes four.
+/// They tell Martin from `marks`, and Maximilian from `maximum`.
+fn long_opening(cell: &[u8]) -> Option<&[u8]> {
+    let plain = cell.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let has_more = match cell[plain..] {
+        // All but × and ÷ are letters.
+        [0xC3, second, ..] => second & !0x20 != 0x97,
+        [first, ..] => matches!(first, 0xC4 | 0xC5),
+        [] => false,
+    };
+    Some(&cell[..plain + usize::from(has_more)]).filter(|letters| letters.len() >= 4)
 }
 
 #[inline(never)]
@@ -165,7 +181,7 @@ fn trimmed(cell: &[u8]) -> &[u8] {
     text.trim_matches(|it: char| !it.is_alphanumeric()).as_bytes()
 }
 
-/// Whether two bytes in a row could be letters. In most large tables of numbers and codes, none do.
+/// Whether two bytes in a row could be letters, or a letter follows a bracket as in `(D.N.F.)`. In most large tables of numbers and codes, none do.
 struct HasWords<'a>(&'a [u8]);
 
 impl Job for HasWords<'_> {
@@ -176,7 +192,10 @@ impl Job for HasWords<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, _: S) -> bool {
         let pairs = self.0.iter().zip(self.0.get(1..).unwrap_or_default());
-        pairs.fold(0, |found, (first, second)| found | first & second) & 0xC0 != 0
+        pairs.fold(0, |found, (first, second)| {
+            found | (first | 0u8.wrapping_sub((*first == b'(').into())) & second
+        }) & 0xC0
+            != 0
     }
 }
 
@@ -187,32 +206,70 @@ pub(crate) fn cells_with_labels(
     kernel: Kernel,
     mut may_hold_text: impl FnMut(usize) -> bool,
 ) -> Vec<(usize, usize)> {
-    let (mut found, mut wordless, mut wordy) = (Vec::new(), None, None);
-    let mut sieved = Vec::<(&TableColumn, Vec<usize>)>::new();
-    for column in (0..batch.width())
-        .filter(|&column| batch.holding(column).has_text && !batch.holding(column).is_made_up)
-    {
-        if kernel.is_careful() {
+    let columns = (0..batch.width())
+        .filter(|&column| batch.holding(column).has_text && !batch.holding(column).is_made_up);
+    let mut found = Vec::new();
+    if kernel.is_careful() {
+        for column in columns.filter(|&column| may_hold_text(column)) {
             let has_text = |&row: &usize| matches!(batch.cell(row, column), Value::Cell(_, it) if !it.is_empty());
-            let rows = 0..if may_hold_text(column) { batch.len() } else { 0 };
-            found.extend(rows.filter(has_text).map(|row| (row, column)));
-            continue;
+            found.extend((0..batch.len()).filter(has_text).map(|row| (row, column)));
         }
-        // Neighbouring columns mostly lie in the same text.
-        if let Some(bytes) = batch.records_of(column).map(|records| records.bytes()) {
-            let place = Some(bytes.as_ptr());
-            if place != wordless && place != wordy {
-                *if kernel.run(HasWords(bytes)) { &mut wordy } else { &mut wordless } = place;
-            }
-            if place == wordless {
-                continue;
-            }
+    } else {
+        found = sieved(batch, &with_words(batch, columns, may_hold_text, kernel), kernel);
+        let mut known = HashMap::default();
+        found.retain(|&(row, column)| {
+            *known.entry(batch.text(row, column)).or_insert_with_key(|it| is_a_label(it))
+        });
+    }
+    found.sort_unstable();
+    found
+}
+
+/// Those of the columns that are not known to have no words.
+fn with_words(
+    batch: &Batch<'_>,
+    columns: impl Iterator<Item = usize>,
+    mut may_hold_text: impl FnMut(usize) -> bool,
+    kernel: Kernel,
+) -> Vec<usize> {
+    let (has_words, mut last) =
+        (|bytes: &[u8]| kernel.run(HasWords(bytes)), (std::ptr::null(), false));
+    // Neighbouring columns mostly lie in the same text.
+    let mut lies_among_words = |bytes: &[u8]| {
+        if last.0 != bytes.as_ptr() {
+            last = (bytes.as_ptr(), has_words(bytes));
         }
-        if !may_hold_text(column)
-            || batch.run_together(column).is_some_and(|bytes| !kernel.run(HasWords(bytes)))
-        {
-            continue;
-        }
+        last.1
+    };
+    let columns = columns.filter(|&column| {
+        batch.len() > 0
+            && batch.records_of(column).is_none_or(|records| lies_among_words(records.bytes()))
+            && may_hold_text(column)
+            && batch.run_together(column).is_none_or(has_words)
+    });
+    // A sheet's neighbours that start with numbers, dates or codes are looked at as one.
+    let separator = |column: usize| {
+        batch
+            .records_of(column)
+            .filter(|_| !has_words(batch.text(0, column).as_bytes()))
+            .map(|it| it.separator)
+    };
+    let columns = Vec::from_iter(columns.map(|column| (column, separator(column))));
+    let may_have_words = |run: &&[(usize, Option<u8>)]| match **run {
+        [(first, Some(separator)), .., (last, _)] => batch
+            .lines(first..last + 1, separator)
+            .into_iter()
+            .any(|lines| has_words(&lines.into_owned().bytes)),
+        _ => true,
+    };
+    let runs = columns.chunk_by(|a, b| a.1.is_some() && (a.0 + 1, a.1) == *b);
+    runs.filter(may_have_words).flatten().map(|it| it.0).collect()
+}
+
+/// The row and the column of each cell that passes the sieve.
+fn sieved(batch: &Batch<'_>, columns: &[usize], kernel: Kernel) -> Vec<(usize, usize)> {
+    let (mut found, mut sieved) = (Vec::new(), Vec::<(&TableColumn, Vec<usize>)>::new());
+    for &column in columns {
         if let Some((own, rows, times)) = batch.repeated(column) {
             let rows = SIEVE.passing(&own.texts(&rows), kernel).into_iter();
             found.extend(
@@ -243,7 +300,6 @@ pub(crate) fn cells_with_labels(
                 .extend(sieved[sieved.len() - 1 - at].1.iter().map(|row| (2 * row + side, column)));
         }
     }
-    found.sort_unstable();
     found
 }
 

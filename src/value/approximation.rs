@@ -12,6 +12,14 @@ const ERROR: f64 = 1e-14;
 /// A float of another size may have lost digits, or may yet.
 const SIZES: std::ops::Range<f64> = 1e-100..1e100;
 
+/// A function whose results are seldom fractions.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Curve {
+    Root,
+    Power,
+    Logarithm,
+}
+
 pub(crate) struct Approximations {
     /// Each float with how far its number may be from it. That is NaN if it is not known.
     lanes: Vec<[f64; 2]>,
@@ -88,6 +96,34 @@ impl Approximations {
                 if b.abs() > 2.0 * b_error { quotient } else { [1.0, f64::NAN] }
             }),
         }
+    }
+
+    /// The function of its `arguments`. The error is not known where the first may be 0 or less.
+    pub(crate) fn along(curve: Curve, mut arguments: Vec<Self>) -> Self {
+        // By how much the logarithms of a float and of its number may differ.
+        let spread =
+            |[x, error]: [f64; 2]| if x > 2.0 * error { 2.0 * error / x } else { f64::NAN };
+        // Of a result whose logarithm is known so well.
+        let within = |float: f64, spread: f64| {
+            lane(float, if spread < 0.5 && float != 0.0 { 2.0 * spread * float } else { f64::NAN })
+        };
+        let mut first = arguments.remove(0);
+        let mut each = |work: &dyn Fn([f64; 2]) -> [f64; 2]| {
+            first.lanes.iter_mut().for_each(|x| *x = work(*x))
+        };
+        match curve {
+            Curve::Root => each(&|x| within(x[0].sqrt(), spread(x))),
+            Curve::Logarithm => each(&|x| lane(x[0].ln(), spread(x))),
+            Curve::Power => {
+                return first.with(&arguments[0], |x, [y, y_error]| {
+                    // Its exponent bounds the size of its logarithm.
+                    let logarithm =
+                        0.7 * f64::from((x[0].to_bits() >> 52).abs_diff(1023) as u32 + 1);
+                    within(x[0].powf(y), (y.abs() + y_error) * spread(x) + logarithm * y_error)
+                });
+            }
+        }
+        first
     }
 
     #[inline(always)]

@@ -62,6 +62,21 @@ fn word_at_the_end(bytes: &[u8]) -> u128 {
     bytes.iter().take(16).rev().fold(0, |word, &byte| word << 8 | u128::from(byte))
 }
 
+/// A hash of `bytes[start..end]`, with no branch on a length of up to 32.
+#[inline(always)]
+pub(crate) fn hash_of_part(
+    state: &impl BuildHasher,
+    bytes: &[u8],
+    start: usize,
+    end: usize,
+) -> u64 {
+    let [first, second] = window(&bytes[start..], end - start);
+    match end - start {
+        length @ ..=WINDOW => state.hash_one((first, second)) ^ length as u64,
+        _ => state.hash_one(&bytes[start..end]),
+    }
+}
+
 /// Whether the two start with the same `length` bytes.
 #[inline(always)]
 pub(crate) fn start_alike(a: &[u8], b: &[u8], length: usize) -> bool {
@@ -137,11 +152,8 @@ impl Keys {
             word & mask | mark
         };
         let any_tag = |&[start, end]: &[usize; 2]| {
-            let (length, [first, second]) = (end - start, window(&bytes[start..], end - start));
-            let hash = match length {
-                ..=WINDOW => state.hash_one((first, second)),
-                _ => state.hash_one(&bytes[start..end]),
-            };
+            let (length, hash) = (end - start, hash_of_part(state, bytes, start, end));
+            let [first] = window(&bytes[start..], length);
             let long = u128::from(hash) | (length as u128 & 0xFF_FFFF) << 64 | LONG;
             select_unpredictable(length <= SHORT, short(first, length), long)
         };

@@ -34,14 +34,14 @@ mod vector_selection;
 mod vector_summary;
 mod wide;
 
-pub(crate) use approximation::Approximations;
+pub(crate) use approximation::{Approximations, Curve};
 pub(crate) use float_digits::{MOST_PLACES, shortest_digits};
 pub(crate) use float_noise::rows_that_may_have_noise;
 #[cfg(feature = "arrow")]
 pub(crate) use floats::float_vector;
 pub(crate) use floats::{has_many_digits, has_nan};
 pub(crate) use key_table::{Dictionary, KeyTable, NO_GROUP, firsts};
-pub(crate) use keys::{Keys, PART_END, key_parts, shown_key, start_alike};
+pub(crate) use keys::{Keys, PART_END, hash_of_part, key_parts, shown_key, start_alike};
 pub(crate) use long_sum::LongSum;
 pub use number::Number;
 pub(crate) use number::Unworkable;
@@ -52,7 +52,7 @@ pub(crate) use selection::{each_repeated, flagged_rows, items_of, kept_rows, lis
 pub(crate) use spelling::{
     Forms, Meaning, Question, SHAPES, Side, Spelled, Suffix, is_a_word, is_numeral, joined_digits,
     numbers_in, plain_moment, plain_places, plain_value, significant_digits, spell, spell_loosely,
-    truth,
+    truth, year_last,
 };
 pub(crate) use summary::{Combine, Summary, deviation};
 pub(crate) use text_vector::{TextVector, may_end_in_a_blank};

@@ -5,8 +5,9 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::io::Write;
 
-use jiff::SignedDuration;
-use jiff::civil::{Date, date};
+use jiff::civil::{Date, DateTime, date};
+use jiff::tz::Offset;
+use jiff::{SignedDuration, Timestamp};
 
 use super::number::Number;
 use super::operator::Operator;
@@ -85,7 +86,7 @@ pub(crate) struct Scalar {
 }
 
 /// How a scalar prints.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Style {
     pub(crate) places: Option<u32>,
     pub(crate) decimal_mark: u8,
@@ -136,8 +137,7 @@ impl Scalar {
     /// The day, if it is a date with no offset.
     pub(crate) fn as_day(&self) -> Option<Date> {
         (self.kind == Kind::Date).then_some(())?;
-        let seconds = SignedDuration::from_secs(self.amount.floor_times(1).try_into().ok()?);
-        Some(EPOCH.at(0, 0, 0, 0).checked_add(seconds).ok()?.date())
+        Some(moment_at(self.amount.floor_times(1).try_into().ok()?)?.date())
     }
 
     /// The number, if it is a number of decimal places that can be rounded to.
@@ -150,7 +150,10 @@ impl Scalar {
         match self.kind {
             Kind::Number => (self.amount).push_decimal(out, style.places, style.decimal_mark),
             Kind::Duration => push_duration(out, &self.amount, style),
-            Kind::Date | Kind::Instant => push_date(out, &self.amount, self.kind),
+            Kind::Date | Kind::Instant => match self.amount.to_i64().and_then(moment_at) {
+                Some(moment) if moment.year() >= 0 => push_plain_date(out, moment, self.kind),
+                _ => push_date(out, &self.amount, self.kind),
+            },
             Kind::Truth if self.amount.is_zero() => out.extend_from_slice(b"false"),
             Kind::Truth => out.extend_from_slice(b"true"),
         }
@@ -190,11 +193,41 @@ fn push_duration(out: &mut Vec<u8>, seconds: &Number, style: Style) {
 }
 
 /// Appends `2024-01-31`, `2024-01-31T08:00:00` or, in UTC, `2024-01-31T07:00:00Z`.
+/// So many seconds from 1970. A timestamp is the quicker way, and stops a day short of the calendar's ends.
+#[inline]
+fn moment_at(seconds: i64) -> Option<DateTime> {
+    match Timestamp::from_second(seconds) {
+        Ok(timestamp) => Some(Offset::UTC.to_datetime(timestamp)),
+        Err(_) => EPOCH.at(0, 0, 0, 0).checked_add(SignedDuration::from_secs(seconds)).ok(),
+    }
+}
+
+/// What [`push_date`] appends for a whole number of seconds in the years of four digits.
+fn push_plain_date(out: &mut Vec<u8>, moment: DateTime, kind: Kind) {
+    let mut text = *b"0000-00-00T00:00:00Z";
+    let [century, year] = [moment.year() / 100, moment.year() % 100].map(|it| it as i8);
+    let pairs = [
+        century,
+        year,
+        moment.month(),
+        moment.day(),
+        moment.hour(),
+        moment.minute(),
+        moment.second(),
+    ];
+    for (at, pair) in [0, 2, 5, 8, 11, 14, 17].into_iter().zip(pairs) {
+        (text[at], text[at + 1]) = (b'0' + pair as u8 / 10, b'0' + pair as u8 % 10);
+    }
+    let is_a_day = kind == Kind::Date && pairs[4..] == [0; 3];
+    out.extend_from_slice(
+        &text[..if is_a_day { 10 } else { 19 + usize::from(kind == Kind::Instant) }],
+    );
+}
+
 fn push_date(out: &mut Vec<u8>, seconds: &Number, kind: Kind) {
     let parts = seconds.rounded(Rounding::HalfAwayFromZero, 9).ok().and_then(|seconds| {
         let whole = i64::try_from(seconds.floor_times(1)).ok()?;
-        let moment = EPOCH.at(0, 0, 0, 0).checked_add(SignedDuration::from_secs(whole));
-        Some((moment.ok()?, seconds.minus(&Number::whole(whole)).ok()?))
+        Some((moment_at(whole)?, seconds.minus(&Number::whole(whole)).ok()?))
     });
     let Some((moment, fraction)) = parts else {
         return seconds.push_decimal(out, None, b'.');

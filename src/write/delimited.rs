@@ -186,6 +186,13 @@ impl<'a> RowWriter<'a> {
         }
     }
 
+    /// Whether a column's typed cells are written just as they print by themselves.
+    fn prints_plainly(&self, column: usize) -> bool {
+        self.styles[column] == Style::PLAIN
+            && !self.gets_points[column]
+            && !self.reader.has_typed_zones()
+    }
+
     /// What the values of a column print, with no guards.
     fn printed(&self, values: &Values, column: usize) -> TextVector<'static> {
         let style = self.styles[column];
@@ -284,6 +291,9 @@ impl<'a> RowWriter<'a> {
                         }
                         Some((input, _)) if self.gets_points[at] && cells.has_only_text(input) => {
                             self.with_points(&cells.texts(input), at, input)
+                        }
+                        Some((input, _)) if self.prints_plainly(at) => {
+                            cells.lines(input..input + 1, self.separator).remove(0)
                         }
                         Some((input, _)) => TextVector::written(page.len(), |row, out| {
                             self.push_value(out, &cells.cell(row, input), at, false)

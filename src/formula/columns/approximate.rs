@@ -1,7 +1,8 @@
-//! Rounding what is worked out from the roots or long fractions of other rows, as a z-score is.
+//! Rounding what is worked out from roots, powers, logarithms or long fractions, as a z-score is.
 
 use super::ColumnEvaluator;
 use crate::formula::expr::{Expr, Frame};
+use crate::formula::signature::ByColumn;
 use crate::value::{Approximations, DECLINED, RationalVector, Rounding};
 
 /// With more than one row in this many left in doubt, exact vectors are quicker.
@@ -28,6 +29,9 @@ impl<'a> ColumnEvaluator<'a> {
         match expr {
             Expr::Held(slot) => self.frame.gathered.slot(*slot).values.vector().is_none(),
             Expr::Negate(operand) => self.has_long_values(operand),
+            Expr::Calculate(calculation, _) => {
+                matches!(calculation.by_column, Some(ByColumn::Approximated(_)))
+            }
             Expr::Arithmetic(first, steps) => {
                 self.has_long_values(first) || steps.iter().any(|(_, it)| self.has_long_values(it))
             }
@@ -45,6 +49,14 @@ impl<'a> ColumnEvaluator<'a> {
                 steps.iter().try_fold(first, |result, (operator, operand)| {
                     Some(result.apply(*operator, &self.approximations(operand)?))
                 })
+            }
+            Expr::Calculate(calculation, arguments) => {
+                let Some(ByColumn::Approximated(curve)) = calculation.by_column else {
+                    return None;
+                };
+                let arguments: Vec<_> =
+                    arguments.iter().map(|it| self.approximations(it)).collect::<Option<_>>()?;
+                Some(Approximations::along(curve, arguments))
             }
             Expr::Held(slot) => Some(gathered.slot(*slot).approximations(&batch.ids())),
             _ => None,

@@ -24,7 +24,7 @@ use crate::base::vector::{collected, widest};
 use crate::table::{FormatExample, Picks, read_column, read_floats};
 use crate::value::{
     Absence, Counts, DECLINED, Denominators, Kind, Number, Operator, PRESENT, RationalVector,
-    Scalar, Value, has_declined,
+    Scalar, TextVector, Value, has_declined,
 };
 
 /// `None` declines every row.
@@ -47,6 +47,8 @@ pub(crate) struct ColumnEvaluator<'a> {
     /// The columns of the other side, and the slots, that have been asked for.
     opponents: Vec<(usize, Found)>,
     held: Vec<(usize, Found)>,
+    /// What the functions that make texts have made.
+    made: Vec<(&'a Expr, Option<TextVector<'a>>)>,
     /// Whether the node at hand is needed by only some rows.
     in_branch: bool,
     /// By skip slot: the operand, if a function skipped its missing values.
@@ -66,6 +68,7 @@ impl<'a> ColumnEvaluator<'a> {
             floats: HashMap::default(),
             opponents: Vec::new(),
             held: Vec::new(),
+            made: Vec::new(),
             in_branch: false,
             skipped: vec![None; frame.program.skip_needs.len()],
             examples: Vec::new(),
@@ -412,7 +415,7 @@ impl<'a> ColumnEvaluator<'a> {
         match calculation.by_column {
             Some(ByColumn::Size) => return Some(vectors[0].signed(i64::abs, Number::abs)),
             Some(ByColumn::Rounded(rounding)) => return vectors[0].rounded(rounding, places?),
-            None => {}
+            Some(ByColumn::Approximated(_)) | None => {}
         }
         let (mut values, mut kind) = (Vec::new(), None);
         let places = Scalar::number(Number::whole(places?));
@@ -504,6 +507,7 @@ impl<'a> ColumnEvaluator<'a> {
             | Expr::Source
             | Expr::Held(_) => Some(Vec::new()),
             Expr::ChangeText(_, text) if self.texts(text).is_some() => Some(Vec::new()),
+            Expr::Concat(_) if self.made_texts(expr).is_some() => Some(Vec::new()),
             Expr::Joined(column, keys) => self.partners(*column, keys).map(|_| Vec::new()),
             Expr::If(cases, otherwise) => {
                 let conditions = self.conditions(cases)?;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::choosing::Choice;
 use super::{ColumnEvaluator, Printed};
-use crate::formula::concat::concatenated;
+use crate::formula::concat::{LONGEST_TEXT, concatenated};
 use crate::formula::expr::{Expr, Frame};
 use crate::formula::row::number_in;
 use crate::formula::typing::Type;
@@ -28,20 +28,16 @@ impl<'a> ColumnEvaluator<'a> {
                 Some(TextVector::repeated(program.files.stem(batch.origin(0).line), rows))
             }
             Expr::Derived(at) => self.texts(&program.derived[*at].expr),
-            Expr::ChangeText(change, text) => {
-                let texts = self.texts(text)?;
-                let dictionary = Dictionary::of(&texts);
-                let changed = dictionary.map(&texts, |text| change.0(text.into()));
-                let write =
-                    |at: usize, out: &mut Vec<u8>| out.extend_from_slice(changed[at].as_bytes());
-                Some(TextVector::written(changed.len(), write).picked(&dictionary.codes))
-            }
+            Expr::ChangeText(..) => self.made_texts(expr),
             Expr::Opponent(text) if self.frame.gathered.byes.is_empty() => {
                 let mut texts = self.texts(text)?;
                 texts.spans.as_chunks_mut::<2>().0.iter_mut().for_each(|pair| pair.reverse());
                 Some(texts)
             }
             _ => {
+                if let Some(texts) = self.made_texts(expr) {
+                    return Some(texts);
+                }
                 let is_text = |value: &Option<Value<'_>>| {
                     matches!(value, Some(Value::Text(_) | Value::Cell(..) | Value::Typed(..)))
                 };
@@ -55,6 +51,38 @@ impl<'a> ColumnEvaluator<'a> {
                 }))
             }
         }
+    }
+
+    /// What [`concatenated`] gives for each row, if no part is missing or has a type of its own.
+    fn concatenated(&mut self, parts: &'a [(Expr, Option<u32>)]) -> Option<TextVector<'a>> {
+        let Frame { batch, program, reader, .. } = self.frame;
+        let decimal_mark = if reader.writes_decimal_commas() { b',' } else { b'.' };
+        let part = |(part, places): &'a (Expr, Option<u32>)| match program.unnamed(part) {
+            _ if self.kernel.is_careful() => None,
+            &Expr::Column(column) => {
+                batch.has_only_text(column).then(|| batch.trimmed_texts(column))
+            }
+            Expr::Text(_) | Expr::Concat(_) | Expr::ChangeText(..) => self.texts(part),
+            own if program.is_a_quantity(part)
+                || matches!(
+                    own,
+                    Expr::Arithmetic(..) | Expr::Calculate(..) | Expr::Constant(_)
+                ) =>
+            {
+                let vector = self
+                    .vector(part)
+                    .filter(|it| it.states.is_empty() && it.kind != Kind::Instant)?;
+                Some(vector.printed(Style { places: *places, decimal_mark }))
+            }
+            _ => None,
+        };
+        let parts: Vec<_> = parts.iter().map(part).collect::<Option<_>>()?;
+        let longest = |part: &TextVector<'_>| part.iter().map(<[u8]>::len).max().unwrap_or(0);
+        (parts.iter().map(longest).sum::<usize>() <= LONGEST_TEXT).then(|| {
+            TextVector::written(batch.len(), |row, out| {
+                parts.iter().for_each(|part| part.push(row, out))
+            })
+        })
     }
 
     /// What each row prints for the expression.
@@ -78,8 +106,39 @@ impl<'a> ColumnEvaluator<'a> {
         self.printed[at].insert(printed.into()).clone()
     }
 
-    /// What some rows print for a formula that only chooses among texts of the rules, unless one is declined.
+    /// Those of a function that makes a text for every row.
+    pub(super) fn made_texts(&mut self, expr: &'a Expr) -> Option<TextVector<'a>> {
+        if let Some((_, known)) = self.made.iter().find(|it| std::ptr::eq(it.0, expr)) {
+            return known.clone();
+        }
+        let made = match expr {
+            Expr::Concat(parts) => self.concatenated(parts),
+            Expr::ChangeText(change, text) => self.texts(text).map(|texts| {
+                let dictionary = Dictionary::of(&texts);
+                let write = |at: usize, out: &mut Vec<u8>| {
+                    out.extend_from_slice(
+                        change.0(texts.text(dictionary.firsts[at] as usize).into()).as_bytes(),
+                    )
+                };
+                TextVector::written(dictionary.firsts.len(), write).picked(&dictionary.codes)
+            }),
+            _ => return None,
+        };
+        self.made.push((expr, made.clone()));
+        made
+    }
+
+    /// What some rows print for a formula that makes texts, or only chooses among those of the rules, unless one is
+    /// declined.
     pub(crate) fn chosen_texts(&mut self, expr: &'a Expr, rows: &[u32]) -> Option<Values> {
+        if let Some(texts) = self.made_texts(expr).map(|texts| texts.only(rows)) {
+            let dictionary = Dictionary::of(&texts);
+            let different = dictionary.map(&texts, |text| Value::Text(text.to_owned().into()));
+            return Values::of_codes(
+                different,
+                dictionary.codes.iter().map(|&code| Ok(code as usize)),
+            );
+        }
         let text = |branch: &Expr| {
             if let Expr::Text(text) = branch {
                 Some(Value::Text(text.clone().into()))

@@ -201,7 +201,7 @@ impl<'a> Rest<'a> {
         let cells = block.cells(column)?;
         let is_done = match self.peek()? {
             b'"' => self.plain_string().map(|text| cells.push(text)),
-            _ => self.plain_number().map(|number| cells.push_literal(number)),
+            _ => self.plain_number().map(|number| cells.push_plain_number(number)),
         };
         is_done.or_else(|| block.put(column, self.value()?, self.line).ok())
     }

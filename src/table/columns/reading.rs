@@ -48,10 +48,12 @@ impl TableColumn {
         in_a_sheet: impl Fn(Records<'t>, usize, usize) -> Option<[usize; 2]>,
         nothing: &'t [u8],
     ) -> Option<TextVector<'static>> {
-        let send_for = |place: &Place<'_>| {
-            if let Place::Sheet(segment, row, column) = *place {
-                segment.records().prefetch(row as usize, column as usize);
+        let send_for = |place: &Place<'_>| match *place {
+            Place::Sheet(segment, row, column) => {
+                segment.records().prefetch(row as usize, column as usize)
             }
+            Place::Typed(chunk, _, row) => chunk.prefetch(row as usize),
+            Place::Nowhere => {}
         };
         TextVector::fetched(
             places,
@@ -62,9 +64,7 @@ impl TableColumn {
                     let records = segment.records();
                     Some((records.bytes(), in_a_sheet(records, row as usize, column as usize)?))
                 }
-                Place::Typed(chunk, _, row) => {
-                    chunk.stored_text(row as usize).map(|it| (it.as_bytes(), [0, it.len()]))
-                }
+                Place::Typed(chunk, _, row) => chunk.text_span(row as usize),
                 Place::Nowhere => Some((nothing, [0, nothing.len()])),
             },
         )
@@ -197,9 +197,15 @@ impl TableColumn {
         }
         if width == 1 && rows.len() > 0 && matches!(self.place(rows.get(0)), Place::Typed(..)) {
             let texts = self.texts(rows).into_owned();
-            if !texts.bytes.iter().fold(false, |any, &byte| any | needs_quotes(byte, separator)) {
-                return texts;
-            }
+            let has_signs = |bytes: &[u8]| {
+                bytes.iter().fold(false, |any, &byte| any | needs_quotes(byte, separator))
+            };
+            return match has_signs(&texts.bytes) {
+                true => TextVector::written(texts.len(), |row, out| {
+                    push_cell(out, texts.text(row), separator)
+                }),
+                false => texts,
+            };
         }
         let (places, filler) = (self.places(rows), vec![separator; width - 1]);
         let written = |records: Records<'_>, row, first| {

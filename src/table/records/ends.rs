@@ -19,10 +19,8 @@ pub(super) struct Found {
     pub(super) ends: usize,
     pub(super) lines: usize,
     pub(super) returns: usize,
-    pub(super) quotes: usize,
-    /// Whether some quoted cell holds a separator or a quote.
-    pub(super) needs_quotes: bool,
-    /// Whether some quoted cell holds neither.
+    pub(super) has_quotes: bool,
+    /// Whether some quoted cell holds neither a separator nor a quote.
     pub(super) has_needless_quotes: bool,
     pub(super) has_inner_quotes: bool,
     /// Whether some cell may start or end with a blank.
@@ -95,8 +93,8 @@ impl FindEnds<'_> {
         let (quote, carriage_return) = (simd.splat(b'"'), simd.splat(b'\r'));
         let mut carry = Carry { after_end: 1, after_edge: 1, ..Carry::default() };
         let (space, mut highest, mut padding) = (simd.splat(b' '), simd.splat(0), 0);
-        let (mut found, [mut faults, mut held, mut doubled, mut needless]) =
-            (Found::default(), [0; 4]);
+        let (mut found, [mut faults, mut doubled, mut needless]) =
+            (Found { has_quotes: QUOTES, ..Found::default() }, [0; 3]);
         for index in 0..=stretches.len() {
             let stretch = stretches.get(index).unwrap_or(&last);
             let bytes = [simd.load_at(stretch, 0), simd.load_at(stretch, 32)];
@@ -111,7 +109,7 @@ impl FindEnds<'_> {
                 carry.inside = (inside >> 63).wrapping_neg();
                 let after_close = following(quotes & !inside, &mut carry.after_close);
                 let (separators, opens) = (ends & inside, quotes & inside & !after_close);
-                (held, doubled) = (held | separators, doubled | after_close & quotes);
+                doubled |= after_close & quotes;
                 // Adding carries each opening bit along its cell, up to a separator or the next quote.
                 let sum;
                 (sum, carry.plain) = (inside & !separators).carrying_add(opens, carry.plain);
@@ -120,7 +118,6 @@ impl FindEnds<'_> {
                 faults |= opens & !following(ends, &mut carry.after_end);
                 faults |= after_close & !(ends | quotes | returns);
                 faults |= line_feeds & inside;
-                found.quotes += quotes.count_ones() as usize;
             }
             let edges = ends | returns | quotes;
             let blanks = equal([bytes[0].max(space), bytes[1].max(space)], space) & !edges;
@@ -134,8 +131,7 @@ impl FindEnds<'_> {
             found.ends +=
                 list_bits(ends, index as u32 * 64, self.ends[found.ends + 1..].first_chunk_mut()?);
         }
-        (found.needs_quotes, found.has_inner_quotes) = (held | doubled != 0, doubled != 0);
-        found.has_needless_quotes = needless != 0;
+        (found.has_inner_quotes, found.has_needless_quotes) = (doubled != 0, needless != 0);
         found.has_padding = padding != 0 || highest.mask() != 0 && may_have_wide_blanks(self.text);
         (faults | carry.inside == 0).then_some(found)
     }

@@ -1,10 +1,12 @@
 //! A batch of records, as CSV text and the places where its cells end.
 //!
 //! Text that is already regular is used where it lies. Any other is first rewritten by the careful
-//! splitter, so that all that follows sees one shape: rows of equal width, none of them empty.
+//! splitter, so that all that follows sees one shape: rows of equal width, none of them empty,
+//! with quotes only where they are needed.
 
 mod careful;
 mod ends;
+mod needless_quotes;
 mod regular;
 mod segment;
 mod splitter;
@@ -69,18 +71,6 @@ impl Layout<'_> {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Quotes {
-    None,
-    /// Some cells have them, and none needs them.
-    Needless,
-    /// All cells have them, and none needs them.
-    Everywhere,
-    /// Just the cells that need them have them.
-    Needed,
-    Mixed,
-}
-
 #[derive(Clone, Copy)]
 pub(crate) struct Records<'a> {
     text: &'a str,
@@ -90,8 +80,8 @@ pub(crate) struct Records<'a> {
     /// The cells of a row in `text`, of which those past `width` are empty.
     stride: usize,
     width: usize,
-    separator: u8,
-    quotes: Quotes,
+    pub(super) separator: u8,
+    has_quotes: bool,
     /// Whether some cell may hold a quote.
     has_inner_quotes: bool,
     /// Whether some cell may hold a line end.
@@ -112,7 +102,7 @@ impl<'a> Records<'a> {
         stride: 1,
         width: 1,
         separator: b',',
-        quotes: Quotes::None,
+        has_quotes: false,
         has_inner_quotes: false,
         has_line_breaks: false,
         has_returns: false,
@@ -151,7 +141,7 @@ impl<'a> Records<'a> {
     #[inline(always)]
     pub(super) fn text_span(&self, row: usize, column: usize) -> Option<[usize; 2]> {
         let Range { start, end } = self.span(row, column..column + 1);
-        let quote = usize::from(self.quotes != Quotes::None && self.bytes()[start] == b'"');
+        let quote = usize::from(self.has_quotes && self.bytes()[start] == b'"');
         (quote == 0 || !self.has_inner_quotes).then_some([start + quote, end - quote])
     }
 
@@ -164,7 +154,7 @@ impl<'a> Records<'a> {
         separator: u8,
     ) -> Option<[usize; 2]> {
         let Range { start, end } = self.span(row, columns);
-        self.is_written_with(separator).then_some([start, end])
+        (separator == self.separator).then_some([start, end])
     }
 
     /// The text of some cells of a row, with their quotes.
@@ -179,7 +169,7 @@ impl<'a> Records<'a> {
     #[inline(always)]
     pub(crate) fn cell(&self, row: usize, column: usize) -> Cow<'a, str> {
         let cell = &self.text[self.span(row, column..column + 1)];
-        if self.quotes == Quotes::None || !cell.starts_with('"') {
+        if !self.has_quotes || !cell.starts_with('"') {
             return cell.into();
         }
         self.without_quotes(cell)
@@ -200,26 +190,22 @@ impl<'a> Records<'a> {
         rows(0).zip(rows(1))
     }
 
-    /// Where a column's cell lies in a row, within its quotes. Those are looked for if only `SOME` cells have them.
+    /// Where a column's cell lies in a row, within its quotes. Those are looked for only if `SOME` cells have them.
     #[inline(always)]
     fn spans_of<const SOME: bool>(
         &self,
         column: usize,
     ) -> impl Fn(RowEnds<'_>) -> [usize; 2] + Copy + use<'a, SOME> {
         assert!(column < self.stride);
-        let (text, quote) = (self.bytes(), u32::from(self.quotes == Quotes::Everywhere));
-        let trail = quote + u32::from(self.has_returns && column + 1 == self.stride);
+        let (text, trail) =
+            (self.bytes(), u32::from(self.has_returns && column + 1 == self.stride));
         #[inline(always)]
         move |(starts, ends)| {
             let (start, end) =
-                (starts[column].wrapping_add(1 + quote) as usize, (ends[column] - trail) as usize);
+                (starts[column].wrapping_add(1) as usize, (ends[column] - trail) as usize);
             let quote = usize::from(SOME && text[start] == b'"');
             [start + quote, end - quote]
         }
-    }
-
-    fn has_some_quotes(&self) -> bool {
-        !matches!(self.quotes, Quotes::None | Quotes::Everywhere)
     }
 
     /// What `value` makes of the text and of each cell's span there.
@@ -231,7 +217,7 @@ impl<'a> Records<'a> {
     ) -> Vec<T> {
         let text = self.bytes();
         let value = move |[start, end]: [usize; 2]| value(text, start, end);
-        match self.has_some_quotes() {
+        match self.has_quotes {
             true => collected(self.row_ends().map(self.spans_of::<true>(column)).map(value)),
             false => collected(self.row_ends().map(self.spans_of::<false>(column)).map(value)),
         }
@@ -244,7 +230,7 @@ impl<'a> Records<'a> {
         columns: [usize; 2],
         value: impl Fn(&[u8], usize, usize) -> T + Copy,
     ) -> Vec<T> {
-        match self.has_some_quotes() {
+        match self.has_quotes {
             true => self.pairs_by_span::<true, T>(columns, value),
             false => self.pairs_by_span::<false, T>(columns, value),
         }
@@ -291,21 +277,15 @@ impl<'a> Records<'a> {
     /// Appends a cell without its quotes.
     #[inline(always)]
     pub(super) fn push_text(&self, out: &mut Vec<u8>, row: usize, column: usize) {
-        match self.quotes {
-            Quotes::None => push_part(out, self.bytes(), self.span(row, column..column + 1)),
-            _ => out.extend_from_slice(self.cell(row, column).as_bytes()),
+        match self.has_quotes {
+            false => push_part(out, self.bytes(), self.span(row, column..column + 1)),
+            true => out.extend_from_slice(self.cell(row, column).as_bytes()),
         }
-    }
-
-    /// Whether the text is what [`push_cell`] would write with this separator.
-    #[inline(always)]
-    fn is_written_with(&self, separator: u8) -> bool {
-        matches!(self.quotes, Quotes::None | Quotes::Needed) && separator == self.separator
     }
 
     /// What [`Self::push_cells`] appends for each row.
     pub(super) fn lines(&self, columns: Range<usize>, separator: u8) -> TextVector<'a> {
-        if !self.is_written_with(separator) {
+        if separator != self.separator {
             let write = |row, out: &mut _| self.requote_cells(out, row, columns.clone(), separator);
             return TextVector::written(self.rows, write);
         }
@@ -326,7 +306,7 @@ impl<'a> Records<'a> {
         columns: Range<usize>,
         separator: u8,
     ) {
-        if self.is_written_with(separator) {
+        if separator == self.separator {
             return push_part(out, self.bytes(), self.span(row, columns));
         }
         self.requote_cells(out, row, columns, separator);
@@ -335,32 +315,17 @@ impl<'a> Records<'a> {
     #[inline(never)]
     fn requote_cells(&self, out: &mut Vec<u8>, row: usize, columns: Range<usize>, separator: u8) {
         for column in columns {
-            let span = self.span(row, column..column + 1);
-            let quote = usize::from(self.bytes()[span.start] == b'"');
-            // Only a cell that has quotes can need them.
-            let is_bare =
-                quote == 0 || matches!(self.quotes, Quotes::Needless | Quotes::Everywhere);
-            if is_bare && separator == self.separator {
-                push_part(out, self.bytes(), span.start + quote..span.end - quote);
-            } else {
-                push_cell(out, &self.cell(row, column), separator);
-            }
+            push_cell(out, &self.cell(row, column), separator);
             out.push(separator);
         }
         out.pop();
     }
 
-    /// The given rows, in ascending order, as lines with no more quotes or cells than they need,
+    /// The given rows, in ascending order, as lines with no more cells than they need,
     /// and where each line ends. If they are mostly padding, that is left out.
     pub(crate) fn tidied(&self, rows: &[u32]) -> (Cow<'a, [u8]>, Vec<u32>) {
-        if matches!(self.quotes, Quotes::Needless | Quotes::Everywhere) {
-            return self.unquoted(rows);
-        }
         let whole = self.ends[self.rows * self.stride].wrapping_add(1) as usize;
-        let is_tidy = self.quotes != Quotes::Mixed
-            && !self.has_returns
-            && self.stride == self.width
-            && !self.is_mostly_padding;
+        let is_tidy = !self.has_returns && self.stride == self.width && !self.is_mostly_padding;
         if is_tidy && rows.len() == self.rows {
             let rows = self.ends[1..].chunks_exact(self.stride).take(self.rows);
             let ends = rows.map(|ends| ends[self.stride - 1] + 1);
@@ -379,34 +344,6 @@ impl<'a> Records<'a> {
         };
         let ends = rows.iter().map(push).collect();
         (text.into(), ends)
-    }
-
-    /// [`Self::tidied`] for rows that need none of their quotes. A short cell is copied as 16 bytes,
-    /// of which the next cell overwrites the rest.
-    fn unquoted(&self, rows: &[u32]) -> (Cow<'a, [u8]>, Vec<u32>) {
-        let bytes = self.bytes();
-        let room: usize =
-            rows.iter().map(|&row| self.span(row as usize, 0..self.width).len() + 1).sum();
-        let (mut text, mut line_ends, mut at) =
-            (vec![0; room + 16], Vec::with_capacity(rows.len()), 0);
-        for &row in rows {
-            let line = self.span(row as usize, 0..self.width);
-            let mut start = line.start;
-            for &end in &self.ends[row as usize * self.stride + 1..][..self.width] {
-                let (end, quote) = (line.end.min(end as usize), usize::from(bytes[start] == b'"'));
-                let (rest, length) = (&bytes[start + quote..], end - start - 2 * quote);
-                match rest.first_chunk::<16>() {
-                    Some(window) if length <= 16 => text[at..at + 16].copy_from_slice(window),
-                    _ => text[at..at + length].copy_from_slice(&rest[..length]),
-                }
-                text[at + length] = self.separator;
-                (at, start) = (at + length + 1, end + 1);
-            }
-            text[at - 1] = b'\n';
-            line_ends.push(at as u32);
-        }
-        text.truncate(at);
-        (text.into(), line_ends)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{LONGEST_CELL, Layout, Quotes, Records, RowEnds};
+use super::{LONGEST_CELL, Layout, Records, RowEnds};
 use crate::base::vector::{collected, widest};
 
 impl Records<'_> {
@@ -42,15 +42,14 @@ impl Records<'_> {
                 |it| u32::from_le_bytes([it[0], it[1], it[2], it[3]]),
             )
         };
-        let (fours, skip) =
-            (collected(self.row_ends().map(four)), usize::from(self.quotes == Quotes::Everywhere));
-        let (mut are_lines, mut has_suspects) = (true, is_suspect(skip));
+        let fours = collected(self.row_ends().map(four));
+        let (mut are_lines, mut has_suspects) = (true, is_suspect(0));
         widest(
             #[inline(always)]
             || {
                 are_lines =
                     fours.iter().fold(0, |any, four| any | four ^ u32::from(b'\n')) as u8 == 0;
-                let starts = fours[..self.rows - 1].iter().map(|four| four >> (8 + 8 * skip));
+                let starts = fours[..self.rows - 1].iter().map(|four| four >> 8);
                 has_suspects |=
                     starts.fold(0, |any, start| any | u32::from(may_open_no_data(start))) != 0;
             },

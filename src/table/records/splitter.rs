@@ -6,7 +6,8 @@ use super::careful::{
     CarefulSplitter, LONGEST_ROW, MOST_COLUMNS, Separator, SyntaxError, filled_width, valid_start,
 };
 use super::ends::FindEnds;
-use super::{BEFORE_START, Layout, Quotes, Records, push_cell};
+use super::needless_quotes::DropNeedlessQuotes;
+use super::{BEFORE_START, Layout, Records, push_cell};
 use crate::Kernel;
 use crate::base::message::{Message, message, quote};
 use crate::base::remedy::Remedy;
@@ -72,6 +73,7 @@ pub(crate) struct Split<'a> {
 #[derive(Default)]
 pub(crate) struct Splitter {
     ends: Vec<u32>,
+    unquoted: String,
     rewritten: Vec<u8>,
     offsets: Vec<Origin>,
 }
@@ -89,10 +91,14 @@ impl Splitter {
         SPLIT_BYTES.set(SPLIT_BYTES.get() + if layout.is_tidy { 0 } else { bytes.len() });
         let text = valid_start(bytes);
         let is_valid = text.len() == bytes.len();
-        if let Some(shape) = self.shape(text, layout, kernel).filter(|_| is_valid) {
+        if let Some((shape, is_copied)) = self.shape(text, layout, kernel).filter(|_| is_valid) {
             let ends = &self.ends[..shape.rows * shape.stride + 1];
             return Split {
-                records: Records { text, ends, ..shape },
+                records: Records {
+                    text: if is_copied { &self.unquoted } else { text },
+                    ends,
+                    ..shape
+                },
                 offsets: &[],
                 bytes: text.len(),
                 lines: shape.rows as u64,
@@ -108,42 +114,50 @@ impl Splitter {
         split
     }
 
-    /// The fast way. The records that it gives lack their text and their ends.
+    /// The fast way. The records that it gives lack their text and their ends. It also tells whether their text is
+    /// the copy without needless quotes.
     fn shape(
         &mut self,
         text: &str,
         layout: &Layout<'_>,
         kernel: Kernel,
-    ) -> Option<Records<'static>> {
+    ) -> Option<(Records<'static>, bool)> {
         if kernel.is_careful() || layout.separator == Separator::BLANKS || !text.ends_with('\n') {
             return None;
         }
         let (Separator(separator), ends) = (layout.separator, &mut self.ends);
         let found = kernel.run(FindEnds { text: text.as_bytes(), separator, ends })?;
         ends[0] = BEFORE_START;
-        let shape = Records {
+        let mut shape = Records {
             rows: found.lines,
             stride: found.ends / found.lines,
             width: layout.width,
             separator,
-            quotes: match found.quotes {
-                0 => Quotes::None,
-                _ if found.needs_quotes && found.has_needless_quotes => Quotes::Mixed,
-                _ if found.needs_quotes => Quotes::Needed,
-                all if all == 2 * found.ends => Quotes::Everywhere,
-                _ => Quotes::Needless,
-            },
+            has_quotes: found.has_quotes,
             has_inner_quotes: found.has_inner_quotes,
             has_returns: found.returns > 0,
             has_padding: found.has_padding,
             ..Records::NONE
         };
-        let is_regular = found.ends % found.lines == 0
+        let is_even = found.ends % found.lines == 0
             && (layout.width..=MOST_COLUMNS).contains(&shape.stride)
-            && [0, found.lines].contains(&found.returns)
-            && (layout.is_tidy
-                || Records { text, ends: &ends[..found.ends + 1], ..shape }.is_regular(layout));
-        is_regular.then_some(shape)
+            && [0, found.lines].contains(&found.returns);
+        let (ends, is_copied) = (&mut ends[..found.ends + 1], is_even && found.has_needless_quotes);
+        if is_copied {
+            let copy = &mut self.rewritten;
+            shape.has_quotes = kernel.run(DropNeedlessQuotes {
+                text: text.as_bytes(),
+                separator,
+                ends: &mut ends[1..],
+                copy,
+            });
+            shape.has_returns = false;
+            valid_start(copy).clone_into(&mut self.unquoted);
+        }
+        let text = if is_copied { &self.unquoted } else { text };
+        let is_regular =
+            is_even && (layout.is_tidy || Records { text, ends, ..shape }.is_regular(layout));
+        is_regular.then_some((shape, is_copied))
     }
 
     fn rewrite(&mut self, text: &str, layout: &Layout<'_>, is_last: bool) -> Split<'_> {
@@ -204,7 +218,7 @@ impl Splitter {
             stride: layout.width,
             width: layout.width,
             separator,
-            quotes: if has_quotes { Quotes::Needed } else { Quotes::None },
+            has_quotes,
             has_inner_quotes: has_quotes
                 && memchr::memmem::find(&self.rewritten, b"\"\"").is_some(),
             has_line_breaks: has_quotes

@@ -100,15 +100,26 @@ impl Chunk {
         }
     }
 
-    /// What a cell prints, if that is kept as text.
+    /// What a cell prints as a part of some bytes, if that is kept as text.
     #[inline]
-    pub(in crate::table) fn stored_text(&self, row: usize) -> Option<&str> {
+    pub(in crate::table) fn text_span(&self, row: usize) -> Option<(&[u8], [usize; 2])> {
         match self {
-            Self::Empty(_) => Some(""),
-            Self::Texts(texts) => texts.stored_text(row),
+            Self::Empty(_) => Some((&[], [0; 2])),
+            Self::Texts(texts) => texts.text_span(row),
             Self::Scalars(_) => None,
             #[cfg(feature = "arrow")]
-            Self::Arrow(chunk) => chunk.stored_text(row),
+            Self::Arrow(chunk) => chunk.text_span(row),
+        }
+    }
+
+    /// Sends for what says where that lies.
+    #[inline]
+    pub(in crate::table) fn prefetch(&self, row: usize) {
+        match self {
+            Self::Texts(texts) => texts.prefetch(row),
+            #[cfg(feature = "arrow")]
+            Self::Arrow(chunk) => chunk.prefetch(row),
+            _ => {}
         }
     }
 

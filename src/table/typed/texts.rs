@@ -2,14 +2,19 @@
 
 use std::ops::Range;
 
+use crate::base::vector::prefetch;
 use crate::value::{Number, Scalar, TextVector, Value, plain_places};
+
+/// For a literal that does not print as a start of what is written.
+const RESPELLED: u8 = u8::MAX;
 
 #[derive(Clone, Default)]
 pub(crate) struct Texts {
     text: String,
     ends: Vec<usize>,
-    /// By cell, as far as any is: whether it is a number, true, false or null, as JSON spells them.
-    are_literals: Vec<bool>,
+    /// By cell, as far as any is a literal, which is a number, true, false or null as JSON spells them: 0 if it is
+    /// none, or else 1 more than the bytes at its end that it prints without, or [`RESPELLED`].
+    literals: Vec<u8>,
     /// Whether they come from a sheet, which does not say that its text is meant as text.
     pub(super) is_of_a_sheet: bool,
     pub(super) has_infinity: bool,
@@ -29,7 +34,7 @@ impl Texts {
     }
 
     pub(super) fn has_literals(&self) -> bool {
-        !self.are_literals.is_empty()
+        !self.literals.is_empty()
     }
 
     #[inline]
@@ -46,19 +51,35 @@ impl Texts {
 
     #[inline]
     pub(crate) fn push_literal(&mut self, literal: &str) {
-        if self.are_literals.len() < self.len() {
-            self.are_literals.resize(self.len(), false);
+        self.push_printing(literal, printed_literal(literal));
+    }
+
+    /// The same for digits with a point among them or none, and perhaps a minus.
+    #[inline]
+    #[cfg(feature = "json")]
+    pub(crate) fn push_plain_number(&mut self, number: &str) {
+        let is_as_printed = !number.ends_with('0') && number.len() <= 64;
+        self.push_printing(
+            number,
+            if is_as_printed { Some(number) } else { printed_literal(number) },
+        );
+    }
+
+    #[inline]
+    fn push_printing(&mut self, literal: &str, printed: Option<&str>) {
+        if self.literals.len() < self.len() {
+            self.literals.resize(self.len(), 0);
         }
-        self.are_literals.push(true);
-        self.has_infinity |= matches!(literal, "inf" | "-inf");
-        self.has_odd_literals =
-            self.has_odd_literals || !literal.bytes().all(|byte| byte.is_ascii_digit());
+        let printed = printed.map_or(RESPELLED, |it| (1 + literal.len() - it.len()) as u8);
+        self.literals.push(printed);
+        self.has_infinity |= printed == RESPELLED && matches!(literal, "inf" | "-inf");
+        self.has_odd_literals |= printed != 1;
         self.push_text(literal);
     }
 
     /// The cells as they are written.
     pub(in crate::table) fn written(&self, rows: Range<usize>) -> TextVector<'_> {
-        let mut start = rows.start.checked_sub(1).map_or(0, |before| self.ends[before]);
+        let mut start = self.start(rows.start);
         let spans = self.ends[rows].iter().map(|&end| [std::mem::replace(&mut start, end), end]);
         TextVector { bytes: self.text.as_bytes().into(), spans: spans.collect() }
     }
@@ -66,24 +87,38 @@ impl Texts {
     /// The cells as they print, if that is always a start of what is written.
     pub(super) fn texts(&self, rows: Range<usize>) -> Option<TextVector<'_>> {
         let mut texts = self.written(rows.clone());
-        let are_literals =
-            self.are_literals.iter().skip(rows.start).filter(|_| self.has_odd_literals);
-        for ([start, end], _) in texts.spans.iter_mut().zip(are_literals).filter(|it| *it.1) {
-            *end = *start + printed_literal(&self.text[*start..*end])?.len();
+        let literals = self.literals.iter().skip(rows.start).filter(|_| self.has_odd_literals);
+        for ([_, end], &literal) in texts.spans.iter_mut().zip(literals) {
+            *end -= surplus(literal)?;
         }
         Some(texts)
     }
 
-    /// The same for one cell.
+    /// The same for one cell, as a part of some bytes, which are not looked at.
     #[inline]
-    pub(super) fn stored_text(&self, row: usize) -> Option<&str> {
-        let is_odd = self.has_odd_literals && self.are_literals.get(row) == Some(&true);
-        if is_odd { printed_literal(self.text(row)) } else { Some(self.text(row)) }
+    pub(super) fn text_span(&self, row: usize) -> Option<(&[u8], [usize; 2])> {
+        let literal =
+            self.literals.get(row).filter(|_| self.has_odd_literals).copied().unwrap_or(0);
+        Some((self.text.as_bytes(), [self.start(row), self.ends[row] - surplus(literal)?]))
+    }
+
+    /// Sends for what says where a cell lies.
+    #[inline]
+    pub(super) fn prefetch(&self, row: usize) {
+        prefetch(self.ends.as_ptr().wrapping_add(row));
+        if self.has_odd_literals {
+            prefetch(self.literals.as_ptr().wrapping_add(row));
+        }
+    }
+
+    #[inline]
+    fn start(&self, row: usize) -> usize {
+        row.checked_sub(1).map_or(0, |before| self.ends[before])
     }
 
     #[inline]
     fn text(&self, row: usize) -> &str {
-        &self.text[row.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[row]]
+        &self.text[self.start(row)..self.ends[row]]
     }
 
     /// A number that is too long stays text, and is refused as such if it is read.
@@ -95,11 +130,16 @@ impl Texts {
             "true" | "false" => Some(Some(Scalar::truth(text == "true"))),
             number => Number::of_literal(number).map(Scalar::number).map(Some),
         };
-        match (self.are_literals.get(row) == Some(&true)).then(literal).flatten() {
+        match self.literals.get(row).is_some_and(|&it| it != 0).then(literal).flatten() {
             Some(scalar) => Value::Typed(column, scalar),
             None => Value::Cell(Some(column), text.into()),
         }
     }
+}
+
+#[inline]
+fn surplus(literal: u8) -> Option<usize> {
+    (literal != RESPELLED).then_some(literal.saturating_sub(1).into())
 }
 
 /// How a literal prints, if that is a start of what is written.

@@ -12,7 +12,9 @@ use std::borrow::Cow;
 
 pub(crate) use embedded::numbers_in;
 pub(crate) use loose::Suffix;
-pub(crate) use plain::{SHAPES, is_a_word, joined_digits, plain_moment, plain_places, plain_value};
+pub(crate) use plain::{
+    SHAPES, is_a_word, joined_digits, plain_moment, plain_places, plain_value, year_last,
+};
 
 use super::number::{Number, Unworkable};
 use super::scalar::{Kind, Scalar};

@@ -16,6 +16,7 @@ pub(crate) fn is_a_word(text: &[u8]) -> bool {
 }
 
 const EVERY_BYTE: u64 = u64::MAX / 0xFF;
+const DAY: i64 = 86_400;
 
 /// Whether each byte is below 10.
 #[inline(always)]
@@ -102,8 +103,10 @@ fn plain_number(cell: &[u8], mark: u8) -> Option<(Number, NumberShape)> {
     ))
 }
 
-/// How many shapes [`plain_value`] tells apart.
-pub(crate) const SHAPES: usize = NumberShape::COUNT + 4;
+/// How many shapes [`plain_value`] and [`year_last`] tell apart.
+pub(crate) const SHAPES: usize = YEAR_LAST_SHAPES + 12;
+/// Those of [`year_last`] start here.
+const YEAR_LAST_SHAPES: usize = NumberShape::COUNT + 4;
 
 /// A plain number, time or date, with the number of its shape. Two of one shape are read in one way.
 #[inline(always)]
@@ -153,10 +156,18 @@ fn plain_time(time: &[u8], mark: u8) -> Option<((i64, i64), bool)> {
     Some(((digits as i64, 10i64.pow(places as u32)), true))
 }
 
-/// The days from 1970 to `2024-01-31`, whose hyphens are known. Dates come in no order, so only the 29th of
-/// February takes a branch.
+/// The days from 1970 to `2024-01-31`, whose hyphens are known.
 #[inline(always)]
 fn plain_day(day: &[u8; 10]) -> Option<i64> {
+    let word = u64::from_le_bytes([0, 1, 2, 3, 5, 6, 8, 9].map(|at| day[at])) ^ (EVERY_BYTE * 0x30);
+    let pairs = are_digits(word).then(|| word * 10 + (word >> 8))?.to_le_bytes().map(u32::from);
+    days_to(100 * pairs[0] + pairs[2], pairs[4], pairs[6])
+}
+
+/// The days from 1970 to a date of up to four digits, two and two. Dates come in no order, so only the 29th of
+/// February takes a branch.
+#[inline(always)]
+fn days_to(year: u32, month: u32, day: u32) -> Option<i64> {
     /// By month: its days, and those of a year that starts in March before it.
     const MONTHS: [(u32, u32); 12] = [
         (31, 306),
@@ -174,9 +185,6 @@ fn plain_day(day: &[u8; 10]) -> Option<i64> {
     ];
     /// The days to 1970 from March of the year -400.
     const BEFORE_1970: i64 = 865_565;
-    let word = u64::from_le_bytes([0, 1, 2, 3, 5, 6, 8, 9].map(|at| day[at])) ^ (EVERY_BYTE * 0x30);
-    let pairs = are_digits(word).then(|| word * 10 + (word >> 8))?.to_le_bytes().map(u32::from);
-    let (year, month, day) = (100 * pairs[0] + pairs[2], pairs[4], pairs[6]);
     let &(length, before) = MONTHS.get((month as usize).wrapping_sub(1))?;
     if day.wrapping_sub(1) >= length {
         jiff::civil::Date::new(year as i16, month as i8, day as i8).ok()?;
@@ -192,16 +200,54 @@ fn plain_day(day: &[u8; 10]) -> Option<i64> {
 #[inline(always)]
 fn plain_date(date: &[u8]) -> Option<((i64, i64), bool)> {
     let (day, time) = date.split_first_chunk::<10>()?;
-    let (hour, minute, second) = match *time {
-        [] => (0, 0, 0),
-        [b'T' | b' ', a, b, b':', c, d] => (two_digits(a, b, 24)?, two_digits(c, d, 60)?, 0),
-        [b'T' | b' ', a, b, b':', c, d, b':', e, f] => {
-            (two_digits(a, b, 24)?, two_digits(c, d, 60)?, two_digits(e, f, 60)?)
-        }
+    let seconds = match time {
+        [] => 0,
+        [b'T' | b' ', time @ ..] => time_of_day(time)?,
         _ => return None,
     };
-    let seconds = ((plain_day(day)? * 24 + hour) * 60 + minute) * 60 + second;
-    Some(((seconds, 1), !time.is_empty()))
+    Some(((plain_day(day)? * DAY + seconds, 1), !time.is_empty()))
+}
+
+/// `8:05` or `08:05:00` in seconds.
+#[inline(always)]
+fn time_of_day(time: &[u8]) -> Option<i64> {
+    let (hour, rest) = one_or_two_digits(time).filter(|it| it.0 < 24)?;
+    let (minute, second) = match *rest {
+        [b':', a, b] => (two_digits(a, b, 60)?, 0),
+        [b':', a, b, b':', c, d] => (two_digits(a, b, 60)?, two_digits(c, d, 60)?),
+        _ => return None,
+    };
+    Some((hour * 60 + minute) * 60 + second)
+}
+
+/// The number that a text starts with, and what follows it.
+#[inline(always)]
+fn one_or_two_digits(text: &[u8]) -> Option<(i64, &[u8])> {
+    match text {
+        [tens, units @ b'0'..=b'9', rest @ ..] => Some((two_digits(*tens, *units, 100)?, rest)),
+        [units, rest @ ..] => Some((two_digits(b'0', *units, 10)?, rest)),
+        [] => None,
+    }
+}
+
+/// What `31/01/2024` or `1.2.2024 8:05` may be, each with the number of its shape. Two of one shape are both read
+/// so, or neither is.
+#[inline]
+pub(crate) fn year_last(cell: &[u8]) -> Option<impl Iterator<Item = (Scalar, usize)>> {
+    let (first, &[divider @ (b'/' | b'.' | b'-'), ref rest @ ..]) = one_or_two_digits(cell)? else {
+        return None;
+    };
+    let (second, rest) = one_or_two_digits(rest)?;
+    let (&[a, b, c, d], time) = rest.strip_prefix(&[divider])?.split_first_chunk()?;
+    let year = (100 * two_digits(a, b, 100)? + two_digits(c, d, 100)?) as u32;
+    let seconds = if time.is_empty() { 0 } else { time_of_day(time.strip_prefix(b" ")?)? };
+    let days = [[second, first], [first, second]]
+        .map(|[month, day]| days_to(year, month as u32, day as u32));
+    let readings =
+        usize::from(days[0].is_some() && days[1].is_some()) + usize::from(first == second);
+    let shape = YEAR_LAST_SHAPES + 4 * readings + 2 * usize::from(divider == b'.');
+    let date = move |days: i64| Scalar::new(Kind::Date, Number::whole(days * DAY + seconds));
+    Some((0..2).filter_map(move |order| Some((date(days[order]?), shape + order))))
 }
 
 #[inline]

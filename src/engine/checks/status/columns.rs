@@ -83,8 +83,16 @@ pub(super) struct StatusColumns<'r> {
     holds_only_statuses: Vec<OnceLock<[bool; 2]>>,
 }
 
-fn letters(cell: &str) -> String {
-    cell.chars().filter(|letter| letter.is_alphabetic()).flat_map(char::to_lowercase).collect()
+/// Whether its letters alone are one of [`ALSO_FINE`].
+fn is_also_fine(cell: &str) -> bool {
+    let (mut letters, mut length) = ([0; 16], 0);
+    for letter in cell.chars().filter(|letter| letter.is_alphabetic()) {
+        let Some(room) = letters.get_mut(length).filter(|_| letter.is_ascii()) else {
+            return false;
+        };
+        (*room, length) = (letter as u8 | 0x20, length + 1);
+    }
+    ALSO_FINE.iter().any(|word| word.as_bytes() == &letters[..length])
 }
 
 fn is_finished(cell: &str) -> bool {
@@ -93,7 +101,7 @@ fn is_finished(cell: &str) -> bool {
 
 /// Whether a trimmed cell is empty or says that all went well.
 pub(in crate::engine) fn is_fine(cell: &str) -> bool {
-    is_finished(cell) || ALSO_FINE.contains(&&*letters(cell)) && !cell.starts_with(char::is_numeric)
+    is_finished(cell) || is_also_fine(cell) && !cell.starts_with(char::is_numeric)
 }
 
 /// Whether the check looks at every cell of a column of this name, which may hold text or not.
@@ -216,7 +224,7 @@ impl<'r> StatusColumns<'r> {
             return self.meaning_of_flag(column, cell);
         }
         let Some(status) = status_in(cell) else {
-            return if ALSO_FINE.contains(&&*letters(cell)) {
+            return if is_also_fine(cell) {
                 Meaning::Nothing
             } else if matches!(role, Role::Statuses | Role::Remarks) && mentions_a_status(cell) {
                 Meaning::Doubtful
@@ -257,10 +265,10 @@ impl<'r> StatusColumns<'r> {
     }
 
     fn holds_only_statuses(&self, column: usize) -> [bool; 2] {
-        let fits = |cell: &str| {
-            is_finished(cell) || status_in(cell).is_some() || ALSO_FINE.contains(&&*letters(cell))
-        };
-        let is_number = |cell: &str| cell.contains(char::is_numeric) && letters(cell).is_empty();
+        let fits =
+            |cell: &str| is_finished(cell) || status_in(cell).is_some() || is_also_fine(cell);
+        let is_number =
+            |cell: &str| cell.contains(char::is_numeric) && !cell.contains(char::is_alphabetic);
         *self.holds_only_statuses[column].get_or_init(|| {
             let fit = self.all_cells(column, fits);
             [fit && self.all_cells(column, |cell| !is_number(cell)), fit]

@@ -192,6 +192,9 @@ impl Doubts<'_> {
     ) -> Result<Words, Error> {
         let (batch, mut words) = (scanner.batch, Words::default());
         let meanings = self.statuses.meanings(batch, column);
+        // Only the first unknown word of all is wanted, and to tell whether a row has a result takes long.
+        let lacks_one =
+            self.words.get().get(&column).is_none_or(|so_far| so_far.first_unknown.is_none());
         words.finished = meanings.iter().filter(|&&it| it == Meaning::Finished).count();
         let is_odd = |row: usize| !matches!(meanings[row], Meaning::Finished | Meaning::Nothing);
         for row in kept_rows(&batch.all_rows(), is_odd).into_iter().map(|row| row as usize) {
@@ -228,6 +231,9 @@ impl Doubts<'_> {
                     }
                     if is_ranked
                         && words.first_unknown.is_none()
+                        && (words.spellings.len() <= MOST_UNKNOWN_WORDS
+                            || self.statuses.roles[column] == Role::Statuses)
+                        && lacks_one
                         && (self.statuses.roles[column] != Role::Remarks || self.is_a_race)
                         && self.has_a_result(scanner, row)?
                     {

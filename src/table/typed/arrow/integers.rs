@@ -6,6 +6,8 @@ use arrow_array::Array;
 use arrow_buffer::ScalarBuffer;
 use arrow_schema::DataType;
 
+use crate::base::vector::prefetch;
+
 macro_rules! integers {
     ($($name:ident($native:ty): $types:pat,)*) => {
         pub(super) enum Integers {
@@ -27,6 +29,13 @@ macro_rules! integers {
             pub(super) fn get(&self, at: usize) -> i128 {
                 match self {
                     $(Self::$name(all) => widened(all[at]),)*
+                }
+            }
+
+            #[inline]
+            pub(super) fn prefetch(&self, at: usize) {
+                match self {
+                    $(Self::$name(all) => prefetch(all.as_ptr().wrapping_add(at)),)*
                 }
             }
 

@@ -15,6 +15,7 @@ use arrow_array::{Array, ArrayRef};
 use arrow_buffer::NullBuffer;
 use arrow_schema::{DataType, FieldRef};
 
+use crate::base::vector::prefetch;
 use crate::value::{
     Absence, Denominators, PRESENT, RationalVector, Style, TextVector, Value, ValueType,
     float_vector,
@@ -93,15 +94,13 @@ impl ArrowChunk {
             (Values::Strings(all), None) => texts::of_strings(all, rows),
             (Values::LargeStrings(all), None) => texts::of_strings(all, rows),
             (Values::Views(all), None) => texts::of_views(all, rows, is_valid),
-            // Whoever keeps the texts copies all their bytes, so those must be few.
-            (_, Some(_)) if self.categories > Some(rows.len()) => {
-                let text = |at: usize| self.stored_text(rows.start + at).unwrap_or_default();
-                self.holds_text().then_some(())?;
-                TextVector::written(rows.len(), |at, out| {
-                    out.extend_from_slice(text(at).as_bytes())
-                })
+            (Values::Strings(all), Some(keys)) => texts::of_keys(all, &keys.words(rows)?),
+            (Values::LargeStrings(all), Some(keys)) => texts::of_keys(all, &keys.words(rows)?),
+            // Views lie in several pieces, so either the rows' are copied or the dictionary's.
+            (Values::Views(_), Some(_)) if self.categories > Some(rows.len()) => {
+                TextVector::fetched(&Vec::from_iter(rows), |_| {}, |&row| self.text_span(row))?
             }
-            (_, Some(keys)) if self.holds_text() => {
+            (Values::Views(_), Some(keys)) => {
                 let all = self.category_texts.get_or_init(|| {
                     TextVector::written(self.categories.unwrap_or(0), |at, out| {
                         out.extend_from_slice(self.values.text(at).unwrap_or_default().as_bytes())
@@ -146,10 +145,30 @@ impl ArrowChunk {
         }
     }
 
-    /// A row's string, if it has strings.
+    /// A row's string as a part of some bytes, if it has strings.
     #[inline]
-    pub(super) fn stored_text(&self, row: usize) -> Option<&str> {
-        self.place(row).map_or(Some(""), |at| self.values.text(at))
+    pub(super) fn text_span(&self, row: usize) -> Option<(&[u8], [usize; 2])> {
+        let Some(at) = self.place(row) else { return Some((&[], [0; 2])) };
+        match &*self.values {
+            Values::Strings(all) => Some(texts::string_span(all, at)),
+            Values::LargeStrings(all) => Some(texts::string_span(all, at)),
+            Values::Views(all) => Some(texts::view_span(all, at)),
+            _ => None,
+        }
+    }
+
+    /// Sends for what says where that lies.
+    #[inline]
+    pub(super) fn prefetch(&self, row: usize) {
+        match (&self.keys, &*self.values) {
+            (Some(keys), _) => keys.prefetch(row),
+            (_, Values::Strings(all)) => prefetch(all.value_offsets().as_ptr().wrapping_add(row)),
+            (_, Values::LargeStrings(all)) => {
+                prefetch(all.value_offsets().as_ptr().wrapping_add(row))
+            }
+            (_, Values::Views(all)) => prefetch(all.views().as_ptr().wrapping_add(row)),
+            _ => {}
+        }
     }
 
     pub(super) fn holds_text(&self) -> bool {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use arrow_array::{GenericStringArray, OffsetSizeTrait, StringViewArray};
+use arrow_array::{Array, GenericStringArray, OffsetSizeTrait, StringViewArray};
 
 use crate::base::output::push_part;
 use crate::base::vector::widest;
@@ -21,6 +21,36 @@ pub(super) fn of_strings<O: OffsetSizeTrait>(
     let ends = all.value_offsets()[rows.start..=rows.end].windows(2);
     let spans = ends.map(|pair| [pair[0].as_usize(), pair[1].as_usize()]).collect();
     TextVector { bytes: all.value_data().into(), spans }
+}
+
+/// Those at some places of a dictionary. The key of a null may be any number.
+pub(super) fn of_keys<'a, O: OffsetSizeTrait>(
+    all: &'a GenericStringArray<O>,
+    keys: &[i64],
+) -> TextVector<'a> {
+    let span = |&key: &i64| {
+        if (key as usize) < all.len() { string_span(all, key as usize).1 } else { [0; 2] }
+    };
+    TextVector { bytes: all.value_data().into(), spans: keys.iter().map(span).collect() }
+}
+
+#[inline(always)]
+pub(super) fn string_span<O: OffsetSizeTrait>(
+    all: &GenericStringArray<O>,
+    at: usize,
+) -> (&[u8], [usize; 2]) {
+    (all.value_data(), [at, at + 1].map(|at| all.value_offsets()[at].as_usize()))
+}
+
+/// It must be no null.
+#[inline(always)]
+pub(super) fn view_span(all: &StringViewArray, at: usize) -> (&[u8], [usize; 2]) {
+    let view = all.views()[at];
+    let (bytes, start) = match view as u32 as usize {
+        ..=INLINE_BYTES => (bytemuck::cast_slice(all.views()), VIEW_BYTES * at + INLINE_START),
+        _ => (&*all.data_buffers()[(view >> 64) as u32 as usize], (view >> 96) as usize),
+    };
+    (bytes, [start, start + view as u32 as usize])
 }
 
 pub(super) fn run_together<O: OffsetSizeTrait>(
@@ -81,7 +111,7 @@ pub(super) fn views_by_span<T>(
     rows: Range<usize>,
     value: impl Fn(&[u8], usize, usize) -> T,
 ) -> Vec<T> {
-    let (views, buffers) = (&all.views()[rows], all.data_buffers());
+    let views = &all.views()[rows.clone()];
     let inline = |view: &u128| {
         let length = (*view as u32 as usize).min(INLINE_BYTES);
         value(bytemuck::bytes_of(view), INLINE_START, INLINE_START + length)
@@ -94,9 +124,9 @@ pub(super) fn views_by_span<T>(
             (longest as usize <= INLINE_BYTES).then(|| views.iter().map(inline).collect())
         },
     );
-    let of_view = |view: &u128| match (*view as u32 as usize, (view >> 96) as usize) {
-        (..=INLINE_BYTES, _) => inline(view),
-        (length, start) => value(&buffers[(view >> 64) as u32 as usize], start, start + length),
+    let of_view = |at: usize| {
+        let (bytes, [start, end]) = view_span(all, at);
+        value(bytes, start, end)
     };
-    all_inline.unwrap_or_else(|| views.iter().map(of_view).collect())
+    all_inline.unwrap_or_else(|| rows.map(of_view).collect())
 }

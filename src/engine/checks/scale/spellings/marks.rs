@@ -14,7 +14,7 @@ use crate::engine::scan::checked_rows::CheckedRows;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
-use crate::table::CellReader;
+use crate::table::{CellReader, labels_maxima};
 use crate::value::{Forms, Kind, Number, PRESENT, RationalVector};
 
 /// A bare number of up to 1 may be a fraction if a percentage is at least this many times as great.
@@ -208,9 +208,7 @@ impl<'r> Marks<'r> {
 
     fn look_for_maxima(&self, scanner: &mut BatchScanner<'_>, found: &mut KeptMarks) {
         for &(row, label) in scanner.labelled_cells().iter() {
-            if scanner.status(row).is_ranked()
-                || !maxima::labels_maxima(&scanner.batch.text(row, label))
-            {
+            if scanner.status(row).is_ranked() || !labels_maxima(&scanner.batch.text(row, label)) {
                 continue;
             }
             for &column in self.chosen_among.iter().flatten() {

@@ -6,18 +6,6 @@ use crate::formula::{Expr, Program};
 use crate::table::CellReader;
 use crate::value::Number;
 
-/// A row that is not ranked holds the maxima if one of its cells has any of these.
-const LABELS: [&str; 8] = [
-    "possible",
-    "out of",
-    "available",
-    "full marks",
-    "max points",
-    "max marks",
-    "maximum points",
-    "maximum mark",
-];
-
 /// In a column's name, these stand before its maximum, and these after it.
 const BEFORE: [&str; 4] = ["/", "out of", "(max", "pts:"];
 const AFTER: [&str; 3] = ["pts)", "points)", "marks)"];
@@ -58,11 +46,6 @@ fn bare_column(program: &Program, expr: &Expr) -> Option<usize> {
         Expr::Coalesce(values) => bare_column(program, values.first()?),
         _ => None,
     }
-}
-
-pub(super) fn labels_maxima(cell: &str) -> bool {
-    let cell = cell.to_lowercase();
-    LABELS.iter().any(|label| cell.contains(label))
 }
 
 /// As in `Quiz /20`, `Quiz (out of 20)` or `Quiz (20 pts)`, but not `Quiz 3/14`, which may be a date.
