@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::binding::rules::{BoundRules, Requirement, Top};
 use super::checks;
+use super::group::competitors::KnownNames;
 use super::pass::scan;
 use super::scan::stage::{RankedStage, RowStage, Stage};
 use super::stages::{
@@ -87,7 +88,7 @@ pub(super) fn find_competitors(
     source: impl Source,
     after: RowsAfter<'_>,
     rules: &BoundRules,
-    listed_apart: &[Vec<u8>],
+    known: &KnownNames,
     options: &Options,
 ) -> Result<Collector, Error> {
     let mut pass: Vec<Box<dyn RowStage + '_>> = Vec::new();
@@ -112,7 +113,7 @@ pub(super) fn find_competitors(
         .iter()
         .filter(|it| rules.program.has_competitors && !it.condition.gathers);
     pass.extend(of_rows.map(|it| Box::new(Require(it)) as Box<dyn RowStage>));
-    pass.push(Box::new(Membership::new(rules, (after, *options), listed_apart)));
+    pass.push(Box::new(Membership::new(rules, (after, *options), known)));
     scan(source, pass, rules, &[], options)
 }
 

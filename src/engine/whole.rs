@@ -10,7 +10,7 @@ use super::blame::blame_source;
 use super::checks::{self, InputFile};
 use super::combine::{Assembled, Joins, Layout, Sides, assemble, stack_up};
 use super::gather::{Rows, Tables};
-use super::group::competitors::{Competitors, FirstRows, require_few_enough};
+use super::group::competitors::{Competitors, FirstRows, KnownNames, require_few_enough};
 use super::many_rows::{
     add_lacking_rows, gather, hold_copies, needs_one_pass, new_world, reads_rows_once,
 };
@@ -87,7 +87,7 @@ fn run_in_one_pass(
 ) -> Result<Ranked, Error> {
     let reading = source.schema().with_its_blocks(*options);
     let Collector { first_rows, findings, .. } =
-        find_competitors(source, RowsAfter::Gone, &rules, &[], &reading)?;
+        find_competitors(source, RowsAfter::Gone, &rules, &KnownNames::default(), &reading)?;
     let first_rows = first_rows.expect("they were asked for");
     let (table, earlier) =
         gather_from_first_rows(first_rows, findings, &mut rules, &options.for_sheets(1))?;
@@ -191,8 +191,13 @@ fn prepare(
         && needs_one_pass(rules)
         && rules.program.calculated_joins.is_empty()
         && !options.kernel.is_careful()
-        && let Collector { first_rows: Some(first_rows), mut findings, .. } =
-            find_competitors(&table, RowsAfter::FirstsOf(&table), rules, &[], options)?
+        && let Collector { first_rows: Some(first_rows), mut findings, .. } = find_competitors(
+            &table,
+            RowsAfter::FirstsOf(&table),
+            rules,
+            &KnownNames::default(),
+            options,
+        )?
     {
         findings.notes.splice(0..0, notes);
         rules.gathered.byes = Arc::default();
@@ -205,9 +210,9 @@ fn prepare(
     let mut competitors = Competitors { counts: vec![true; table.len()], ..Competitors::default() };
     let Program { has_competitors, gatherings, calculated_joins, .. } = &rules.program;
     if *has_competitors || !gatherings.is_empty() || !calculated_joins.is_empty() {
-        let listed_apart = joins.listed_apart();
+        let known = joins.known_names();
         let find = |rules: &BoundRules| {
-            find_competitors(&table, RowsAfter::Kept(&table), rules, &listed_apart, options)
+            find_competitors(&table, RowsAfter::Kept(&table), rules, &known, options)
         };
         let mut collector = find(rules)?;
         if collector.competitors.may_have_byes

@@ -38,6 +38,8 @@ mod standings;
 mod table;
 #[cfg(test)]
 mod twins;
+#[cfg(test)]
+mod twins_of_sheets;
 
 pub use column_data::ColumnData;
 pub use inputs::Inputs;

@@ -7,24 +7,28 @@ use proptest::sample::select;
 use super::{Rules, Standings, rank};
 use crate::Options;
 
-fn rules(options: &[(&str, &str)]) -> Rules {
+pub(super) fn rules(options: &[(&str, &str)]) -> Rules {
     options
         .iter()
         .fold(Rules::allowing_all(), |rules, (name, value)| rules.option(name, value).unwrap())
 }
 
 /// Blocks of a few rows, on three threads.
-fn in_pieces() -> Options {
+pub(super) fn in_pieces() -> Options {
     let mut options = Options::default().threads(3.try_into().unwrap());
     options.block_bytes = 256;
     options
 }
 
-fn careful() -> Options {
+pub(super) fn careful() -> Options {
     Options::default().kernel("careful".parse().unwrap())
 }
 
-fn outcome(sheet: &str, rules: &Rules, options: &Options) -> Result<(String, Vec<String>), String> {
+pub(super) fn outcome(
+    sheet: &str,
+    rules: &Rules,
+    options: &Options,
+) -> Result<(String, Vec<String>), String> {
     let (standings, mut out) =
         (rank(sheet, rules, options).map_err(|it| it.to_string())?, Vec::new());
     standings.write_to(&mut out).unwrap();
@@ -36,7 +40,11 @@ fn outcome(sheet: &str, rules: &Rules, options: &Options) -> Result<(String, Vec
 }
 
 /// The fast paths give what the careful kernel does, and that is a ranking, unless it is `excused`.
-fn assert_twins(sheet: &str, rules: &Rules, excused: &[&str]) -> Result<(), TestCaseError> {
+pub(super) fn assert_twins(
+    sheet: &str,
+    rules: &Rules,
+    excused: &[&str],
+) -> Result<(), TestCaseError> {
     let found = outcome(sheet, rules, &in_pieces());
     let is_excused = |error: &String| excused.iter().any(|words| error.contains(words));
     prop_assert!(found.as_ref().err().is_none_or(is_excused), "{:?}", found);

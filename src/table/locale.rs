@@ -77,6 +77,12 @@ impl LocaleSample {
         Self { lead: Some(lead), ..Self::of(rows, separator) }
     }
 
+    /// How long the first lines of a sheet that is still to be read are, or else 0.
+    pub(super) fn row_bytes(&self) -> usize {
+        let opening = self.rows.opening();
+        opening.len() / memchr::memchr_iter(b'\n', &opening).count().max(1)
+    }
+
     pub(crate) fn is_of_several_files(&self) -> bool {
         self.lead.as_ref().is_some_and(|it| it.chosen_for_several.is_some())
     }

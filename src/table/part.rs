@@ -44,12 +44,23 @@ pub(crate) struct Waiting {
 
 impl Waiting {
     pub(crate) fn of(batch: &Batch<'_>) -> Self {
-        let (segment, picks) = match batch.cells {
-            Cells::Passing(records) => (Some(Segment::of(&records)), Picks::Range(0..batch.len())),
-            Cells::Kept(_, picks) => (None, picks.clone()),
+        let segment = if let Cells::Passing(records) = batch.cells {
+            Some(Segment::of(&records))
+        } else {
+            None
+        };
+        Self { segment, ..Self::without_cells(batch) }
+    }
+
+    /// It only tells where the rows were.
+    pub(crate) fn without_cells(batch: &Batch<'_>) -> Self {
+        let picks = if let Cells::Kept(_, picks) = batch.cells {
+            picks.clone()
+        } else {
+            Picks::Range(0..batch.len())
         };
         let (offsets, more_rows) = (batch.offsets.into(), batch.more_rows);
-        Self { segment, part: Part { picks, offsets, more_rows, ..Part::default() } }
+        Self { segment: None, part: Part { picks, offsets, more_rows, ..Part::default() } }
     }
 
     /// Some of the rows of a sheet. They keep their lines, and are numbered anew.

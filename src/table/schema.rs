@@ -117,9 +117,11 @@ impl Schema {
         }
     }
 
-    /// A wide sheet's blocks still hold enough rows to pay for setting up each column.
+    /// The blocks of a sheet with many columns or long rows still hold enough rows to pay for setting up each column.
     pub(crate) fn with_its_blocks(&self, options: Options) -> Options {
         let width = self.names.len();
-        options.for_sheets(width.div_ceil(8).clamp(2, 8).max(width.div_ceil(128)))
+        let for_long_rows = self.locale.as_ref().map_or(0, |sample| sample.row_bytes() / 24);
+        options
+            .for_sheets(width.div_ceil(8).max(for_long_rows).clamp(2, 8).max(width.div_ceil(128)))
     }
 }

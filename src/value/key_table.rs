@@ -19,6 +19,7 @@ const AHEAD: usize = 24;
 
 const CACHED_SLOTS: usize = 1 << 15;
 
+#[derive(Clone)]
 pub(crate) struct KeyTable {
     /// A power of two of them, of which a quarter or more are 0.
     slots: Vec<u128>,
@@ -37,9 +38,15 @@ impl Default for KeyTable {
 
 impl KeyTable {
     pub(crate) fn with_room(keys: usize) -> Self {
-        let mut sizes = (6..usize::BITS).map(|bits| 1 << bits);
-        let slots = vec![0; sizes.find(|&slots| room_in(slots) >= keys).unwrap_or(usize::MAX)];
+        let slots = vec![0; slots_for(keys)];
         Self { room: room_in(slots.len()), slots, names: Vec::new(), starts: vec![0] }
+    }
+
+    /// Makes room for so many keys in all.
+    pub(crate) fn reserve(&mut self, keys: usize) {
+        if keys > self.room {
+            self.move_to(slots_for(keys));
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -149,7 +156,10 @@ impl KeyTable {
 
     #[cold]
     fn grow(&mut self) {
-        let slots = self.slots.len() * if self.slots.len() < 2 * CACHED_SLOTS { 4 } else { 2 };
+        self.move_to(self.slots.len() * if self.slots.len() < 2 * CACHED_SLOTS { 4 } else { 2 });
+    }
+
+    fn move_to(&mut self, slots: usize) {
         let (mut old, mut count) = (std::mem::replace(&mut self.slots, vec![0; slots]), 0);
         for at in 0..old.len() {
             old[count] = old[at];
@@ -177,6 +187,13 @@ impl KeyTable {
         table.number(&self.keys(numbers));
         table
     }
+}
+
+fn slots_for(keys: usize) -> usize {
+    (6..usize::BITS)
+        .map(|bits| 1 << bits)
+        .find(|&slots| room_in(slots) >= keys)
+        .unwrap_or(usize::MAX)
 }
 
 /// How many keys may take so many slots. While those fit in cache, a second probe costs more than room does.

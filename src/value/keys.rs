@@ -204,18 +204,9 @@ impl Keys {
         shown_key(&key)
     }
 
-    /// Whether the keys of two `rows` may be equal that are the sides of one match.
-    pub(crate) fn may_have_equal_partners(&self, rows: &[u32]) -> bool {
-        let all = self.hashes.iter().zip(rows);
-        let later =
-            self.hashes.get(1..).unwrap_or_default().iter().zip(rows.get(1..).unwrap_or_default());
-        let is_alike = |((a, first), (b, second)): ((&u32, &u32), (&u32, &u32))| {
-            (a == b) & (first ^ second == 1)
-        };
-        widest(
-            #[inline(always)]
-            || all.zip(later).fold(false, |any, pair| any | is_alike(pair)),
-        )
+    /// Equal keys have equal ones.
+    pub(crate) fn hashes(&self) -> &[u32] {
+        &self.hashes
     }
 
     #[inline]

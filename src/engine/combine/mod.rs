@@ -18,7 +18,7 @@ use super::binding::settings::RankOptions;
 use super::checks::{self, InputFile, spelling};
 
 use super::gather::World;
-use super::group::competitors::require_few_enough;
+use super::group::competitors::{KnownNames, require_few_enough};
 use crate::base::note::Note;
 use crate::formula::{Formula, Level, Needs};
 use crate::table::{LocaleSample, NamedTable, Schema, Table};
@@ -187,9 +187,14 @@ impl Joins {
         Ok(notes)
     }
 
-    /// The keys that a file has in two spellings.
-    pub(super) fn listed_apart(&self) -> Vec<Vec<u8>> {
-        self.0.iter().flat_map(|join| join.listed_apart.clone()).collect()
+    /// What they know of the competitors' names. The numbers of the rows' keys are handed over.
+    pub(super) fn known_names(&mut self) -> KnownNames {
+        let keys = self.0.iter_mut().map(|join| std::mem::take(&mut join.naming_keys));
+        let small_keys = keys.max_by_key(Vec::len).unwrap_or_default();
+        KnownNames {
+            listed_apart: self.0.iter().flat_map(|join| join.listed_apart.clone()).collect(),
+            small_keys,
+        }
     }
 
     /// A fault in a cell that was joined is told at that cell's own file and line.

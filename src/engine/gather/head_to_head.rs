@@ -5,6 +5,7 @@
 use super::intake::Listed;
 use super::passes::{Rows, Through, Ties, World};
 use crate::Error;
+use crate::base::parallel;
 use crate::base::text::one_line;
 use crate::engine::order::codes::Codes;
 use crate::engine::standings::details::{Round, Working};
@@ -15,6 +16,8 @@ use crate::value::{NO_GROUP, Values, kept_rows};
 /// that loses only its ends in each round would take time as the square of its length.
 const FREE_ROUNDS: usize = 50;
 const MOST_WORK: usize = 10_000_000;
+/// So many rows are looked through as one task.
+const ROWS_A_TASK: usize = 1 << 15;
 
 /// Fills these slots afresh in a world of its own.
 pub(super) type Refill = fn(&mut World<'_>, &[usize]) -> Result<(), Error>;
@@ -100,7 +103,18 @@ impl World<'_> {
         let is_within = |row: usize| (tie(row) == tie(row + 1)) & (tie(row) != NO_GROUP);
         match among {
             Some(rows) => kept_rows(rows, is_within),
-            None => kept_rows(&Vec::from_iter((0..owners.len() as u32).step_by(2)), is_within),
+            None => {
+                let within = |first: usize| {
+                    let rows = (first..owners.len().min(first + ROWS_A_TASK)).step_by(2);
+                    Vec::from_iter(rows.filter(|&row| is_within(row)).map(|row| row as u32))
+                };
+                parallel::map(
+                    self.threads_for(owners.len()),
+                    (0..owners.len()).step_by(ROWS_A_TASK),
+                    within,
+                )
+                .concat()
+            }
         }
     }
 

@@ -30,6 +30,15 @@ pub(crate) struct Competitors {
     pub(crate) may_have_byes: bool,
 }
 
+/// What the joins know of the competitors' names.
+#[derive(Default)]
+pub(crate) struct KnownNames {
+    /// The keys that a joined file has in two spellings.
+    pub(crate) listed_apart: Vec<Vec<u8>>,
+    /// By row, unless it is empty: a small number that only rows with the same name have.
+    pub(crate) small_keys: Vec<u32>,
+}
+
 /// What is left of rows that are read only once.
 pub(crate) struct FirstRows {
     /// One for each competitor.

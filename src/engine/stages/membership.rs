@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::base::message::{message, option};
 use crate::base::note::Note;
 use crate::base::text::excerpt;
+use crate::base::vector::widest;
 use crate::engine::aggregate::accumulator::{Accumulator, Update};
 use crate::engine::aggregate::collection::{Collection, rides_along};
 use crate::engine::binding::rules::BoundRules;
@@ -14,16 +15,18 @@ use crate::engine::checks::spelling::{
 };
 use crate::engine::checks::table::SPELLING;
 use crate::engine::gather::{Members, Through};
-use crate::engine::group::competitors::{Competitors, FirstRows, require_few_enough};
+use crate::engine::group::competitors::{Competitors, FirstRows, KnownNames, require_few_enough};
+use crate::engine::group::numberer::{Numberer, Pending};
 use crate::engine::group::numbering::{Merger, by_row};
 use crate::engine::group::row_keys::{keys_of, names_of};
+use crate::engine::group::small_keys::typed_keys;
 use crate::engine::scan::classifier::RowStatus;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
 use crate::formula::Level;
 use crate::table::{Origin, Origins, Table, Waiting};
-use crate::value::{KeyTable, Keys, NO_GROUP, PART_END, each_repeated, firsts};
+use crate::value::{KeyTable, Keys, NO_GROUP, PART_END, each_repeated, firsts, items_of};
 use crate::{Error, Options};
 
 /// What is to become of the rows once their competitors are found.
@@ -45,18 +48,17 @@ pub(crate) struct Membership<'r> {
     collections: Vec<Collection<'r>>,
     rows: RowsAfter<'r>,
     options: Options,
-    /// The keys that a joined file has in two spellings.
-    listed_apart: &'r [Vec<u8>],
+    known: &'r KnownNames,
     /// The columns that tell in which event a row is, if names that meet there are to be kept apart.
     event_columns: Vec<usize>,
     /// So many rows in a row have one name, as `--unpivot` made them of one.
     rows_a_name: usize,
+    names: Numberer,
     found: SoFar<Found>,
 }
 
 #[derive(Default)]
 struct Found {
-    names: KeyTable,
     have_lookalikes: bool,
     counts: Vec<bool>,
     of_row: Vec<u32>,
@@ -79,7 +81,7 @@ impl<'r> Membership<'r> {
     pub(crate) fn new(
         rules: &'r BoundRules,
         (after, options): (RowsAfter<'r>, Options),
-        listed_apart: &'r [Vec<u8>],
+        known: &'r KnownNames,
     ) -> Self {
         let rows = if let RowsAfter::Kept(table) = after { table.len() } else { 0 };
         let slots = rules.program.gatherings.iter().enumerate();
@@ -111,16 +113,21 @@ impl<'r> Membership<'r> {
             collections,
             rows: after,
             options,
-            listed_apart,
+            known,
             event_columns,
+            names: Numberer::default(),
             found: SoFar(found.into()),
         }
     }
 
     /// Makes one competitor of those whose names differ only in their spelling.
-    fn join_spellings(&self, found: &mut Found) -> Result<Option<(Merger, Note)>, Error> {
-        let (rules, name) = (self.rules, |number| found.names.name(number));
-        let names = Names::of(&found.names);
+    fn join_spellings(
+        &self,
+        table: &KeyTable,
+        found: &mut Found,
+    ) -> Result<Option<(Merger, Note)>, Error> {
+        let (rules, name) = (self.rules, |number| table.name(number));
+        let names = Names::of(table);
         found.have_lookalikes = names.has_lookalikes(rules);
         if matches!(self.rows, RowsAfter::FirstsOf(_)) {
             return Ok(None);
@@ -144,7 +151,7 @@ impl<'r> Membership<'r> {
             return Ok(None);
         };
         let is_listed =
-            |number: u32| self.listed_apart.iter().any(|key| name(number).ends_with(key));
+            |number: u32| self.known.listed_apart.iter().any(|key| name(number).ends_with(key));
         if let Some(&pair) =
             merger.pairs.iter().find(|pair| pair.iter().all(|&number| is_listed(number)))
         {
@@ -159,6 +166,35 @@ impl<'r> Membership<'r> {
             merger.firsts.iter().filter_map(|&first| found.first_rows.get(first as usize));
         found.first_rows = first_rows.copied().collect();
         Ok(Some((merger, note)))
+    }
+
+    /// The names of some rows, as far as their numbers are not known yet.
+    fn names(&self, scanner: &mut BatchScanner<'_>, rows: &[u32]) -> Result<Pending, Error> {
+        let (BoundRules { per_formulas, each_formulas, program, .. }, batch) =
+            (self.rules, scanner.batch);
+        let small_keys = match &self.known.small_keys[..] {
+            _ if rows.is_empty() || scanner.kernel.is_careful() => None,
+            [] => typed_keys(batch, per_formulas.iter().chain(each_formulas))
+                .map(|all| items_of(rows, &all)),
+            by_row => {
+                Some(items_of(rows, &batch.ids().of(by_row)).into_iter().map(i64::from).collect())
+            }
+        };
+        let meet_themselves =
+            |numbers: &[u32]| program.has_sides && has_equal_partners(numbers, rows);
+        let known = small_keys.as_deref().and_then(|keys| self.names.by_small_keys(keys));
+        if let Some(numbers) = known.filter(|numbers| !meet_themselves(numbers)) {
+            return Ok(Pending::known(numbers));
+        }
+        let keys = self.keys(scanner, rows)?;
+        let is_alone = |&at: &usize| keys.are_equal(at, at - 1) && rows[at] ^ 1 == rows[at - 1];
+        if let Some(at) =
+            (1..if meet_themselves(keys.hashes()) { rows.len() } else { 0 }).find(is_alone)
+        {
+            let fault = format!("{} is on both sides of the match", excerpt(keys.shown(at)));
+            return Err(Error::data(batch.origin(rows[at] as usize).line, fault));
+        }
+        Ok(self.names.look_ahead(Pending::new(keys, small_keys)))
     }
 
     /// Fails if one of the rows has no competitor.
@@ -225,6 +261,18 @@ impl<'r> Membership<'r> {
     }
 }
 
+/// Whether any two of the `rows` have the same number, and are the sides of one match.
+fn has_equal_partners(numbers: &[u32], rows: &[u32]) -> bool {
+    let all = || numbers.iter().zip(rows);
+    let later = numbers.get(1..).unwrap_or_default().iter().zip(rows.get(1..).unwrap_or_default());
+    let is_alike =
+        |((a, first), (b, second)): ((&u32, &u32), (&u32, &u32))| (a == b) & (first ^ second == 1);
+    widest(
+        #[inline(always)]
+        || all().zip(later).fold(false, |any, pair| any | is_alike(pair)),
+    )
+}
+
 /// The first row that counts among each so many.
 fn firsts_that_count(counts: &[bool], times: usize) -> Vec<u32> {
     let first = |(start, counts): (usize, &[bool])| {
@@ -261,39 +309,34 @@ impl RowStage for Membership<'_> {
         } else {
             firsts_that_count(&counts, times)
         };
-        let keys = self.keys(scanner, &named)?;
+        let names = self.names(scanner, &named)?;
         let (left_out_keys, left_out) = match program.has_sides && program.has_competitors {
             true => self.left_out(scanner, &counts),
             false => Default::default(),
         };
-        let is_alone =
-            |&at: &usize| keys.are_equal(at, at - 1) && counted[at] ^ 1 == counted[at - 1];
-        let may_be_alone = program.has_sides && keys.may_have_equal_partners(&counted);
-        if let Some(at) = (1..if may_be_alone { counted.len() } else { 0 }).find(is_alone) {
-            let fault = format!("{} is on both sides of the match", excerpt(keys.shown(at)));
-            return Err(Error::data(batch.origin(counted[at] as usize).line, fault));
-        }
         let updates = self.updates(scanner, &counted)?;
         let (lines, unplaced) = (batch.row_lines(), std::mem::take(&mut scanner.unplaced));
-        let copy = (!matches!(self.rows, RowsAfter::Kept(_))).then(|| Waiting::of(batch));
+        let copy = match self.rows {
+            RowsAfter::Kept(_) => None,
+            _ if names.is_known() => Some(Waiting::without_cells(batch)),
+            _ => Some(Waiting::of(batch)),
+        };
         let is_gone = matches!(self.rows, RowsAfter::Gone);
         let events = if is_gone { event_marks(batch, &self.event_columns) } else { Vec::new() };
         in_turn(move |_, origin| {
             let found = &mut *self.found.get();
-            let (start, known) = (origin.row as u32 - 1, found.names.len());
+            let (start, known) = (origin.row as u32 - 1, found.lines.len());
             require_few_enough(origin.row as usize - 1 + counts.len())?;
-            let mut numbers = found.names.number(&keys);
+            let (numbers, count) = self.names.commit(names);
             // A wide sheet whose first rows all differ is likely to have a competitor in each.
             if let RowsAfter::Kept(table) | RowsAfter::FirstsOf(table) = self.rows
                 && times > 1
                 && known == 0
-                && found.names.len() == keys.len().max(1)
+                && count == numbers.len().max(1)
             {
-                found.names = KeyTable::with_room(table.len() / times);
-                numbers = found.names.number(&keys);
+                self.names.reserve(table.len() / times);
             }
-            let mut new =
-                if found.names.len() > known { firsts(&numbers, known as u32) } else { Vec::new() };
+            let mut new = if count > known { firsts(&numbers, known as u32) } else { Vec::new() };
             new.iter_mut().for_each(|at| *at = named[*at as usize]);
             let owners = match times {
                 _ if !program.has_competitors => Vec::new(),
@@ -302,7 +345,7 @@ impl RowStage for Membership<'_> {
             };
             for (accumulator, update) in found.accumulators.iter_mut().zip(updates) {
                 match accumulator.as_mut().zip(update) {
-                    Some((all, update)) => all.update(update, (&owners, start), found.names.len()),
+                    Some((all, update)) => all.update(update, (&owners, start), count),
                     None => *accumulator = None,
                 }
             }
@@ -333,22 +376,21 @@ impl RowStage for Membership<'_> {
     }
 
     fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
-        let found = &mut *self.found.get();
+        let (found, names) = (&mut *self.found.get(), self.names.take_names());
         for (keys, rows) in &found.left_out {
             rows.iter()
-                .zip(found.names.find(keys))
+                .zip(names.find(keys))
                 .for_each(|(&row, number)| found.of_row[row as usize] = number);
         }
         let may_have_byes = self.rules.program.has_sides
-            && (0..found.names.len() as u32).any(|number| {
-                found
-                    .names
+            && (0..names.len() as u32).any(|number| {
+                names
                     .name(number)
                     .rsplit(|&byte| byte == PART_END)
                     .next()
                     .is_some_and(|name| may_be_a_bye(self.rules, name))
             });
-        let (merger, note) = self.join_spellings(found)?.unzip();
+        let (merger, note) = self.join_spellings(&names, found)?.unzip();
         collector.findings.notes.extend(note);
         for (collection, accumulator) in self.collections.iter().zip(found.accumulators.drain(..)) {
             let shared = accumulator.map(Arc::new);
@@ -356,7 +398,7 @@ impl RowStage for Membership<'_> {
             collector.findings.accumulators.extend(slots);
         }
         // The names make room for the table.
-        found.names = KeyTable::default();
+        drop(names);
         let first_rows = match self.rows {
             RowsAfter::Kept(_) => None,
             RowsAfter::FirstsOf(table) => {

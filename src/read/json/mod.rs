@@ -149,6 +149,15 @@ mod tests {
         #![proptest_config(ProptestConfig { max_global_rejects: 10_000, ..crate::seeded(600) })]
 
         #[test]
+        fn lines_give_what_serde_does(text in json(), bytes in 1..30usize) {
+            let mut options = crate::Options::default();
+            options.block_bytes = bytes;
+            let quick = flat::lines((&text).into(), &options).and_then(contents);
+            prop_assume!(quick.is_some());
+            prop_assert_eq!(quick, blocks(&text, 1).ok().and_then(contents));
+        }
+
+        #[test]
         fn the_quick_way_gives_what_serde_does(
             mut text in json(),
             slip in prop::option::weighted(0.4, (any::<prop::sample::Index>(), r#"[\]\[{},:". 0e\t\\-]?"#)),

@@ -80,12 +80,12 @@ impl Join {
             .iter()
             .zip(self.index.len() as u32..)
             .for_each(|(&name, number)| numbers[name as usize] = number);
-        let partners = of
+        let partners: Vec<u32> = of
             .iter()
             .map(|&name| numbers.get(name as usize).copied().unwrap_or(NO_GROUP))
             .collect();
         let are_left_out = Vec::from_iter(of.iter().map(|&name| name == NO_GROUP));
         self.keys = rules.inputs_of(formulas.iter().filter(|key| !key.gathers));
-        self.resolve((partners, &names.only(&missed)), line, Some(&are_left_out), rules).map(drop)
+        self.resolve((&partners, &names.only(&missed)), line, Some(&are_left_out), rules).map(drop)
     }
 }

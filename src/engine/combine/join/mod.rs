@@ -13,16 +13,18 @@ use crate::engine::binding::rules::BoundRules;
 use crate::engine::binding::settings::JoinKeys;
 use crate::engine::checks::spelling::{self, Partners};
 use crate::engine::checks::table::SPELLING;
+use crate::engine::group::numberer::{Numberer, Pending};
 use crate::engine::group::numbering::by_row;
-use crate::formula::Type;
+use crate::engine::group::small_keys::MOST_SMALL_KEYS;
+use crate::formula::{Expr, Formula, Type};
 use crate::table::{Batch, CellReader, NO_ROW, NamedTable, Schema, Table};
-use crate::value::{
-    KeyTable, Keys, NO_GROUP, TextVector, Value, flagged_rows, items_of, shown_key,
-};
+use crate::value::{KeyTable, Keys, NO_GROUP, TextVector, Value, flagged_rows, shown_key};
 use crate::{Error, Options};
 
 /// This many keys with no partner are kept, to be shown and to be compared with the file's.
 const MOST_UNMATCHED: usize = 1000;
+/// A list of keys is short if the table has so many rows for each.
+const SHORT_FILE: usize = 8;
 
 pub(super) struct Join {
     file: NamedTable,
@@ -46,6 +48,8 @@ pub(super) struct Join {
     unmatched: (usize, Vec<String>),
     /// The file's keys that differ only in their spelling.
     pub(super) listed_apart: Vec<Vec<u8>>,
+    /// By row of the table: the number of its key, if there are few, and each tells a competitor.
+    pub(super) naming_keys: Vec<u32>,
     /// What the check of spellings has to say.
     respelled: Option<Note>,
 }
@@ -59,7 +63,8 @@ fn filled_keys(batch: &Batch<'_>, parts: Vec<TextVector<'_>>) -> (Keys, Vec<u32>
     let is_filled = |rows: Vec<u32>, part: &TextVector<'_>| {
         flagged_rows(&rows, &Vec::from_iter(part.spans.iter().map(|[start, end]| start != end)))
     };
-    let rows = parts.iter().fold(batch.all_rows(), is_filled);
+    let rows =
+        parts.iter().filter(|part| part.first_empty().is_some()).fold(batch.all_rows(), is_filled);
     (Keys::of_parts(parts.into_iter().map(|part| part.only(&rows)).collect(), rows.len()), rows)
 }
 
@@ -147,6 +152,7 @@ impl Join {
             unmatched: Default::default(),
             listed_apart: Vec::new(),
             respelled: None,
+            naming_keys: Vec::new(),
         })
     }
 
@@ -159,43 +165,63 @@ impl Join {
         rules: &BoundRules,
         options: &Options,
     ) -> Result<Arc<[u32]>, Error> {
+        // The keys that the file lacks as they are spelled are numbered on from its own. A short file's are
+        // copied, so that one look finds either.
+        let (known, is_short) =
+            (self.index.len() as u32, SHORT_FILE * self.index.len() <= table.len());
+        let numberer = if is_short {
+            Numberer::new((*self.index).clone(), 0)
+        } else {
+            Numberer::new(KeyTable::default(), known)
+        };
         let find = |batch: &Batch<'_>| {
             let (keys, rows) = match self.keys_by_row(rules) {
                 Some(keys) => calculated::keys_of(batch, keys, rules, options),
                 None => keys_of(batch, &self.keys),
             };
-            let found = self.index.find(&keys);
-            let missed = flagged_rows(
-                &Vec::from_iter(0..rows.len() as u32),
-                &Vec::from_iter(found.iter().map(|&it| it == NO_GROUP)),
-            );
-            let missed_rows = items_of(&missed, &rows);
-            Ok((by_row(found, &rows, batch.len()), keys.only(&missed), missed_rows))
+            let keys = Pending::new(keys, None);
+            Ok((
+                numberer.look_ahead(if is_short { keys } else { keys.found_in(&self.index, 0) }),
+                rows,
+                batch.len(),
+            ))
         };
-        // The keys that the file lacks as they are spelled are numbered on from its own.
-        let (mut missed, known) = (KeyTable::default(), self.index.len() as u32);
-        let mut partners = Vec::with_capacity(table.len());
-        table.each_batch(options, find, |(mut own, keys, rows)| {
-            rows.iter()
-                .zip(missed.number(&keys))
-                .for_each(|(&row, key)| own[row as usize] = known + key);
-            partners.extend(own);
+        let mut numbers = Vec::with_capacity(table.len());
+        table.each_batch(options, find, |(keys, rows, count)| {
+            numbers.extend(by_row(numberer.commit(keys).0, &rows, count));
             Ok(())
         })?;
-        self.resolve((partners, &missed), |row| table.line(row), byes, rules)
+        let mut missed = numberer.take_names();
+        if is_short {
+            missed = missed.only(&Vec::from_iter(known..missed.len() as u32));
+        }
+        let partners = self.resolve((&numbers, &missed), |row| table.line(row), byes, rules)?;
+        let naming = rules.per_formulas.iter().chain(&rules.each_formulas);
+        let is_a_key =
+            |name: &Formula| matches!(name.expr, Expr::Column(at) if self.keys.contains(&at));
+        let are_few =
+            known as usize + missed.len() <= MOST_SMALL_KEYS.min(table.len() / SHORT_FILE);
+        if byes.is_some()
+            && are_few
+            && rules.program.has_competitors
+            && naming.clone().all(is_a_key)
+        {
+            self.naming_keys = numbers;
+        }
+        Ok(partners)
     }
 
     /// The same, from the number of each row's key. The `missed` keys are numbered on from the file's own.
     fn resolve(
         &mut self,
-        (partners, missed): (Vec<u32>, &KeyTable),
+        (partners, missed): (&[u32], &KeyTable),
         line: impl Fn(usize) -> u64,
         byes: Option<&[bool]>,
         rules: &BoundRules,
     ) -> Result<Arc<[u32]>, Error> {
         let known = self.index.len() as u32;
         if byes.is_some() {
-            self.mark_users(&partners);
+            self.mark_users(partners);
         }
         let mut found = vec![NO_GROUP; missed.len()];
         if rules.checks(&SPELLING) && (missed.len() > 0 || rules.program.has_competitors) {
