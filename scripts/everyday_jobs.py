@@ -403,6 +403,38 @@ def quizzes() -> pl.LazyFrame:
     return in_order(table, [-col("passed"), -col("total")])
 
 
+def logbook(name: str) -> Callable[[Generator, int], list[str]]:
+    """An export with many columns that no rule reads, which the checks still do."""
+
+    def make(draw: Generator, rows: int) -> list[str]:
+        runners = draw.integers(0, max(1, rows // 20), rows)
+        table = {
+            "day": days(draw, rows, 20_089, 365),
+            "id": names(SURNAMES, runners),
+            "club": pl.Series(CLUBS).gather(runners % len(CLUBS)),
+            "born": pl.Series(runners % 15_000, dtype=pl.Int32).cast(pl.Date),
+            "route": names(
+                ["Hill loop", "River", "Old Town"], draw.integers(0, 90, rows)
+            ),
+            "indoors": pl.Series(["yes", "no"]).gather(draw.integers(0, 2, rows)),
+            "km": tenths(draw, rows, 42),
+            "climb": draw.integers(0, 900, rows),
+            "pulse": draw.integers(110, 190, rows),
+            "degrees": tenths(draw, rows, 40) - 10,
+        }
+        return saved(name, pl.DataFrame(table).with_columns(col("degrees").round(1)))
+
+    return make
+
+
+DISTANCE = 'each = "id"\nlet.total = "sum(km)"\nby = "total"\n'
+
+
+def distances(rows: pl.LazyFrame) -> pl.LazyFrame:
+    table = rows.group_by("id").agg(total=col("km").sum().round(1))
+    return in_order(table, [-col("total")])
+
+
 def sheet(name: str) -> Callable[[Generator, int], list[str]]:
     return lambda draw, rows: saved(name, marks(draw, rows))
 
@@ -454,6 +486,18 @@ JOBS = {
     ),
     "quizzes": Job(
         "a column for each of 12 quizzes, with gaps", quiz_sheet, QUIZZES, quizzes
+    ),
+    "logbook": Job(
+        "one column of ten summed for each name",
+        logbook("runs.csv"),
+        DISTANCE,
+        lambda: distances(pl.scan_csv("runs.csv")),
+    ),
+    "archive": Job(
+        "the same from Parquet",
+        logbook("runs.parquet"),
+        DISTANCE,
+        lambda: distances(pl.scan_parquet("runs.parquet")),
     ),
     "curve": Job(
         "an xlsx workbook, curved within each school",

@@ -1,4 +1,4 @@
-//! `concat`: values as one text. Both evaluators come here.
+//! `concat`: values as one text. It is the plain twin of what the column evaluator does to whole texts.
 
 use super::fault::{Fault, Outcome};
 use crate::table::CellReader;
@@ -19,7 +19,11 @@ pub(super) fn concatenated<'v, 'a: 'v>(
             (_, Some(time)) => text += &time,
             (Value::Text(own), _) => text += own,
             (Value::Cell(_, own), _) => text += own.trim(),
-            (Value::Scalar(_), _) if reader.writes_decimal_commas() => {
+            // In a sheet, only a calculated side is a typed cell.
+            (Value::Scalar(_) | Value::Typed(..), _)
+                if reader.writes_decimal_commas()
+                    && (matches!(part, Value::Scalar(_)) || !reader.schema.dialect.is_typed) =>
+            {
                 text += &part.shown(Style { places, decimal_mark: b',' })
             }
             _ => text += &part.shown(Style { places, ..Style::PLAIN }),

@@ -462,7 +462,10 @@ impl Program {
                 Expr::Derived(at) if !std::mem::replace(&mut seen[0][at], true) => {
                     pending.push(&self.derived[at].expr)
                 }
-                Expr::Held(slot) if !std::mem::replace(&mut seen[1][slot], true) => {
+                // The columns of `across()` are held past all gatherings.
+                Expr::Held(slot)
+                    if seen[1].get_mut(slot).is_some_and(|seen| !std::mem::replace(seen, true)) =>
+                {
                     pending.extend(self.gatherings[slot].formulas().into_iter().map(|it| &it.expr));
                 }
                 _ => pending.extend(expr.parts()),

@@ -147,7 +147,7 @@ proptest! {
         let lets = Vec::from_iter((0..).zip(all).map(|(at, call)| format!("f{at} = {call}a{per})")));
         let column = |at: usize, lets: &[String]| {
             let select = format!("id, f{at}");
-            let own = [("each", "id"), ("by", "count_present(id)"), ("select", &select)];
+            let own = [("each", "id"), ("by", "count_present(a)"), ("select", &select)];
             let options = Vec::from_iter(lets.iter().map(|it| ("let", it.as_str())).chain(own));
             outcome(&sheet, &rules(&options), &in_pieces()).unwrap().0
         };

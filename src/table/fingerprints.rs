@@ -27,7 +27,7 @@ impl Batch<'_> {
                 .map(|some| hasher.hash_one(&lines.bytes[some[0][0]..some[0][1]]))
                 .collect();
         }
-        let mut prints = vec![0; self.len()];
+        let mut prints = vec![0u64; self.len()];
         for column in (0..width).filter(|column| !skipped.contains(column)) {
             if self.holding(column).has_text {
                 let hash = |bytes: &[u8], start, end| hash_of_part(&hasher, bytes, start, end);
@@ -37,7 +37,7 @@ impl Batch<'_> {
                     None => self.by_span(column, hash),
                 };
                 for (print, hash) in prints.iter_mut().zip(hashes) {
-                    *print = hasher.hash_one((*print, hash));
+                    *print = print.rotate_left(23).wrapping_mul(0x9E37_79B9_7F4A_7C15) ^ hash;
                 }
                 continue;
             }

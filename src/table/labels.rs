@@ -45,17 +45,6 @@ const PHRASES: [(&str, SummaryKind); 12] = [
 /// A spreadsheet's subtotals end in these, after their group's name.
 const ENDINGS: [&str; 2] = ["total", "average"];
 
-/// A row that is not ranked holds the maxima if one of its cells has any of these.
-const IN_MAXIMA: [&str; 8] = [
-    "possible",
-    "out of",
-    "available",
-    "full marks",
-    "max points",
-    "max marks",
-    "maximum points",
-    "maximum mark",
-];
 /// A competitor with one of these has no result. They are written without blanks and signs.
 const STATUSES: &str = "dsq dq dqb dqd disq disqual disqualified dnf dns dnc didnotfinish didnotstart \
     didnotcompete didntfinish didntstart notfinished notstarted nonstarter nonfinisher dqed dsqd \
@@ -139,17 +128,9 @@ pub(super) fn last_words() -> impl Iterator<Item = &'static str> {
     ENDINGS.into_iter().chain(STATUSES_AFTER_NAMES)
 }
 
-/// Whether a cell announces a summary or maxima, opens with a status or has one after a name.
+/// Whether a cell announces a summary, opens with a status or has one after a name.
 pub(crate) fn is_a_label(cell: &str) -> bool {
-    summary_label(cell).is_some()
-        || labels_maxima(cell)
-        || status_in(cell).is_some()
-        || has_status_after_name(cell)
-}
-
-pub(crate) fn labels_maxima(cell: &str) -> bool {
-    let cell = cell.to_lowercase();
-    IN_MAXIMA.iter().any(|label| cell.contains(label))
+    summary_label(cell).is_some() || status_in(cell).is_some() || has_status_after_name(cell)
 }
 
 /// What sort of summary a cell announces, if it is just such a word or phrase.

@@ -45,7 +45,7 @@ pub(crate) use files::{Files, stem};
 pub(crate) use float_reader::read_floats;
 pub(crate) use format_checks::{FormatChecks, FormatExample};
 pub(crate) use labels::{
-    Certainty, Status, SummaryKind, SummaryLabel, has_status_after_name, is_a_label, labels_maxima,
+    Certainty, Status, SummaryKind, SummaryLabel, has_status_after_name, is_a_label,
     mentions_a_status, status_in, summary_label,
 };
 pub(crate) use lines::Line;
@@ -74,5 +74,5 @@ pub(crate) use typed::ArrowChunk;
 pub(crate) use typed::{Chunk, Texts};
 pub(crate) use unpivot::Unpivot;
 pub(crate) use unreadable::{UNCALCULATED, Unreadable, near_miss};
-pub(crate) use word_sieve::cells_with_labels;
+pub(crate) use word_sieve::{cells_with_labels, columns_with_words};
 pub(crate) use workbook_facts::{MergedLines, TextCell, WorkbookFacts};

@@ -181,7 +181,8 @@ fn trimmed(cell: &[u8]) -> &[u8] {
     text.trim_matches(|it: char| !it.is_alphanumeric()).as_bytes()
 }
 
-/// Whether two bytes in a row could be letters, or a letter follows a bracket as in `(D.N.F.)`. In most large tables of numbers and codes, none do.
+/// Whether two bytes in a row could be letters, or a letter follows a bracket as in `(D.N.F.)`. In most large
+/// tables of numbers and codes, none do.
 struct HasWords<'a>(&'a [u8]);
 
 impl Job for HasWords<'_> {
@@ -206,16 +207,14 @@ pub(crate) fn cells_with_labels(
     kernel: Kernel,
     mut may_hold_text: impl FnMut(usize) -> bool,
 ) -> Vec<(usize, usize)> {
-    let columns = (0..batch.width())
-        .filter(|&column| batch.holding(column).has_text && !batch.holding(column).is_made_up);
     let mut found = Vec::new();
     if kernel.is_careful() {
-        for column in columns.filter(|&column| may_hold_text(column)) {
+        for column in with_text(batch).filter(|&column| may_hold_text(column)) {
             let has_text = |&row: &usize| matches!(batch.cell(row, column), Value::Cell(_, it) if !it.is_empty());
             found.extend((0..batch.len()).filter(has_text).map(|row| (row, column)));
         }
     } else {
-        found = sieved(batch, &with_words(batch, columns, may_hold_text, kernel), kernel);
+        found = passing_cells(batch, &with_words(batch, may_hold_text, kernel), kernel);
         let mut known = HashMap::default();
         found.retain(|&(row, column)| {
             *known.entry(batch.text(row, column)).or_insert_with_key(|it| is_a_label(it))
@@ -225,10 +224,24 @@ pub(crate) fn cells_with_labels(
     found
 }
 
-/// Those of the columns that are not known to have no words.
+fn with_text(batch: &Batch<'_>) -> impl Iterator<Item = usize> {
+    (0..batch.width())
+        .filter(|&column| batch.holding(column).has_text && !batch.holding(column).is_made_up)
+}
+
+/// All columns but some that have no words.
+pub(crate) fn columns_with_words(batch: &Batch<'_>, kernel: Kernel) -> Vec<usize> {
+    if kernel.is_careful() {
+        with_text(batch).collect()
+    } else {
+        with_words(batch, |_| true, kernel)
+    }
+}
+
+/// The same among those that `may_hold_text`.
 fn with_words(
     batch: &Batch<'_>,
-    columns: impl Iterator<Item = usize>,
+
     mut may_hold_text: impl FnMut(usize) -> bool,
     kernel: Kernel,
 ) -> Vec<usize> {
@@ -241,7 +254,7 @@ fn with_words(
         }
         last.1
     };
-    let columns = columns.filter(|&column| {
+    let columns = with_text(batch).filter(|&column| {
         batch.len() > 0
             && batch.records_of(column).is_none_or(|records| lies_among_words(records.bytes()))
             && may_hold_text(column)
@@ -267,7 +280,7 @@ fn with_words(
 }
 
 /// The row and the column of each cell that passes the sieve.
-fn sieved(batch: &Batch<'_>, columns: &[usize], kernel: Kernel) -> Vec<(usize, usize)> {
+fn passing_cells(batch: &Batch<'_>, columns: &[usize], kernel: Kernel) -> Vec<(usize, usize)> {
     let (mut found, mut sieved) = (Vec::new(), Vec::<(&TableColumn, Vec<usize>)>::new());
     for &column in columns {
         if let Some((own, rows, times)) = batch.repeated(column) {

@@ -192,7 +192,6 @@ fn push_duration(out: &mut Vec<u8>, seconds: &Number, style: Style) {
     rest.push_decimal(out, Some(places), style.decimal_mark);
 }
 
-/// Appends `2024-01-31`, `2024-01-31T08:00:00` or, in UTC, `2024-01-31T07:00:00Z`.
 /// So many seconds from 1970. A timestamp is the quicker way, and stops a day short of the calendar's ends.
 #[inline]
 fn moment_at(seconds: i64) -> Option<DateTime> {
@@ -224,6 +223,7 @@ fn push_plain_date(out: &mut Vec<u8>, moment: DateTime, kind: Kind) {
     );
 }
 
+/// Appends `2024-01-31`, `2024-01-31T08:00:00` or, in UTC, `2024-01-31T07:00:00Z`.
 fn push_date(out: &mut Vec<u8>, seconds: &Number, kind: Kind) {
     let parts = seconds.rounded(Rounding::HalfAwayFromZero, 9).ok().and_then(|seconds| {
         let whole = i64::try_from(seconds.floor_times(1)).ok()?;

@@ -123,7 +123,9 @@ impl Description {
                 }
                 Err((_, Snag::TooLarge)) if maker.chooser.plan.volume < MOST_VALUES => {
                     maker.chooser.plan.volume = MOST_VALUES;
-                    limit = limit.map(|_| Hindrance::Volume(MOST_VALUES));
+                    if let Some(Hindrance::Volume(volume)) = &mut limit {
+                        *volume = MOST_VALUES;
+                    }
                     continue;
                 }
                 Err((span, Snag::TooLarge)) => {

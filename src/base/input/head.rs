@@ -21,7 +21,7 @@ impl Input<'_> {
         Ok(Head::Copied(self.peek(count)?.to_vec()))
     }
 
-    /// The same, if it is a file that can be read again.
+    /// Sets them aside only if that costs nothing, as a file can be read again.
     #[cfg_attr(not(unix), allow(unused_variables))]
     pub(crate) fn head_in_file(&self, count: usize) -> io::Result<Option<Head>> {
         #[cfg(unix)]

@@ -179,7 +179,8 @@ impl Accumulator {
         self.listed.0.len()
     }
 
-    /// Each group's small numbers in ascending order, if they are listed. All must have come in.
+    /// Each group's small numbers in ascending order, if they are listed. It is worked out once, so no more may be
+    /// listed or merged afterwards.
     pub(crate) fn sorted(&self, threads: usize) -> Option<&Runs<i64>> {
         let (groups, numerators) = &self.listed;
         let sort = || {

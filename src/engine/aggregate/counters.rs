@@ -8,7 +8,7 @@ use crate::base::remedy::Remedy;
 use crate::base::text::counted;
 use crate::formula::{Evaluator, Needs};
 use crate::table::{CellReader, is_missing_word, status_in};
-use crate::value::{Absence, PRESENT};
+use crate::value::{Absence, DECLINED, PRESENT};
 
 #[derive(Default)]
 pub(crate) struct Absences(BTreeMap<Absence, u64>);
@@ -87,7 +87,9 @@ impl Counters {
         for vector in slots.filter_map(|(vector, &own)| vector.as_ref().filter(|_| own == needs)) {
             let states = vector.known_states();
             let states = rows.clone().filter_map(|row| states.get(row));
-            states.filter(|&&it| it != PRESENT).for_each(|&it| self.skipped.add(Absence(it), 1));
+            states
+                .filter(|&&it| it != PRESENT && it != DECLINED)
+                .for_each(|&it| self.skipped.add(Absence(it), 1));
         }
     }
 

@@ -4,6 +4,7 @@
 mod conventions;
 mod join;
 mod layout;
+mod side_cells;
 mod sides;
 mod stack;
 mod unpivot;

@@ -35,13 +35,11 @@ impl SmallKeys {
         groups.iter().fold(true, |all, &group| all & (group != NO_GROUP)).then_some(groups)
     }
 
-    /// A key that is not small is passed over.
+    /// The keys must be below [`MOST_SMALL_KEYS`], or be [`NO_GROUP`] for a row that has none.
     pub(super) fn learn(&mut self, keys: &[i64], groups: &[u32]) {
-        let size =
-            keys.iter().map(|&key| (key as usize + 1).min(MOST_SMALL_KEYS)).max().unwrap_or(0);
-        self.0.resize(self.0.len().max(size), NO_GROUP);
-        for (&key, &group) in keys.iter().zip(groups) {
-            self.0.get_mut(key as usize).into_iter().for_each(|own| *own = group);
+        for (&key, &group) in keys.iter().zip(groups).filter(|it| *it.0 != i64::from(NO_GROUP)) {
+            self.0.resize(self.0.len().max(key as usize + 1), NO_GROUP);
+            self.0[key as usize] = group;
         }
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn reads_rows_once(rules: &BoundRules) -> bool {
             .all(|it| is_taken_at_once(it) || stays_away_from_rows(it))
 }
 
-/// Whether besides, no row need be kept but a competitor's first.
+/// Whether the rows are read once, and none need be kept but a competitor's first.
 pub(super) fn needs_one_pass(rules: &BoundRules) -> bool {
     let Program { has_sides, numbers_rows, .. } = rules.program;
     !has_sides

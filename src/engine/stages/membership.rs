@@ -48,12 +48,12 @@ pub(crate) struct Membership<'r> {
     collections: Vec<Collection<'r>>,
     rows: RowsAfter<'r>,
     options: Options,
-    known: &'r KnownNames,
+    joined: &'r KnownNames,
     /// The columns that tell in which event a row is, if names that meet there are to be kept apart.
     event_columns: Vec<usize>,
     /// So many rows in a row have one name, as `--unpivot` made them of one.
     rows_a_name: usize,
-    names: Numberer,
+    numberer: Numberer,
     found: SoFar<Found>,
 }
 
@@ -81,7 +81,7 @@ impl<'r> Membership<'r> {
     pub(crate) fn new(
         rules: &'r BoundRules,
         (after, options): (RowsAfter<'r>, Options),
-        known: &'r KnownNames,
+        joined: &'r KnownNames,
     ) -> Self {
         let rows = if let RowsAfter::Kept(table) = after { table.len() } else { 0 };
         let slots = rules.program.gatherings.iter().enumerate();
@@ -113,9 +113,9 @@ impl<'r> Membership<'r> {
             collections,
             rows: after,
             options,
-            known,
+            joined,
             event_columns,
-            names: Numberer::default(),
+            numberer: Numberer::default(),
             found: SoFar(found.into()),
         }
     }
@@ -151,7 +151,7 @@ impl<'r> Membership<'r> {
             return Ok(None);
         };
         let is_listed =
-            |number: u32| self.known.listed_apart.iter().any(|key| name(number).ends_with(key));
+            |number: u32| self.joined.listed_apart.iter().any(|key| name(number).ends_with(key));
         if let Some(&pair) =
             merger.pairs.iter().find(|pair| pair.iter().all(|&number| is_listed(number)))
         {
@@ -172,7 +172,7 @@ impl<'r> Membership<'r> {
     fn names(&self, scanner: &mut BatchScanner<'_>, rows: &[u32]) -> Result<Pending, Error> {
         let (BoundRules { per_formulas, each_formulas, program, .. }, batch) =
             (self.rules, scanner.batch);
-        let small_keys = match &self.known.small_keys[..] {
+        let small_keys = match &self.joined.small_keys[..] {
             _ if rows.is_empty() || scanner.kernel.is_careful() => None,
             [] => typed_keys(batch, per_formulas.iter().chain(each_formulas))
                 .map(|all| items_of(rows, &all)),
@@ -182,7 +182,7 @@ impl<'r> Membership<'r> {
         };
         let meet_themselves =
             |numbers: &[u32]| program.has_sides && has_equal_partners(numbers, rows);
-        let known = small_keys.as_deref().and_then(|keys| self.names.by_small_keys(keys));
+        let known = small_keys.as_deref().and_then(|keys| self.numberer.by_small_keys(keys));
         if let Some(numbers) = known.filter(|numbers| !meet_themselves(numbers)) {
             return Ok(Pending::known(numbers));
         }
@@ -194,7 +194,7 @@ impl<'r> Membership<'r> {
             let fault = format!("{} is on both sides of the match", excerpt(keys.shown(at)));
             return Err(Error::data(batch.origin(rows[at] as usize).line, fault));
         }
-        Ok(self.names.look_ahead(Pending::new(keys, small_keys)))
+        Ok(self.numberer.look_ahead(Pending::new(keys, small_keys)))
     }
 
     /// Fails if one of the rows has no competitor.
@@ -309,7 +309,8 @@ impl RowStage for Membership<'_> {
         } else {
             firsts_that_count(&counts, times)
         };
-        let names = self.names(scanner, &named)?;
+        let names =
+            if program.has_competitors { self.names(scanner, &named)? } else { Pending::default() };
         let (left_out_keys, left_out) = match program.has_sides && program.has_competitors {
             true => self.left_out(scanner, &counts),
             false => Default::default(),
@@ -327,14 +328,14 @@ impl RowStage for Membership<'_> {
             let found = &mut *self.found.get();
             let (start, known) = (origin.row as u32 - 1, found.lines.len());
             require_few_enough(origin.row as usize - 1 + counts.len())?;
-            let (numbers, count) = self.names.commit(names);
+            let (numbers, count) = self.numberer.commit(names);
             // A wide sheet whose first rows all differ is likely to have a competitor in each.
             if let RowsAfter::Kept(table) | RowsAfter::FirstsOf(table) = self.rows
                 && times > 1
                 && known == 0
                 && count == numbers.len().max(1)
             {
-                self.names.reserve(table.len() / times);
+                self.numberer.reserve(table.len() / times);
             }
             let mut new = if count > known { firsts(&numbers, known as u32) } else { Vec::new() };
             new.iter_mut().for_each(|at| *at = named[*at as usize]);
@@ -376,7 +377,7 @@ impl RowStage for Membership<'_> {
     }
 
     fn conclude(self: Box<Self>, collector: &mut Collector) -> Result<(), Error> {
-        let (found, names) = (&mut *self.found.get(), self.names.take_names());
+        let (found, names) = (&mut *self.found.get(), self.numberer.take_names());
         for (keys, rows) in &found.left_out {
             rows.iter()
                 .zip(names.find(keys))

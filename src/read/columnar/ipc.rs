@@ -53,9 +53,9 @@ pub(super) fn read(mut bytes: Cow<'_, [u8]>, options: &Options) -> Result<Table,
 
 /// Its batches are checked side by side, and their arrays stay where they lie.
 fn read_file(bytes: &Buffer, options: &Options) -> Result<(SchemaRef, Vec<RecordBatch>), Failure> {
-    let unreadable = || damaged("its footer is missing");
+    let unreadable = || damaged("its footer cannot be read");
     let footer = arrow_ipc::root_as_footer(&bytes[footer_place(bytes).ok_or_else(unreadable)?])
-        .map_err(damaged)?;
+        .map_err(|_| unreadable())?;
     let schema =
         SchemaRef::new(try_fb_to_schema(footer.schema().ok_or_else(unreadable)?).map_err(damaged)?);
     require_within_limits(0, schema.fields().len())?;

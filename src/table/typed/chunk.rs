@@ -112,7 +112,7 @@ impl Chunk {
         }
     }
 
-    /// Sends for what says where that lies.
+    /// Prefetches what [`Self::text_span`] reads.
     #[inline]
     pub(in crate::table) fn prefetch(&self, row: usize) {
         match self {

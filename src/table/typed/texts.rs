@@ -102,7 +102,7 @@ impl Texts {
         Some((self.text.as_bytes(), [self.start(row), self.ends[row] - surplus(literal)?]))
     }
 
-    /// Sends for what says where a cell lies.
+    /// Prefetches what [`Self::text_span`] reads.
     #[inline]
     pub(super) fn prefetch(&self, row: usize) {
         prefetch(self.ends.as_ptr().wrapping_add(row));

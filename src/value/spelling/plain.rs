@@ -104,7 +104,7 @@ fn plain_number(cell: &[u8], mark: u8) -> Option<(Number, NumberShape)> {
 }
 
 /// How many shapes [`plain_value`] and [`year_last`] tell apart.
-pub(crate) const SHAPES: usize = YEAR_LAST_SHAPES + 12;
+pub(crate) const SHAPES: usize = YEAR_LAST_SHAPES + 3 * 2 * 2;
 /// Those of [`year_last`] start here.
 const YEAR_LAST_SHAPES: usize = NumberShape::COUNT + 4;
 
@@ -243,6 +243,7 @@ pub(crate) fn year_last(cell: &[u8]) -> Option<impl Iterator<Item = (Scalar, usi
     let seconds = if time.is_empty() { 0 } else { time_of_day(time.strip_prefix(b" ")?)? };
     let days = [[second, first], [first, second]]
         .map(|[month, day]| days_to(year, month as u32, day as u32));
+    // A shape tells whether there is one reading, two, or the same twice; whether it has points; and the order.
     let readings =
         usize::from(days[0].is_some() && days[1].is_some()) + usize::from(first == second);
     let shape = YEAR_LAST_SHAPES + 4 * readings + 2 * usize::from(divider == b'.');

@@ -107,7 +107,7 @@ pub(crate) fn leave_the_region() {
     ALLOCATOR.0.close();
 }
 
-/// For such a job that keeps only some MiB: blocks of a few sizes leave less of the huge pages unused.
+/// For a job in huge pages that keeps only some MiB: blocks of a few sizes leave less of the huge pages unused.
 pub(crate) fn use_few_sizes() {
     HAS_FEW_SIZES.store(true, Ordering::Relaxed);
 }

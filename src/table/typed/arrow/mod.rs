@@ -157,7 +157,7 @@ impl ArrowChunk {
         }
     }
 
-    /// Sends for what says where that lies.
+    /// Prefetches what [`Self::text_span`] reads first.
     #[inline]
     pub(super) fn prefetch(&self, row: usize) {
         match (&self.keys, &*self.values) {

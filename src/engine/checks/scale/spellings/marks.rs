@@ -14,7 +14,7 @@ use crate::engine::scan::checked_rows::CheckedRows;
 use crate::engine::scan::scanner::BatchScanner;
 use crate::engine::scan::stage::{Commit, RowStage, SoFar, in_turn};
 use crate::engine::standings::collector::Collector;
-use crate::table::{CellReader, labels_maxima};
+use crate::table::{CellReader, columns_with_words};
 use crate::value::{Forms, Kind, Number, PRESENT, RationalVector};
 
 /// A bare number of up to 1 may be a fraction if a percentage is at least this many times as great.
@@ -207,10 +207,22 @@ impl<'r> Marks<'r> {
     }
 
     fn look_for_maxima(&self, scanner: &mut BatchScanner<'_>, found: &mut KeptMarks) {
-        for &(row, label) in scanner.labelled_cells().iter() {
-            if scanner.status(row).is_ranked() || !labels_maxima(&scanner.batch.text(row, label)) {
-                continue;
-            }
+        let (batch, rows) =
+            (scanner.batch, scanner.classifier.listed(|status| !status.is_ranked()));
+        if rows.is_empty() || self.chosen_among.is_empty() {
+            return;
+        }
+        let mut labelled = Vec::new();
+        for column in columns_with_words(batch, scanner.kernel) {
+            let texts = batch.texts(column);
+            labelled.extend(
+                rows.iter()
+                    .map(|&row| row as usize)
+                    .filter(|&row| maxima::labels_maxima(texts.get(row))),
+            );
+        }
+        labelled.sort_unstable();
+        for row in labelled {
             for &column in self.chosen_among.iter().flatten() {
                 if let Some(value) = value_at(scanner, row, column) {
                     let slot = Slot { column, kept: Kept::FirstMaximum, group: Vec::new() };

@@ -6,6 +6,18 @@ use crate::formula::{Expr, Program};
 use crate::table::CellReader;
 use crate::value::Number;
 
+/// A row that is not ranked holds the maxima if one of its cells has any of these.
+const LABELS: [&str; 8] = [
+    "possible",
+    "out of",
+    "available",
+    "full marks",
+    "max points",
+    "max marks",
+    "maximum points",
+    "maximum mark",
+];
+
 /// In a column's name, these stand before its maximum, and these after it.
 const BEFORE: [&str; 4] = ["/", "out of", "(max", "pts:"];
 const AFTER: [&str; 3] = ["pts)", "points)", "marks)"];
@@ -46,6 +58,18 @@ fn bare_column(program: &Program, expr: &Expr) -> Option<usize> {
         Expr::Coalesce(values) => bare_column(program, values.first()?),
         _ => None,
     }
+}
+
+pub(super) fn labels_maxima(cell: &[u8]) -> bool {
+    let starts_with_a_label = |rest: &[u8]| {
+        LABELS.iter().any(|label| {
+            rest.get(..label.len())
+                .is_some_and(|start| start.eq_ignore_ascii_case(label.as_bytes()))
+        })
+    };
+    // No label starts with a digit or a sign, and none is shorter than six letters.
+    (0..cell.len().saturating_sub(5))
+        .any(|at| cell[at].is_ascii_alphabetic() && starts_with_a_label(&cell[at..]))
 }
 
 /// As in `Quiz /20`, `Quiz (out of 20)` or `Quiz (20 pts)`, but not `Quiz 3/14`, which may be a date.
