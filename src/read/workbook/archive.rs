@@ -119,27 +119,33 @@ impl<'a> Archive<'a> {
     pub(super) fn verify_part(
         &mut self,
         index: usize,
-        see: impl FnMut(&[u8]) -> Result<(), Error>,
+        mut see: impl FnMut(&[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.verify_part_with(index, |_| Ok(()), see)
+        self.verify_part_with(index, (|_| Ok(()), |_, _| ()), |piece, ()| see(piece))
     }
 
-    /// The same, and shows each piece to `peek` first, on the thread that unpacks it.
-    pub(super) fn verify_part_with(
+    /// The same, and shows each piece to `peek` first, on the thread that unpacks it. Then `scan` is given it on any
+    /// thread, with whether it is the first, and `see` gets what that made of it too.
+    pub(super) fn verify_part_with<T: Send>(
         &mut self,
         index: usize,
-        mut peek: impl FnMut(&[u8]) -> Result<(), Error> + Send,
-        mut see: impl FnMut(&[u8]) -> Result<(), Error>,
+        (mut peek, scan): (
+            impl FnMut(&[u8]) -> Result<(), Error> + Send,
+            impl Fn(&[u8], bool) -> T + Sync,
+        ),
+        mut see: impl FnMut(&[u8], T) -> Result<(), Error>,
     ) -> Result<(), Error> {
         // The zip reader fails as soon as a part outgrows its stated size, and on a wrong checksum.
         let mut part = self.zip.by_index(index).map_err(damaged)?;
-        // One thread unpacks while this one looks.
+        // One thread unpacks while another looks.
         let threads = self.options.threads_for(part.size()).min(2);
         let (mut rest, mut since_tag, mut has_ended) = (Vec::new(), 0, false);
-        let next_piece = |piece: &mut Vec<u8>| {
+        let mut has_begun = false;
+        let next_piece = |(piece, is_first, _): &mut (Vec<u8>, bool, Option<T>)| {
             if has_ended {
                 return Ok(false);
             }
+            *is_first = !std::mem::replace(&mut has_begun, true);
             rest.clone_into(piece);
             loop {
                 let kept = piece.len();
@@ -162,6 +168,11 @@ impl<'a> Archive<'a> {
                 }
             }
         };
-        parallel::ordered(&mut vec![(); threads], next_piece, |(), _| {}, |piece| see(piece))
+        parallel::ordered(
+            &mut vec![(); threads],
+            next_piece,
+            |(), (piece, is_first, scanned)| *scanned = Some(scan(piece, *is_first)),
+            |(piece, _, scanned)| scanned.take().map_or(Ok(()), |scanned| see(piece, scanned)),
+        )
     }
 }

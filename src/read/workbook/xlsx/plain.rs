@@ -78,70 +78,101 @@ struct Sheet<'a> {
     /// By style: whether calamine takes a number for a date or a duration.
     meanings: HashMap<Option<usize>, Option<ExcelDateTimeType>>,
     from_1904: bool,
-    has_begun: bool,
+
     is_in_row: bool,
     has_ended: bool,
 }
 
-impl Sheet<'_> {
-    /// `xml` is the next piece, and cuts no cell in two.
-    fn read(&mut self, xml: &[u8], put: &mut dyn FnMut(Cell<'_>) -> Option<()>) -> Option<()> {
-        let mut rest = Rest(simdutf8::basic::from_utf8(xml).ok()?);
-        if !std::mem::replace(&mut self.has_begun, true) {
-            rest.0 = rest.0.split_once("<sheetData>").filter(|it| !it.0.contains("<!"))?.1;
+/// An element of the sheet's data, as far as it can be read without those before it.
+enum Element {
+    /// With its style. Its value is a float whatever the style means, or else the number of a shared string.
+    Cell(Place, Option<usize>, Result<DataRef<'static>, usize>),
+    Row {
+        is_empty: bool,
+    },
+    EndOfRow,
+    EndOfData,
+}
+
+/// Those of a piece that cuts no cell in two, up to the end of the data.
+fn elements(xml: &[u8], is_first: bool) -> Option<Vec<Element>> {
+    let (mut rest, mut all) =
+        (Rest(simdutf8::basic::from_utf8(xml).ok()?), Vec::with_capacity(xml.len() / 32));
+    if is_first {
+        rest.0 = rest.0.split_once("<sheetData>").filter(|it| !it.0.contains("<!"))?.1;
+    }
+    while !rest.0.is_empty() && !matches!(all.last(), Some(Element::EndOfData)) {
+        all.push(if rest.take(r#"<c r=""#) {
+            cell(&mut rest)?
+        } else if rest.take("</row>") {
+            Element::EndOfRow
+        } else if rest.take(r#"<row r=""#) {
+            number(rest.until("\"")?).filter(|row| (1..=1 << 20).contains(row))?;
+            Element::Row { is_empty: rest.until(">")?.ends_with('/') }
+        } else {
+            rest.expect("</sheetData>").map(|()| Element::EndOfData)?
+        });
+    }
+    Some(all)
+}
+
+#[inline]
+fn cell(rest: &mut Rest<'_>) -> Option<Element> {
+    let place = Place::named(rest.until("\"").filter(|it| !it.as_bytes().contains(&b'+'))?)?;
+    let style = if rest.take(r#" s=""#) { Some(number(rest.until("\"")?)?) } else { None };
+    let kind = if rest.take(r#" t=""#) { rest.until("\"")? } else { "n" };
+    let mut value = Ok(DataRef::Empty);
+    if !rest.take("/>") {
+        rest.expect(">")?;
+        if rest.take("<f>") || rest.take("<f ") && !rest.until(">")?.ends_with('/') {
+            rest.until("</f>")?;
         }
-        while !rest.0.is_empty() && !self.has_ended {
-            if rest.take(r#"<c r=""#) {
-                self.cell(&mut rest, put)?;
-            } else if self.is_in_row {
-                rest.expect("</row>")?;
-                self.is_in_row = false;
-            } else if rest.take(r#"<row r=""#) {
-                number(rest.until("\"")?).filter(|row| (1..=1 << 20).contains(row))?;
-                self.is_in_row = !rest.until(">")?.ends_with('/');
-            } else {
-                rest.expect("</sheetData>")?;
-                self.has_ended = true;
+        if rest.take("<is>") {
+            value = Ok(DataRef::String(rest.text()?.into()));
+            rest.expect("</is>")?;
+        } else if rest.take("<v>") {
+            value = match (kind, rest.until("</v>")?) {
+                ("n", stored) => Ok(DataRef::Float(stored.parse().ok()?)),
+                ("s", index) => Err(number(index)?),
+                ("str", stored) => Ok(DataRef::String(unescaped(stored)?.into())),
+                ("b", stored @ ("0" | "1")) => Ok(DataRef::Bool(stored == "1")),
+                ("e", stored) => Ok(DataRef::Error(stored.parse().ok()?)),
+                _ => return None,
+            };
+        }
+        rest.expect("</c>")?;
+    }
+    Some(Element::Cell(place, style, value))
+}
+
+impl Sheet<'_> {
+    /// Takes in the [`elements`] of the next piece. Past the end of the data they do not matter.
+    fn read(
+        &mut self,
+        elements: Option<Vec<Element>>,
+        put: &mut dyn FnMut(Cell<'_>) -> Option<()>,
+    ) -> Option<()> {
+        for element in if self.has_ended { Vec::new() } else { elements? } {
+            match element {
+                Element::Cell(place, style, stored) => {
+                    let known = self.sample.next();
+                    let value = match stored {
+                        Ok(DataRef::Float(stored)) => self.number(stored, style, known)?,
+                        Ok(value) => value,
+                        Err(index) => DataRef::SharedString(self.strings.get(index)?),
+                    };
+                    known
+                        .is_none_or(|it| it.0 == place && it.1 == Data::from(value.clone()))
+                        .then_some(())?;
+                    put((place, value, style.unwrap_or(0)))?;
+                }
+                Element::EndOfRow if self.is_in_row => self.is_in_row = false,
+                Element::Row { is_empty } if !self.is_in_row => self.is_in_row = !is_empty,
+                Element::EndOfData if !self.is_in_row => self.has_ended = true,
+                _ => return None,
             }
         }
         Some(())
-    }
-
-    #[inline]
-    fn cell(
-        &mut self,
-        rest: &mut Rest<'_>,
-        put: &mut dyn FnMut(Cell<'_>) -> Option<()>,
-    ) -> Option<()> {
-        let place = Place::named(rest.until("\"").filter(|it| !it.as_bytes().contains(&b'+'))?)?;
-        let style = if rest.take(r#" s=""#) { Some(number(rest.until("\"")?)?) } else { None };
-        let kind = if rest.take(r#" t=""#) { rest.until("\"")? } else { "n" };
-        let (known, mut text, mut value) = (self.sample.next(), None, DataRef::Empty);
-        if !rest.take("/>") {
-            rest.expect(">")?;
-            if rest.take("<f>") || rest.take("<f ") && !rest.until(">")?.ends_with('/') {
-                rest.until("</f>")?;
-            }
-            if rest.take("<is>") {
-                text = Some(rest.text()?);
-                rest.expect("</is>")?;
-            } else if rest.take("<v>") {
-                match (kind, rest.until("</v>")?) {
-                    ("n", stored) => value = self.number(stored.parse().ok()?, style, known)?,
-                    ("s", index) => {
-                        value = DataRef::SharedString(self.strings.get(number(index)?)?)
-                    }
-                    ("str", stored) => text = Some(unescaped(stored)?),
-                    ("b", stored @ ("0" | "1")) => value = DataRef::Bool(stored == "1"),
-                    ("e", stored) => value = DataRef::Error(stored.parse().ok()?),
-                    _ => return None,
-                }
-            }
-            rest.expect("</c>")?;
-        }
-        let value = text.as_deref().map_or(value, DataRef::SharedString);
-        known.is_none_or(|it| it.0 == place && it.1 == Data::from(value.clone())).then_some(())?;
-        put((place, value, style.unwrap_or(0)))
     }
 
     fn number(
@@ -189,11 +220,15 @@ pub(super) fn read(
         sample: sample.iter(),
         meanings: HashMap::default(),
         from_1904,
-        has_begun: false,
+
         is_in_row: false,
         has_ended: false,
     };
     let give_up = || Error::data(None, "the sheet is not plain");
-    archive.verify_part_with(part, peek, |xml| sheet.read(xml, put).ok_or_else(give_up)).ok()?;
+    archive
+        .verify_part_with(part, (peek, elements), |_, elements| {
+            sheet.read(elements, put).ok_or_else(give_up)
+        })
+        .ok()?;
     (sheet.has_ended && sheet.sample.len() == 0).then_some(())
 }

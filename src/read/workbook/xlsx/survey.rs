@@ -14,8 +14,8 @@ use crate::read::workbook::state::SheetState;
 use crate::read::workbook::xml::{attribute, flag};
 
 /// calamine takes a cell for an empty one if its value is in a CDATA section, or is followed by its
-/// formula or by a second value.
-const MISREAD: [&str; 3] = ["<v><![CDATA[", "</v><f", "</is><v"];
+/// formula or by a second value. Each sign of that comes with a byte of it that most sheets lack.
+const MISREAD: [(&str, u8); 3] = [("<v><![CDATA[", b'!'), ("</v><f", b'f'), ("</is><v", b'i')];
 
 #[derive(Default)]
 pub(super) struct Survey {
@@ -44,9 +44,12 @@ pub(super) struct Sheet {
 impl Survey {
     /// `xml` is the next piece of the part, and cuts no tag in two.
     pub(super) fn see(&mut self, part: usize, xml: &[u8]) -> Result<(), Error> {
-        let has = |text: &str| memmem::find(xml, text.as_bytes()).is_some();
+        // A search for a tag stops at nearly every cell, so one byte of it is looked for first.
+        let has = |(text, rare): (&str, u8)| {
+            memchr::memchr(rare, xml).is_some() && memmem::find(xml, text.as_bytes()).is_some()
+        };
         let sheet = self.parts.entry(part).or_default();
-        sheet.has_formulas = sheet.has_formulas || has("</f>") || has(":f>");
+        sheet.has_formulas = sheet.has_formulas || has(("</f>", b'f')) || has((":f>", b'f'));
         sheet.is_misread |= MISREAD.into_iter().any(has);
         for tag in tags_with(xml, "mergeCell", &["mergeCell"]) {
             let block = sheet.block(&tag)?;
