@@ -67,8 +67,27 @@ impl KeyTable {
     /// The number of each key, or [`NO_GROUP`].
     pub(crate) fn find(&self, keys: &Keys) -> Vec<u32> {
         let mut numbers = vec![0; keys.len()];
-        self.find_from::<false>((keys, &keys.texts), 0, &mut numbers);
+        // Two long keys hardly ever have one tag. Their names are compared afterwards, when those can be prefetched.
+        self.find_where::<false>(keys, 0, &mut numbers, |_, _| true);
+        if keys.has_long && !self.are_named(&numbers, &keys.texts) {
+            self.find_from::<false>((keys, &keys.texts), 0, &mut numbers);
+        }
         numbers
+    }
+
+    /// Whether each text that has a number is the name of that number.
+    fn are_named(&self, numbers: &[u32], texts: &TextVector<'_>) -> bool {
+        let span = |&number: &u32| self.starts.get(number as usize..)?.first_chunk().copied();
+        let names: Vec<Option<[usize; 2]>> = numbers.iter().map(span).collect();
+        names.iter().zip(&texts.spans).enumerate().all(|(at, (name, &[start, end]))| {
+            if let Some(Some([later, _])) = names.get(at + AHEAD) {
+                prefetch(self.names.as_ptr().wrapping_add(*later));
+            }
+            name.is_none_or(|[first, last]| {
+                last - first == end - start
+                    && start_alike(&self.names[first..], &texts.bytes[start..], end - start)
+            })
+        })
     }
 
     /// The number of each key. One that is new gets the next.
@@ -249,7 +268,7 @@ pub(crate) fn firsts(numbers: &[u32], mut known: u32) -> Vec<u32> {
 mod tests {
     use proptest::prelude::*;
 
-    use super::{KeyTable, Keys};
+    use super::{KeyTable, Keys, NO_GROUP};
 
     proptest! {
         #![proptest_config(crate::seeded(100))]
@@ -268,5 +287,21 @@ mod tests {
                 }
             }
         }
+    }
+
+    /// No two texts are known to have one tag, so the keys are given one.
+    #[test]
+    fn long_keys_with_one_tag_stay_apart() {
+        let keys = |names: &[&str]| {
+            let mut keys = Keys::written(names.len(), |at, out| out.extend(names[at].bytes()));
+            let model = Keys::written(1, |_, out| out.extend(b"Harbour Athletic"));
+            keys.tags.fill(model.tags[0]);
+            keys.hashes.fill(model.hashes[0]);
+            keys
+        };
+        let mut table = KeyTable::default();
+        assert_eq!(table.number(&keys(&["Harbour Athletic", "Harbour Harriers"])), [0, 1]);
+        let wanted = ["Harbour Harriers", "Harbour Athletic", "Harbour Striders"];
+        assert_eq!(table.find(&keys(&wanted)), [1, 0, NO_GROUP]);
     }
 }
