@@ -59,7 +59,8 @@ impl Sample {
         true
     }
 
-    /// Whether a `test` passes some text that has a column's cells in it, and perhaps others. No table is printed for that.
+    /// Whether a `test` passes some text that has a column's cells in it, and perhaps others. No
+    /// table is printed for that.
     pub(super) fn may_pass(&self, column: usize, test: impl Fn(&[u8]) -> bool) -> bool {
         let columns = match self {
             Self::Text(head) => return test(&head.bytes(SAMPLE_BYTES).unwrap_or_default()),

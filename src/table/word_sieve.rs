@@ -241,7 +241,6 @@ pub(crate) fn columns_with_words(batch: &Batch<'_>, kernel: Kernel) -> Vec<usize
 /// The same among those that `may_hold_text`.
 fn with_words(
     batch: &Batch<'_>,
-
     mut may_hold_text: impl FnMut(usize) -> bool,
     kernel: Kernel,
 ) -> Vec<usize> {

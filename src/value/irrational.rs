@@ -24,6 +24,10 @@ impl Irrational {
 }
 
 impl Number {
+    pub(crate) fn is_irrational(&self) -> bool {
+        self.as_irrational().is_some()
+    }
+
     /// It is exact again if it is within its error of 0 or of a simple fraction, as `sqrt(2) * sqrt(8)`
     /// is. There is none beyond the range of a ball.
     pub(super) fn of_ball(ball: Ball, is_quotient: bool) -> Option<Self> {

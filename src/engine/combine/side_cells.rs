@@ -9,10 +9,12 @@ use crate::value::{Absence, Kind, Number, RationalVector, Scalar, Style, Value, 
 /// Which values stay values. The others are written as the text of a cell.
 #[derive(Clone, Copy, PartialEq)]
 enum Kept {
-    /// Those whose decimals never end, as `--value` would count any other a second time.
-    Endless,
+    /// So far, no value has needed it.
     None,
-    Numbers,
+    /// Just those that no text can hold. Any other must be a text to have the sheet's decimal comma, or to escape
+    /// a second count by `--value`.
+    Endless,
+    /// As some are endless. A batch is then one chunk.
     All,
 }
 
@@ -31,15 +33,9 @@ struct Chunks {
 }
 
 impl<'r> SideCells<'r> {
-    /// `is_only_read` says that the rules read the name as a number, and do not write it as a cell of the sheet.
-    pub(super) fn new(reader: &'r CellReader, is_only_read: bool) -> Self {
-        let kept = match reader.has_word_values_in(None) {
-            true => Kept::Endless,
-            // Only a text has the sheet's decimal mark.
-            false if is_only_read && !reader.writes_decimal_commas() => Kept::Numbers,
-            false => Kept::None,
-        };
-        Self { reader, kept }
+    pub(super) fn new(reader: &'r CellReader) -> Self {
+        let needs_texts = reader.has_word_values_in(None) || reader.writes_decimal_commas();
+        Self { reader, kept: if needs_texts { Kept::Endless } else { Kept::None } }
     }
 
     pub(super) fn keep_all_values(&mut self) {
@@ -76,11 +72,11 @@ impl<'r> SideCells<'r> {
             text.clear();
             match valued.map_or_else(|| found.get(at), |it| it.or(Err(Absence::EMPTY)).into()) {
                 Value::Scalar(value) | Value::Typed(_, Some(value)) => {
-                    match value.amount.exact_places() {
-                        Some(places) if column.is_some() || !self.keeps(value.kind) => {
+                    match value.amount.exact_places().filter(|_| !value.amount.is_irrational()) {
+                        Some(places) if column.is_some() || self.kept != Kept::All => {
                             self.spell(&value, places, &mut text)
                         }
-                        None if self.kept != Kept::Endless && !self.keeps(value.kind) => {
+                        None if self.kept == Kept::None => {
                             return Ok(None);
                         }
                         _ => {
@@ -101,10 +97,6 @@ impl<'r> SideCells<'r> {
         Ok(Some(chunks.done))
     }
 
-    fn keeps(&self, kind: Kind) -> bool {
-        self.kept == Kept::All || self.kept == Kept::Numbers && kind == Kind::Number
-    }
-
     /// The word that a missing value was written as.
     fn word(&self, absence: Absence) -> Option<&str> {
         Some(self.reader.spelling(absence)).filter(|word| is_missing_word(word))
@@ -114,7 +106,7 @@ impl<'r> SideCells<'r> {
     fn at_once(&self, values: &RationalVector) -> Option<Chunk> {
         let missing = values.rows_in_doubt();
         missing.iter().all(|&row| self.word(Absence(values.states[row])).is_none()).then_some(())?;
-        if self.keeps(values.kind) {
+        if self.kept == Kept::All {
             let mut cells = values.clone();
             missing.into_iter().for_each(|row| cells.set_absent(row, Absence::EMPTY));
             return Some(Chunk::Scalars(cells));
@@ -122,9 +114,9 @@ impl<'r> SideCells<'r> {
         // These print as they are read, as three places might not.
         let is_plain = values.kind == Kind::Number
             && values.common_denominator().is_some_and(|it| 100 % it == 0);
-        (is_plain && self.kept == Kept::None).then(|| {
+        (is_plain && !self.reader.has_word_values_in(None)).then(|| {
             let (printed, mut texts) = (values.printed(self.style(None)), Texts::of_a_sheet());
-            (0..printed.len()).for_each(|row| texts.push(printed.text(row)));
+            texts.push_all(&printed);
             Chunk::Texts(texts)
         })
     }
@@ -140,7 +132,7 @@ impl<'r> SideCells<'r> {
     fn spell(&self, value: &Scalar, places: u32, text: &mut Vec<u8>) {
         value.push(text, self.style(None));
         // Three places could be taken for thousands, and `--value` must not count it again.
-        let is_revalued = self.kept == Kept::Endless
+        let is_revalued = self.reader.has_word_values_in(None)
             && self.reader.has_word_value(&String::from_utf8_lossy(text));
         if places == 3 || is_revalued {
             text.clear();

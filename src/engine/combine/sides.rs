@@ -3,13 +3,12 @@
 use super::layout::Layout;
 use super::side_cells::SideCells;
 use crate::base::message::{message, option};
-use crate::engine::binding::output::Content;
+
 use crate::engine::binding::rules::BoundRules;
 use crate::engine::binding::settings::{RankOptions, Shape};
 use crate::engine::binding::word_values::reader_before_sides;
 use crate::formula::{
-    Binder, Evaluator, Expr, Formula, FormulaText, Frame, Gathered, Names, Needs, Program, Target,
-    items,
+    Binder, Evaluator, Expr, Formula, FormulaText, Frame, Gathered, Names, Needs, Program, items,
 };
 use crate::table::{Batch, CellReader, Chunk, Schema, Table, TableColumn};
 use crate::{Error, Options};
@@ -100,15 +99,7 @@ impl Sides {
             bound.inputs_of(&bound.each_formulas).into_iter().filter(|it| sides.contains(it));
         let (naming, nothing) =
             (Vec::from_iter(naming.map(|it| it - sides.start)), Gathered::default());
-        let calculated = |name: usize| {
-            let column = sides.start + name;
-            let is_written = bound
-                .output
-                .iter()
-                .any(|it| matches!(it.1, Content::Column(Target::Input(at)) if at == column));
-            SideCells::new(&self.reader, bound.program.read_columns[column] && !is_written)
-        };
-        let mut forms = Vec::from_iter((0..self.formulas.len()).map(calculated));
+        let mut forms = Vec::from_iter(self.formulas.iter().map(|_| SideCells::new(&self.reader)));
         // A name's cells must all have one form, so they are made again if any needs another.
         let (are_byes, chunks) = loop {
             let work = |batch: &Batch<'_>| {

@@ -1,4 +1,5 @@
-//! The fast way through JSON: it is cut at line ends or where objects seem to start, and the pieces are read side by side.
+//! The fast way through JSON: it is cut at line ends or where objects seem to start, and the pieces are read
+//! side by side.
 //! A cut that was within an object leaves a piece that cannot be read, and so does any fault.
 
 use serde_json::value::RawValue;

@@ -43,6 +43,17 @@ impl Texts {
         self.push_text(cell);
     }
 
+    /// Appends some numerals.
+    pub(crate) fn push_all(&mut self, numerals: &TextVector<'_>) {
+        let mut bytes = Vec::with_capacity(8 * numerals.len());
+        self.ends.extend((0..numerals.len()).map(|row| {
+            numerals.push(row, &mut bytes);
+            self.text.len() + bytes.len()
+        }));
+        self.text.push_str(&String::from_utf8_lossy(&bytes));
+        self.has_numerals = true;
+    }
+
     #[inline]
     fn push_text(&mut self, cell: &str) {
         self.text.push_str(cell);

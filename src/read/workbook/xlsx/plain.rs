@@ -78,15 +78,21 @@ struct Sheet<'a> {
     /// By style: whether calamine takes a number for a date or a duration.
     meanings: HashMap<Option<usize>, Option<ExcelDateTimeType>>,
     from_1904: bool,
-
     is_in_row: bool,
     has_ended: bool,
 }
 
+enum Stored {
+    /// A number is a float, whatever its style means.
+    Value(DataRef<'static>),
+    /// The number of a shared string.
+    Shared(usize),
+}
+
 /// An element of the sheet's data, as far as it can be read without those before it.
 enum Element {
-    /// With its style. Its value is a float whatever the style means, or else the number of a shared string.
-    Cell(Place, Option<usize>, Result<DataRef<'static>, usize>),
+    /// With its style.
+    Cell(Place, Option<usize>, Stored),
     Row {
         is_empty: bool,
     },
@@ -121,22 +127,22 @@ fn cell(rest: &mut Rest<'_>) -> Option<Element> {
     let place = Place::named(rest.until("\"").filter(|it| !it.as_bytes().contains(&b'+'))?)?;
     let style = if rest.take(r#" s=""#) { Some(number(rest.until("\"")?)?) } else { None };
     let kind = if rest.take(r#" t=""#) { rest.until("\"")? } else { "n" };
-    let mut value = Ok(DataRef::Empty);
+    let mut value = Stored::Value(DataRef::Empty);
     if !rest.take("/>") {
         rest.expect(">")?;
         if rest.take("<f>") || rest.take("<f ") && !rest.until(">")?.ends_with('/') {
             rest.until("</f>")?;
         }
         if rest.take("<is>") {
-            value = Ok(DataRef::String(rest.text()?.into()));
+            value = Stored::Value(DataRef::String(rest.text()?.into()));
             rest.expect("</is>")?;
         } else if rest.take("<v>") {
             value = match (kind, rest.until("</v>")?) {
-                ("n", stored) => Ok(DataRef::Float(stored.parse().ok()?)),
-                ("s", index) => Err(number(index)?),
-                ("str", stored) => Ok(DataRef::String(unescaped(stored)?.into())),
-                ("b", stored @ ("0" | "1")) => Ok(DataRef::Bool(stored == "1")),
-                ("e", stored) => Ok(DataRef::Error(stored.parse().ok()?)),
+                ("n", stored) => Stored::Value(DataRef::Float(stored.parse().ok()?)),
+                ("s", index) => Stored::Shared(number(index)?),
+                ("str", stored) => Stored::Value(DataRef::String(unescaped(stored)?.into())),
+                ("b", stored @ ("0" | "1")) => Stored::Value(DataRef::Bool(stored == "1")),
+                ("e", stored) => Stored::Value(DataRef::Error(stored.parse().ok()?)),
                 _ => return None,
             };
         }
@@ -157,9 +163,11 @@ impl Sheet<'_> {
                 Element::Cell(place, style, stored) => {
                     let known = self.sample.next();
                     let value = match stored {
-                        Ok(DataRef::Float(stored)) => self.number(stored, style, known)?,
-                        Ok(value) => value,
-                        Err(index) => DataRef::SharedString(self.strings.get(index)?),
+                        Stored::Value(DataRef::Float(stored)) => {
+                            self.number(stored, style, known)?
+                        }
+                        Stored::Value(value) => value,
+                        Stored::Shared(index) => DataRef::SharedString(self.strings.get(index)?),
                     };
                     known
                         .is_none_or(|it| it.0 == place && it.1 == Data::from(value.clone()))
@@ -220,7 +228,6 @@ pub(super) fn read(
         sample: sample.iter(),
         meanings: HashMap::default(),
         from_1904,
-
         is_in_row: false,
         has_ended: false,
     };

@@ -60,16 +60,22 @@ fn bare_column(program: &Program, expr: &Expr) -> Option<usize> {
     }
 }
 
+/// A label opens the cell or ends it, so `Marked out of` has one, and `ran out of time` and `unavailable` have none.
 pub(super) fn labels_maxima(cell: &[u8]) -> bool {
-    let starts_with_a_label = |rest: &[u8]| {
-        LABELS.iter().any(|label| {
-            rest.get(..label.len())
-                .is_some_and(|start| start.eq_ignore_ascii_case(label.as_bytes()))
+    const UNITS: [&str; 7] = ["", "s", "points", "pts", "marks", "mark", "score"];
+    let is_a_unit =
+        |word: &[u8]| UNITS.iter().any(|unit| word.eq_ignore_ascii_case(unit.as_bytes()));
+    let is_at = |at: usize, label: &str| {
+        cell[at..].split_at_checked(label.len()).is_some_and(|(own, rest)| {
+            own.eq_ignore_ascii_case(label.as_bytes())
+                && (!cell[..at].iter().any(u8::is_ascii_alphabetic)
+                    || rest.split(|byte| !byte.is_ascii_alphabetic()).all(is_a_unit))
         })
     };
-    // No label starts with a digit or a sign, and none is shorter than six letters.
-    (0..cell.len().saturating_sub(5))
-        .any(|at| cell[at].is_ascii_alphabetic() && starts_with_a_label(&cell[at..]))
+    let starts_a_word = |&at: &usize| {
+        cell[at].is_ascii_alphabetic() && (at == 0 || !cell[at - 1].is_ascii_alphabetic())
+    };
+    (0..cell.len()).filter(starts_a_word).any(|at| LABELS.iter().any(|label| is_at(at, label)))
 }
 
 /// As in `Quiz /20`, `Quiz (out of 20)` or `Quiz (20 pts)`, but not `Quiz 3/14`, which may be a date.
