@@ -37,7 +37,12 @@ OF_FILES = {
 
 
 # A frame has no separator to show its decimal mark, and no row above its header.
-UNLIKE_A_FRAME = {"parameters-are-read-as-the-cells-prove", "a-total-above-the-header"}
+UNLIKE_A_FRAME = {
+    "parameters-are-read-as-the-cells-prove",
+    "a-calculated-side-keeps-the-decimal-comma",
+    "a-copied-side-and-a-calculated-one-share-a-group",
+    "a-total-above-the-header",
+}
 
 
 def frame(text):

@@ -41,6 +41,8 @@ OF_A_ROW = [
     ("mean(i, i)", pa.float64(), 4),
     ("round(f)", pa.float64(), 4),
     ("sqrt(i)", pa.float64(), 2),
+    ("power(i, 0.5)", pa.float64(), 2),
+    ("ln(i / 4)", pa.float64(), 0),
     ("if(i > 0, 1, 0.5)", pa.float64(), 1),
     ("coalesce(long, 0)", pa.int64(), LONG),
     ("if(b, long, i)", pa.int64(), LONG),

@@ -124,9 +124,14 @@ impl<'p> ValueTypes<'p> {
             (Some(ByColumn::Rounded(_)), ValueType::Decimal(own), Some(places)) => {
                 ValueType::Decimal(own.min(places.max(0) as u32))
             }
-            (Some(_), own, _) => own,
-            (None, own, _) if own.is_number() => ValueType::Float,
-            _ => ValueType::Unknown,
+            (Some(ByColumn::Size | ByColumn::Rounded(_)), own, _) => own,
+            (Some(ByColumn::Approximated(_)) | None, own, _) => {
+                if own.is_number() {
+                    ValueType::Float
+                } else {
+                    ValueType::Unknown
+                }
+            }
         }
     }
 

@@ -41,7 +41,9 @@ pub(crate) use float_noise::rows_that_may_have_noise;
 pub(crate) use floats::float_vector;
 pub(crate) use floats::{has_many_digits, has_nan};
 pub(crate) use key_table::{Dictionary, KeyTable, NO_GROUP, firsts};
-pub(crate) use keys::{Keys, PART_END, hash_of_part, key_parts, shown_key, start_alike};
+#[cfg(feature = "json")]
+pub(crate) use keys::start_alike;
+pub(crate) use keys::{Keys, PART_END, hash_of_part, key_parts, shown_key};
 pub(crate) use long_sum::LongSum;
 pub use number::Number;
 pub(crate) use number::Unworkable;
